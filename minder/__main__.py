@@ -1,0 +1,3 @@
+from minder.cli.main import main
+
+main()

@@ -1,0 +1,158 @@
+"""Lays out accounts, verdicts and states for a terminal."""
+
+from collections import Counter
+from dataclasses import asdict
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from minder.cli.terminal import plain
+from minder.spec.units import DAY, HOUR, MINUTE, format_duration
+from minder.trace.account import Account, Course
+from minder.trace.expectations import Verdict
+from minder.trace.schema import Header
+from minder.trace.state import State
+
+_BAR = 12
+_RICHEST = 12
+_HEADINGS = {
+    "goals": ("everyday\ngoals", "{:.1f}"),
+    "cue_flow": ("net\nCUE", "{:+.1f}"),
+    "valence": ("mean\nvalence", "{:+.1f}"),
+    "perturbances": ("pertur-\nbances", "{:.2f}"),
+}
+
+
+def moment(time: int) -> str:
+    return format_duration(time - time % (HOUR if time >= DAY else MINUTE))
+
+
+def account_json(header: Header, account: Account) -> dict[str, Any]:
+    return {
+        "scenario": header.scenario_name,
+        "architecture": header.architecture_name,
+        **header.model_dump(include={"seed", "duration", "end", "finished", "events"}),
+        **asdict(account),
+        "story": [line._asdict() for line in account.story],
+    }
+
+
+def print_account(out: Console, header: Header, account: Account) -> None:
+    title = f"{header.scenario_name} under {header.architecture_name}, seed {header.seed}"
+    out.print(
+        plain(f"{title}: {format_duration(header.duration)}, {header.events:,} events", "bold")
+    )
+    if description := header.scenario.get("description"):
+        out.print(plain(description))
+    if not header.finished:
+        out.print(plain(f"Unfinished: the run stopped at {moment(header.end)}.", "yellow"))
+    story = Table.grid(padding=(0, 2))
+    story.add_column(justify="right", style="cyan", no_wrap=True)
+    for time, text in account.story:
+        story.add_row(moment(time), plain(text))
+    if account.untold:
+        story.add_row("", f"... and {account.untold:,} more lines.")
+    for figure, size in Counter(account.substates).most_common(_RICHEST):
+        story.add_row(moment(header.end), plain(f"{size} substates about {figure} remain."))
+    if story.rows:
+        out.print()
+        out.print(story)
+    for course in account.courses:
+        out.print()
+        out.print(plain(f"{course.title}, per day", "bold"))
+        out.print(_course(course, "#" if out.options.ascii_only else "█"))
+
+
+def _course(course: Course, block: str) -> Table:
+    table = _table("")
+    about = f"\nabout {course.figure}" if course.figure else ""
+    table.add_column(plain(f"surfacings{about}"))
+    for heading, _ in _HEADINGS.values():
+        table.add_column(heading, justify="right")
+    most = max(period.measures["surfacings"] or 0 for period in course.periods)
+    for period in course.periods:
+        rate = period.measures["surfacings"] or 0
+        cells = [
+            "-" if (value := period.measures[name]) is None else form.format(value)
+            for name, (_, form) in _HEADINGS.items()
+        ]
+        bar = block * round(_BAR * rate / most) if most else ""
+        table.add_row(period.name, f"{rate:5.1f} {bar}", *cells)
+    return table
+
+
+def print_verdicts(out: Console, verdicts: list[Verdict]) -> None:
+    if not verdicts:
+        return
+    table = Table.grid(padding=(0, 2))
+    table.add_column(no_wrap=True)
+    for verdict in verdicts:
+        if verdict.holds is None:
+            mark, finding = plain("untested", "yellow"), "the run ends before its window does"
+        else:
+            mark = plain("holds", "green") if verdict.holds else plain("FAILS", "bold red")
+            measured = "no reading" if verdict.measured is None else f"{verdict.measured:.3g}"
+            finding = f"{measured}, expected {verdict.expected}"
+        table.add_row(mark, plain(verdict.name) + plain(f" ({finding})", "dim"))
+    out.print()
+    out.print(plain("Expectations", "bold"))
+    out.print(table)
+
+
+def print_state(out: Console, state: State, units_per_cue: int) -> None:
+    facts = ["asleep" if state.asleep else "awake"]
+    facts += [] if state.threshold is None else [f"threshold {state.threshold:.2f}"]
+    facts += [] if state.valence is None else [f"valence {state.valence:+.1f}"]
+    out.print(plain(f"At {format_duration(state.time)}: {', '.join(facts)}", "bold"))
+    out.print(plain(f"Believes: {', '.join(sorted(state.beliefs)) or 'nothing of note'}"))
+
+    motivators = _table("motivator", "id", "state", "insistence", "importance")
+    for id, held in state.motivators.items():
+        importance = "-" if held.importance is None else f"{held.importance:.2f}"
+        motivators.add_row(
+            plain(held.subject), str(id), plain(held.state), f"{held.insistence:.2f}", importance
+        )
+    out.print()
+    out.print(motivators if state.motivators else "No motivators.")
+
+    def wealth(*names: str) -> str:
+        return f"{sum(state.balances.get(name, 0) for name in names) / units_per_cue:,.2f}"
+
+    graph = state.graph
+    groups: dict[tuple[str, str], list[str]] = {}
+    for name, node in graph.nodes(data=True):
+        groups.setdefault((node["about"] or "-", node["role"]), []).append(name)
+    structure = _table("about", "role", "substates", "habits", "out of date", "CUE")
+    for (about, role), names in sorted(groups.items()):
+        habits, outdated = (
+            str(sum(bool(graph.nodes[name][key]) for name in names))
+            for key in ("automatic", "assumes")
+        )
+        structure.add_row(
+            plain(about), plain(role), str(len(names)), habits, outdated, wealth(*names)
+        )
+    out.print()
+    out.print(plain(f"Graph: {len(graph)} substates, {graph.number_of_edges()} edges", "bold"))
+    out.print(structure)
+
+    inside = sorted((a for a in state.balances if a[0] != "@"), key=lambda a: -state.balances[a])
+    balances = _table("account", "CUE")
+    for account in inside[:_RICHEST]:
+        balances.add_row(plain(account), wealth(account))
+    if rest := inside[_RICHEST:]:
+        balances.add_row(f"{len(rest)} more (--json has all)", wealth(*rest))
+    for account in sorted(a for a in state.balances if a[0] == "@"):
+        balances.add_row(plain(account), wealth(account))
+    out.print()
+    out.print(plain("Balances", "bold"))
+    out.print(balances if state.balances else "No account holds anything.")
+
+
+def _table(*headings: str) -> Table:
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        words = heading in ("", "motivator", "state", "about", "role", "account")
+        table.add_column(heading, justify="left" if words else "right", overflow="fold")
+    return table

@@ -1,0 +1,53 @@
+"""Printing in which users' text stays text: no markup, and no control characters."""
+
+import json
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Annotated, Any
+
+import typer
+from rich.console import Console
+from rich.progress import Progress
+from rich.text import Text
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+
+_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def safe(text: object) -> str:
+    return _CONTROL.sub(lambda match: ascii(match[0])[1:-1], str(text))
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(safe(text), style=style)
+
+
+@contextmanager
+def page() -> Iterator[Console]:
+    """Prints what is laid out on it, less the padding that tables leave at the ends of lines."""
+    # A pipe has no width to wrap to.
+    console = Console(highlight=False, emoji=False, width=None if sys.stdout.isatty() else 200)
+    with console.capture() as laid_out:
+        yield console
+    print(re.sub(r" +$", "", laid_out.get(), flags=re.MULTILINE), end="")
+
+
+def print_json(value: Any) -> None:
+    print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def complain(message: object) -> None:
+    print(safe(message), file=sys.stderr)
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[float], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(title, total=1.0)
+        yield lambda share: bar.update(task, completed=share)

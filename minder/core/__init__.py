@@ -1,0 +1,1 @@
+"""What every other package shares: protocols, motivators, the graph, the ledger and time."""

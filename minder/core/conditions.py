@@ -1,0 +1,25 @@
+"""Conditions on beliefs: "fed", "not fed", "figure.near", "robin.gone"."""
+
+from typing import NamedTuple
+
+FIGURE = "figure"
+"""Stands for whichever figure a declaration is about."""
+
+
+class Condition(NamedTuple):
+    fact: str
+    about: str | None
+    holds: bool
+
+    @classmethod
+    def parse(cls, text: str) -> "Condition":
+        about, _, fact = text.removeprefix("not ").rpartition(".")
+        return cls(fact, about or None, not text.startswith("not "))
+
+    def __str__(self) -> str:
+        owner = f"{self.about}." if self.about else ""
+        return f"{'' if self.holds else 'not '}{owner}{self.fact}"
+
+
+def parse_conditions(texts: list[str]) -> tuple[Condition, ...]:
+    return tuple(Condition.parse(text) for text in texts)

@@ -1,0 +1,53 @@
+"""The vocabulary of a trace, and the pen that components write it with."""
+
+from math import nan
+from typing import Literal, Protocol
+
+NO_EVENT = -1
+"""In place of an event's id: no cause, or no motivator."""
+
+Kind = Literal[
+    # The world
+    "script", "meet", "cue", "sleep", "wake", "move", "episode",
+    # The reactive layer
+    "belief", "alarm", "generate", "rerate", "withdraw", "lapse", "habit", "predict", "surprise",
+    # The filter and management
+    "surface", "preempt", "adopt", "reject", "postpone", "schedule", "expand", "act", "revise",
+    "satisfy", "fail",
+    # Meta-management
+    "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
+    "strategy",
+    # The selective system and its graph
+    "transfer", "substate", "deselect", "link", "sink", "rise", "assume", "accept",
+]  # fmt: skip
+
+
+class Recorder(Protocol):
+    """Writes the events of one layer of one agent. Each method returns the new event's id."""
+
+    def event(
+        self,
+        kind: Kind,
+        subject: str | None,
+        about: str | None,
+        cause: int,
+        value: float = nan,
+        motivator: int = NO_EVENT,
+        detail: str | None = None,
+        rate: float = nan,
+    ) -> int:
+        """`rate` is the urgency of a motivator, or the intensity of a valence."""
+
+    def transfer(
+        self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
+    ) -> int: ...
+
+    def relation(
+        self,
+        kind: Kind,
+        subject: str,
+        other: str | None,
+        about: str | None,
+        detail: str,
+        cause: int,
+    ) -> int: ...

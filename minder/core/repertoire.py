@@ -1,0 +1,153 @@
+"""What a mind is born with in a world, as a scenario declares it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Annotated, Literal, TypeVar
+
+from pydantic import Field
+
+from minder.spec.fields import Amount, Name, OneOrMore, Share, Span, Spec, Text, written
+
+FATES = ("failed", "lapsed", "achieved", "unimportant", "impossible", "denied", "hopeless")
+"""Signals from the mind itself, on how a motivator ended unsatisfied."""
+ACCEPTED = "accepted"
+"""The signal that a substate has taken in news of its figure."""
+CONTACT = "contact"
+"""The cue that predictive models try to foresee."""
+OVERDUE = "overdue"
+"""The cue that a predictive model raises when contact does not come."""
+GONE = "gone"
+"""The fact about a figure that ends a predictive model's expectations."""
+SELF = "self"
+"""What a second-order motivator is about."""
+
+
+class Declaration(Spec):
+    enabled: bool = True
+    """Set to false to drop an inherited or default entry."""
+
+
+D = TypeVar("D", bound=Declaration)
+
+
+def enabled(declarations: Mapping[str, D]) -> dict[str, D]:
+    return {name: declared for name, declared in declarations.items() if declared.enabled}
+
+
+class Motive(Declaration):
+    """What all makers of motivators declare."""
+
+    plan: Annotated[OneOrMore[str], Field(min_length=1)]
+    """The plan that satisfies it. Of several, the first is used until discovery tries others."""
+    proposition: Text = ""
+    """What it wants, in words."""
+    attitude: Literal["make-true", "keep-true", "make-false"] = "make-true"
+    """Its attitude to the proposition."""
+    insistence: Share = 0.5
+    """Hand-set insistence: all there is under `fixed`, and an innate floor under `cle`."""
+    importance: Share = 0.5
+    """What management finds it to be worth, before any bias."""
+    urgency: Annotated[float, Field(ge=0, le=3600, json_schema_extra={"unit": "an hour"})] = 0.05
+    """What it gains in insistence and in priority while it waits."""
+    expires: Span | None = None
+    """How long after it is generated it lapses. Left out, it never does."""
+
+
+class FirstOrder(Motive):
+    on: OneOrMore[str] = []
+    """Cues, families of cues, or conditions whose coming true wakes it."""
+    about: str | None = None
+    """A figure's name, or "figure" for one copy for each figure."""
+    when: OneOrMore[str] = []
+    """Conditions without which it produces nothing, and withdraws what is not yet adopted."""
+    innate: bool = True
+    """If false, it arises only once its figure has been rewarding, and can be deselected."""
+    spreads: bool = False
+    """Whether discovery may copy it onto other cues."""
+    capital: Amount = 0.0
+    """CUE that it starts with."""
+
+
+class Generactivator(FirstOrder):
+    """Watches cues and beliefs, and produces motivators."""
+
+    on: OneOrMore[str]
+    """Cues, families of cues, or conditions whose coming true wakes it."""
+
+
+class Norm(Motive):
+    """A second-order motive: how the mind thinks it should answer its own states."""
+
+    on: Literal["perturbance", "overload", "last-resort"]
+    """The state that it answers. "last-resort" is the aftermath of the plan of last resort."""
+    tone: Literal["negative", "positive", "any"] = "any"
+    """The valence that the state must have."""
+    last_resort: bool = False
+    """If true, it is tried only in negative perturbance, after every other strategy has failed."""
+
+
+class Alarm(Declaration):
+    """Acts on a cue at once, without attention."""
+
+    on: OneOrMore[str]
+    """Cues, families of cues or conditions."""
+    do: str
+    """The action. Management is halted while it lasts."""
+
+
+class Rule(Spec):
+    """One line of a plan."""
+
+    if_: OneOrMore[str] = Field(default=[], alias="if")
+    """Conditions that must all hold."""
+    do: str
+    """The action."""
+    then: Literal["finish", "continue"] = "finish"
+    """Whether its success satisfies the motivator, or the rules are read again."""
+
+
+class Plan(Declaration):
+    """A teleo-reactive plan: the first rule whose conditions hold is the one to follow."""
+
+    rules: Annotated[list[Rule], Field(min_length=1, max_length=1000)]
+    """Nearest to the goal first."""
+    done: OneOrMore[str] = []
+    """Conditions under which the goal is reached, whatever brought that about."""
+    hopeless: OneOrMore[str] = []
+    """Conditions under which the goal can never be reached."""
+    automatic: bool = False
+    """Whether practice can sink it into a habit."""
+
+
+class Action(Declaration):
+    """What the mind needs to know of an action."""
+
+    takes: Span = written("5min")
+    """How long it lasts."""
+    raises: Name | None = None
+    """A cue that its success gives rise to. Whoever profits from the cue pays the actor."""
+
+
+class Reinforcer(Declaration):
+    """An innate condition of satisfaction: what a signal is worth in CUE."""
+
+    on: OneOrMore[str]
+    """Signals: what an action yields, or how a motivator ended."""
+    pays: Annotated[float, Field(ge=-100, le=100, json_schema_extra={"unit": "CUE"})] = 0.0
+    """Paid for each unit of the signal's magnitude. Below zero it is taken away."""
+    forfeits: Share = 0.0
+    """The share of its wealth that the substate loses as well."""
+
+
+@dataclass(frozen=True)
+class Repertoire:
+    """The enabled declarations, by name."""
+
+    concerns: frozenset[str]
+    """Which of the generactivators stand for recurring needs."""
+    generactivators: Mapping[str, FirstOrder]
+    norms: Mapping[str, Norm]
+    alarms: Mapping[str, Alarm]
+    plans: Mapping[str, Plan]
+    actions: Mapping[str, Action]
+    reinforcers: Mapping[str, Reinforcer]

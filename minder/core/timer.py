@@ -1,0 +1,60 @@
+"""Waits that others can move, which is how the layers are woken and pre-empted."""
+
+from collections.abc import Callable
+from heapq import heappop, heappush
+from itertools import count
+from typing import Any
+
+from simpy import Environment, Event, Timeout
+from simpy.events import ProcessGenerator
+
+
+class Timer:
+    """The one thing that a process waits on.
+
+    Moving the wait costs a single SimPy event. An interrupt costs two and an exception.
+    """
+
+    __slots__ = ("_env", "event")
+
+    def __init__(self, env: Environment) -> None:
+        self._env = env
+        self.event = Event(env)
+        """Its `callbacks` are empty or None unless the process is waiting."""
+
+    def wait(self, delay: int | None) -> Event:
+        """For the process to yield. With no delay it sleeps until `move` is called."""
+        self.event = event = Event(self._env) if delay is None else Timeout(self._env, delay)
+        return event
+
+    def move(self, delay: int | None) -> None:
+        """Wake the process after `delay` instead. A running process sets its own next wait."""
+        old = self.event
+        if old.callbacks:
+            self.wait(delay).callbacks = old.callbacks
+            old.callbacks = []
+
+
+class Schedule:
+    """Calls to be made at set times, by whichever process runs `process`."""
+
+    def __init__(self, env: Environment) -> None:
+        self._env = env
+        self._timer = Timer(env)
+        self._due: list[tuple[int, int, Callable[..., None], tuple[Any, ...]]] = []
+        self._order = count()
+
+    def after(self, delay: int, call: Callable[..., None], *arguments: Any) -> None:
+        entry = (int(self._env.now) + delay, next(self._order), call, arguments)
+        heappush(self._due, entry)
+        if self._due[0] is entry:
+            self._timer.move(delay)
+
+    def process(self) -> ProcessGenerator:
+        due, env = self._due, self._env
+        while True:
+            now = int(env.now)
+            while due and due[0][0] <= now:
+                _, _, call, arguments = heappop(due)
+                call(*arguments)
+            yield self._timer.wait(due[0][0] - now if due else None)

@@ -1,0 +1,1 @@
+"""The three layers, the filter, and the selective system that grows substates."""

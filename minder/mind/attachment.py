@@ -1,0 +1,130 @@
+"""Attachment structures: what has grown in the graph around each figure."""
+
+from typing import TYPE_CHECKING
+
+from minder.core.conditions import FIGURE, Condition
+from minder.core.protocols import Cue
+from minder.core.repertoire import GONE, OVERDUE
+from minder.core.substate import Substate
+from minder.mind.motivator import Lineage, Motivator
+from minder.mind.parameters import AttachmentParameters
+from minder.spec.units import DAY, MINUTE
+
+if TYPE_CHECKING:
+    from minder.mind.mind import Mind
+
+_GONE = (Condition(GONE, FIGURE, True),)
+
+
+class Structure:
+    """Until the figure rewards, this is only a belief and the innate responses to anyone."""
+
+    def __init__(self, figure: str, belief: Substate, now: int) -> None:
+        self.figure = figure
+        self.belief = belief
+        self.lineages: list[Lineage] = []
+        self.seeded = False
+        self.evaluator: Substate | None = None
+        self.model: Substate | None = None
+        self.reinforcers: dict[str, Substate] = {}
+        self.last_contact = now
+        self.gap: float | None = None
+        """The expected time between contacts."""
+        self.prediction: int | None = None
+        """The event of the prediction that is still open."""
+
+
+class Attachments:
+    def __init__(self, mind: "Mind", parameters: AttachmentParameters) -> None:
+        self._mind = mind
+        self._parameters = parameters
+        self._bias = parameters.bias
+        self._dwell = parameters.dwell
+        self._record = mind.recorder("reactive").event
+        self.structures: dict[str | None, Structure] = {}
+
+    def found(self, figure: str, cause: int) -> Structure:
+        belief = Substate(f"attachment.belief:{figure}", "belief", figure, innate=True)
+        self._mind.selection.add(belief, None, cause)
+        structure = self.structures[figure] = Structure(figure, belief, int(self._mind.env.now))
+        return structure
+
+    def grow(self, structure: Structure, sources: list[Substate], cause: int) -> None:
+        """A strong substate has been rewarded by `sources`, and seeds what is not yet there."""
+        parameters, figure, grown = self._parameters, structure.figure, False
+        if not structure.seeded:
+            structure.seeded = grown = True
+            if parameters.evaluators:
+                structure.evaluator = Substate(
+                    f"attachment.evaluator:{figure}", "evaluator", figure
+                )
+                self._hang(structure.evaluator, structure, cause)
+            if parameters.models:
+                structure.model = Substate(f"attachment.model:{figure}", "model", figure)
+                self._hang(structure.model, structure, cause)
+        for source in sources if parameters.learnt_reinforcers else ():
+            if source.name not in structure.reinforcers:
+                learnt = Substate(f"learnt.{source.name}:{figure}", "learnt-reinforcer", figure)
+                structure.reinforcers[source.name], grown = learnt, True
+                birth = self._hang(learnt, structure, cause)
+                self._mind.graph.link(source, learnt, "derives", birth)
+        for lineage in structure.lineages if grown else ():
+            for member in lineage.members.values():
+                member.aides = self.aides(lineage, member.plan.name)
+
+    def _hang(self, substate: Substate, structure: Structure, cause: int) -> int:
+        birth = self._mind.selection.add(substate, None, cause)
+        self._mind.graph.link(structure.belief, substate, "informs", birth)
+        return birth
+
+    def aides(self, lineage: Lineage, plan: str) -> tuple[Substate, ...]:
+        aides = [lineage.means.get(plan)]
+        if structure := self.structures.get(lineage.about):
+            aides += [structure.evaluator, *structure.reinforcers.values()]
+        return tuple(aide for aide in aides if aide is not None)
+
+    def bias(self, motivator: Motivator) -> float:
+        """What the figure's evaluator adds to the importance of a motivator."""
+        structure = self.structures.get(motivator.about)
+        if structure is None or structure.evaluator is None:
+            return 0.0
+        return self._bias * self._mind.valuation.strength(structure.evaluator)
+
+    def dwell(self, motivator: Motivator) -> int:
+        """The management time that a producer's strength claims for reasoning about its figure."""
+        structure = self.structures.get(motivator.about)
+        if structure is None or structure.model is None:
+            return 0
+        return int(self._dwell * self._mind.valuation.strength(motivator.producer))
+
+    def contact(self, figure: str | None, cause: int) -> tuple[Substate, ...]:
+        """Learn from a contact. Gives the model, as a supplier, if it saw this coming."""
+        structure = self.structures.get(figure)
+        if structure is None:
+            return ()
+        now = int(self._mind.env.now)
+        gap, structure.last_contact = now - structure.last_contact, now
+        expected = gap if structure.gap is None else structure.gap
+        structure.gap = expected + self._parameters.learning_rate * (gap - expected)
+        foreseen = structure.prediction is not None
+        if structure.model is not None:
+            self._mind.revision.confront([structure.model], cause)
+        self._predict(structure, cause)
+        return (structure.model,) if foreseen and structure.model else ()
+
+    def _predict(self, structure: Structure, cause: int) -> None:
+        model, structure.prediction = structure.model, None
+        # A model expects nothing of a figure whom it knows to be gone, or if it cannot pay.
+        if model is None or self._mind.beliefs.hold(_GONE, structure.figure, model.assumes):
+            return
+        if self._mind.valuation.match(model, cause):
+            wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
+            structure.prediction = self._record("predict", model.name, model.about, cause, wait)
+            self._mind.schedule.after(wait, self._check, structure, model, structure.prediction)
+
+    def _check(self, structure: Structure, model: Substate, prediction: int) -> None:
+        if structure.prediction == prediction:
+            surprise = self._record("surprise", model.name, model.about, prediction)
+            self._mind.revision.confront([model], surprise)
+            self._mind.raise_cue(Cue(OVERDUE, structure.figure), (model,), surprise)
+            self._predict(structure, surprise)

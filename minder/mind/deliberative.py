@@ -1,0 +1,295 @@
+"""Management: serial and scarce. It takes one timed step after another, each open to pre-emption."""
+
+from collections import deque
+from collections.abc import Callable
+from math import nan
+from typing import TYPE_CHECKING
+
+from simpy.events import ProcessGenerator
+
+from minder.core.protocols import Outcome
+from minder.core.timer import Timer
+from minder.mind.motivator import Motivator
+from minder.mind.parameters import DeliberativeParameters
+
+if TYPE_CHECKING:
+    from minder.mind.mind import Mind
+
+
+class Management:
+    def __init__(self, mind: "Mind", parameters: DeliberativeParameters) -> None:
+        self._mind = mind
+        self._env = mind.env
+        self._agenda = mind.agenda
+        self._undecided = mind.agenda.undecided
+        self._adopted = mind.agenda.adopted
+        self._parameters = parameters
+        self._capacity = parameters.capacity
+        self._commitments = max(1, parameters.capacity - 1)
+        self._decide_time = parameters.decide
+        self._expand_time = parameters.expand
+        self._worth = parameters.worth
+        self._recorder = mind.recorder("deliberative")
+        self._record = self._recorder.event
+        self._timer = Timer(mind.env)
+
+        self._finish: Callable[[], None] | None = None
+        """What happens when the step under way is over. None when idle."""
+        self._current: Motivator | None = None
+        self._began = 0
+        self._restarting = False
+        self._halted_until = 0
+        self._chosen: Motivator | None = None
+        """The commitment to work on. None if that has to be scheduled anew."""
+        self._revisions: deque[Callable[[], None]] = deque()
+        mind.env.process(self._manage())
+
+    def _manage(self) -> ProcessGenerator:
+        wait = self._timer.wait
+        while True:
+            yield wait(self._begin())
+            finish, motivator = self._finish, self._current
+            self._finish = None
+            if motivator is not None:
+                motivator.attended += self._env.now - self._began  # type: ignore[assignment]
+            assert finish is not None
+            finish()
+
+    def _begin(self) -> int | None:
+        """Take up the next step, and say how long it lasts."""
+        mind = self._mind
+        now: int = self._env.now  # type: ignore[assignment]
+        self._began, self._current = now, None
+        while not mind.asleep:
+            if not mind.filter.open and len(self._undecided) + len(self._adopted) < self._capacity:
+                mind.filter.open = True
+                mind.filter.sift(now)
+            if self._halted_until > now:
+                self._finish = _carry_on
+                return self._halted_until - now
+            if self._undecided:
+                return self._begin_deciding()
+            if self._revisions:
+                self._finish = self._revise
+                return mind.revision.takes
+            if not self._adopted:
+                break
+            motivator = self._chosen
+            if motivator is None:
+                if len(self._adopted) > 1:
+                    self._finish = self._schedule
+                    return self._parameters.schedule
+                motivator = self._chosen = self._adopted[0]
+            if not motivator.expanded:
+                self._current, self._finish = motivator, self._expand
+                return self._expand_time
+            if mind.execution.next_step(motivator, self._recorder) is not None:
+                self._current, self._finish = motivator, self._act
+                return motivator.remaining
+        return None
+
+    # Coming and going
+
+    def admit(self, motivator: Motivator, insistence: float, now: int) -> None:
+        """A motivator has passed the filter."""
+        mind, agenda = self._mind, self._agenda
+        if motivator.state == "postponed":
+            del agenda.postponed[motivator.id]
+        held = len(self._undecided) + len(self._adopted)
+        manner = "returns" if motivator.returning else "interrupts" if held else None
+        motivator.state = "surfaced"
+        motivator.latest = agenda.latest = surfacing = self._record(
+            "surface", motivator.name, motivator.about, motivator.latest, insistence, motivator.id,
+            manner,
+        )  # fmt: skip
+        self._undecided.append(motivator)
+        if held + 1 >= self._capacity:
+            mind.filter.open = False
+        if motivator.returning:
+            motivator.returning = False
+            mind.meta.note_return(motivator.about or motivator.name, motivator.about, surfacing)
+        if self._finish is None:
+            self._restart()
+        elif self._yields_to(motivator):
+            self.halt(self._parameters.switch, surfacing)
+
+    def _yields_to(self, newcomer: Motivator) -> bool:
+        if not self._parameters.preemption or self._finish is _carry_on:
+            return False
+        if self._finish == self._decide and self._current is not None:
+            return self._claim(newcomer) > self._claim(self._current)
+        return True
+
+    def release(self, motivator: Motivator, cause: int) -> None:
+        """Let go of a motivator, which pays for the time that it has had."""
+        if motivator.state == "adopted":
+            self._adopted.remove(motivator)
+            if motivator is self._chosen:
+                self._chosen = None
+            self._mind.meta.note_commitment(motivator.merit, cause)
+        else:
+            self._undecided.remove(motivator)
+        producer = motivator.producer
+        producer.valuation.attend(producer, producer.aides, motivator.attended, cause)
+        motivator.attended = 0
+
+    def take_away(self, motivator: Motivator, cause: int) -> None:
+        """Its generactivator has withdrawn a motivator that was not yet decided."""
+        if motivator is self._current:
+            self._break_off()
+        self.release(motivator, cause)
+
+    def reassess(self, motivator: Motivator, merit: float, cause: int) -> None:
+        """The world has put a new importance on what a motivator is after."""
+        former, motivator.merit = motivator.merit, merit
+        if motivator.state == "adopted" and merit != former:
+            motivator.importance = merit + self._mind.attachments.bias(motivator)
+            motivator.latest = self._record(
+                "adopt", motivator.name, motivator.about, cause, motivator.importance, motivator.id
+            )
+            self._mind.meta.note_commitment(max(former, merit), motivator.latest)
+
+    def ask_revision(self, attempt: Callable[[], None]) -> None:
+        # Attempts that arrive faster than they can be made are lost, like anything else.
+        if len(self._revisions) < self._capacity:
+            self._revisions.append(attempt)
+            self.resume()
+
+    # Interruption
+
+    def halt(self, time: int, cause: int) -> None:
+        """Break off what is under way, and do nothing for a while."""
+        self._halted_until = max(self._halted_until, int(self._env.now) + time)
+        if self._finish is not None and self._finish is not _carry_on:
+            held, step = self._current, self._finish.__name__.lstrip("_")
+            if held is None:
+                self._record("preempt", None, None, cause, detail=step)
+            else:
+                self._record("preempt", held.name, held.about, cause, nan, held.id, step)
+            self._break_off()
+        self.resume()
+
+    def reconsider(self) -> None:
+        """Beliefs have changed, or sleep has come: read the plan again."""
+        if self._finish == self._act or self._mind.asleep:
+            self._break_off()
+        self.resume()
+
+    def resume(self) -> None:
+        if self._finish is None:
+            self._restart()
+        elif not self._mind.filter.open and not self._mind.asleep:
+            self._mind.filter.open = len(self._undecided) + len(self._adopted) < self._capacity
+            self._mind.filter.sift(int(self._env.now))
+
+    def _break_off(self) -> None:
+        motivator = self._current
+        if motivator is not None and self._finish is not None:
+            spent = int(self._env.now) - self._began
+            motivator.attended += spent
+            if self._finish == self._act:
+                motivator.remaining -= spent
+        self._current = self._finish = None
+
+    def _restart(self) -> None:
+        # While the process itself is running, it will come to the next step unasked.
+        if self._timer.event.callbacks and not self._restarting:
+            self._restarting = True
+            self._timer.move(self._begin())
+            self._restarting = False
+
+    # The steps
+
+    def _claim(self, motivator: Motivator) -> float:
+        return motivator.insistence + self._mind.attachments.bias(motivator)
+
+    def _begin_deciding(self) -> int:
+        undecided = self._undecided
+        motivator = undecided[0] if len(undecided) == 1 else max(undecided, key=self._claim)
+        self._current, self._finish = motivator, self._decide
+        if motivator.about is None:
+            return self._decide_time
+        return self._decide_time + self._mind.attachments.dwell(motivator)
+
+    def _decide(self) -> None:
+        mind, motivator = self._mind, self._current
+        assert motivator is not None
+        importance = motivator.merit
+        if motivator.about is not None:
+            importance += mind.attachments.bias(motivator)
+            motivator.assumes = mind.revision.slips(motivator.producer)
+        if (objection := self._objection(motivator, importance)) is not None:
+            rejection = self._record(
+                "reject", motivator.name, motivator.about, motivator.latest, importance,
+                motivator.id, objection,
+            )  # fmt: skip
+            self.release(motivator, rejection)
+            mind.conclude(motivator, Outcome(False, objection), rejection)
+            mind.reactive.persist(motivator, True, rejection)
+            return
+        motivator.importance = importance
+        self._chosen = None
+        if len(self._adopted) >= self._commitments:
+            now = int(self._env.now)
+            least = min((motivator, *self._adopted), key=lambda held: held.priority(now))
+            self._postpone(least, motivator.latest)
+            if least is motivator:
+                return
+        self._undecided.remove(motivator)
+        self._adopted.append(motivator)
+        motivator.state = "adopted"
+        motivator.latest = self._record(
+            "adopt", motivator.name, motivator.about, motivator.latest, importance, motivator.id
+        )
+        mind.meta.note_commitment(motivator.merit, motivator.latest)
+
+    def _objection(self, motivator: Motivator, importance: float) -> str | None:
+        beliefs, plan = self._mind.beliefs, motivator.plan
+        about, assumes = motivator.about, motivator.assumes
+        if plan.hopeless and beliefs.hold(plan.hopeless, about, assumes):
+            agreed = beliefs.hold(plan.hopeless, about, motivator.producer.assumes)
+            return "hopeless" if agreed else "denied"
+        if plan.done and beliefs.hold(plan.done, about, assumes):
+            # A postponed commitment whose goal has come about is satisfied, not declined.
+            return None if motivator.expanded else "achieved"
+        if importance < self._worth:
+            return "unimportant"
+        return "impossible" if plan.step(beliefs, about, assumes) is None else None
+
+    def _postpone(self, motivator: Motivator, cause: int) -> None:
+        motivator.latest = self._record(
+            "postpone", motivator.name, motivator.about, cause, motivator.importance or 0.0,
+            motivator.id,
+        )  # fmt: skip
+        self.release(motivator, motivator.latest)
+        motivator.state = "postponed"
+        self._agenda.postponed[motivator.id] = motivator
+        self._mind.reactive.hold_back(motivator, self._parameters.postpone)
+
+    def _revise(self) -> None:
+        self._revisions.popleft()()
+
+    def _schedule(self) -> None:
+        now = int(self._env.now)
+        chosen = self._chosen = max(self._adopted, key=lambda held: held.priority(now))
+        chosen.latest = self._record(
+            "schedule", chosen.name, chosen.about, chosen.latest, chosen.priority(now), chosen.id
+        )
+
+    def _expand(self) -> None:
+        motivator = self._current
+        assert motivator is not None
+        motivator.expanded = True
+        motivator.latest = self._record(
+            "expand", motivator.name, motivator.about, motivator.latest, nan, motivator.id,
+            motivator.plan.name,
+        )  # fmt: skip
+
+    def _act(self) -> None:
+        assert self._current is not None
+        self._chosen = None
+        self._mind.execution.complete_step(self._current, self._recorder)
+
+
+def _carry_on() -> None:
+    pass

@@ -1,0 +1,88 @@
+"""Follows a motivator's plan, whether management or a habit is in charge of it."""
+
+from math import nan
+from typing import TYPE_CHECKING
+
+from minder.core.events import Kind, Recorder
+from minder.core.protocols import Outcome, World
+from minder.core.substate import Substate
+from minder.mind.motivator import Motivator
+from minder.mind.plans import Step
+from minder.spec.units import HOUR
+
+if TYPE_CHECKING:
+    from minder.mind.mind import Mind
+
+LONGEST_CHAIN = 8
+LAPSED = Outcome(False, "lapsed")
+_FAILED = Outcome(False, "failed")
+_REACHED = Outcome(True)
+
+
+class Execution:
+    def __init__(self, mind: "Mind", world: World) -> None:
+        self._mind = mind
+        self._world = world
+        self._beliefs = mind.beliefs
+
+    def next_step(self, motivator: Motivator, recorder: Recorder) -> Step | None:
+        """The rule to follow now. If there is none, the motivator has ended."""
+        plan, about, assumes = motivator.plan, motivator.about, motivator.assumes
+        if plan.done and self._beliefs.hold(plan.done, about, assumes):
+            self._end(motivator, "satisfy", _REACHED, recorder)
+            return None
+        if motivator.deadline is not None and self._mind.env.now > motivator.deadline:
+            self._end(motivator, "lapse", LAPSED, recorder)
+            return None
+        step = plan.step(self._beliefs, about, assumes)
+        if step is None:
+            self._end(motivator, "fail", _FAILED, recorder)
+        elif step is not motivator.step:
+            motivator.step, motivator.remaining = step, step.takes
+        return step
+
+    def complete_step(self, motivator: Motivator, recorder: Recorder) -> None:
+        """The action's time is up, and the world says what came of it."""
+        step, motivator.step = motivator.step, None
+        assert step is not None
+        motivator.latest, outcome = self.perform(
+            step, motivator.producer, motivator.about, motivator.suppliers, motivator.id,
+            motivator.latest, recorder,
+        )  # fmt: skip
+        if not outcome.succeeded:
+            self._end(motivator, "fail", outcome if outcome.signal else _FAILED, recorder)
+        elif step.finishes:
+            self._end(motivator, "satisfy", outcome, recorder)
+        elif outcome.signal is not None:
+            self._mind.credit(motivator, outcome, motivator.latest)
+
+    def perform(
+        self,
+        step: Step,
+        actor: Substate,
+        about: str | None,
+        suppliers: tuple[Substate, ...],
+        motivator: int,
+        cause: int,
+        recorder: Recorder,
+    ) -> tuple[int, Outcome]:
+        act = recorder.event("act", actor.name, about, cause, step.takes, motivator, step.action)
+        outcome = self._world.act(step.action, about, act)
+        if step.raises is not None and outcome.succeeded:
+            # A norm stands outside the economy, so it can be nobody's supplier.
+            chain = () if actor.role == "norm" else (actor, *suppliers)[:LONGEST_CHAIN]
+            self._mind.schedule.after(0, self._mind.raise_cue, step.raises, chain, act)
+        return act, outcome
+
+    def _end(self, motivator: Motivator, kind: Kind, outcome: Outcome, recorder: Recorder) -> None:
+        mind = self._mind
+        hours = (mind.env.now - motivator.born) / HOUR if kind == "satisfy" else nan
+        ending = recorder.event(
+            kind, motivator.name, motivator.about, motivator.latest, hours, motivator.id,
+            motivator.producer.lineage.origin,
+        )  # fmt: skip
+        if motivator.state == "adopted":
+            mind.management.release(motivator, ending)
+        mind.conclude(motivator, outcome, ending)
+        if kind == "fail":
+            mind.reactive.persist(motivator, False, ending)

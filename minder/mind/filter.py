@@ -1,0 +1,105 @@
+"""The attention filter: one threshold, under which motivators wait and gain urgency."""
+
+from collections.abc import Callable
+from heapq import heapify, heappop, heappush
+from itertools import count
+from math import ceil, inf
+
+from minder.core.events import NO_EVENT
+from minder.core.timer import Schedule
+from minder.mind.motivator import Motivator
+from minder.mind.parameters import FilterParameters
+from minder.spec.units import HOUR, LONGEST
+
+
+class AttentionFilter:
+    def __init__(
+        self,
+        parameters: FilterParameters,
+        schedule: Schedule,
+        surface: Callable[[Motivator, float, int], None],
+    ) -> None:
+        self.threshold = parameters.threshold
+        self.open = True
+        """False while the mind is asleep or management is full."""
+        self._enabled = parameters.enabled
+        self._grows = parameters.urgency
+        self._schedule = schedule
+        self._surface = surface
+        # Motivators of equal urgency never overtake each other, so each slope keeps one heap.
+        self._waiting: dict[float, list[tuple[float, int, Motivator]]] = {}
+        self._tickets = count()
+        self._count = 0
+        self._abandoned = 0
+        self._next_look = inf
+
+    def offer(self, motivator: Motivator, now: int) -> None:
+        if self.open and not self._count:
+            insistence = self.insistence(motivator, now)
+            if insistence >= self.threshold:
+                self._surface(motivator, insistence, now)
+                return
+        motivator.ticket = next(self._tickets)
+        self._count += 1
+        slope = motivator.urgency if self._grows else 0.0
+        entry = (-self.insistence(motivator, 0), motivator.ticket, motivator)
+        heappush(self._waiting.setdefault(slope, []), entry)
+        self.sift(now)
+
+    def remove(self, motivator: Motivator) -> None:
+        if motivator.ticket != NO_EVENT:
+            motivator.ticket = NO_EVENT
+            self._count -= 1
+            self._abandoned += 1
+            if self._abandoned > self._count + 16:
+                self._sweep()
+
+    def insistence(self, motivator: Motivator, now: int) -> float:
+        if self._grows:
+            return motivator.insistence + motivator.urgency * (now - motivator.rated) / HOUR
+        return motivator.insistence
+
+    def sift(self, now: int) -> None:
+        """Let through those above the threshold, the most insistent first, and await the next."""
+        while self._count and self.open:
+            heads = self._heads()
+            best = max(heads, key=lambda motivator: self.insistence(motivator, now))
+            insistence = self.insistence(best, now)
+            if insistence < self.threshold and self._enabled:
+                self._await_crossing(heads, now)
+                return
+            self.remove(best)
+            self._surface(best, insistence, now)
+
+    def _heads(self) -> list[Motivator]:
+        heads = []
+        for slope, heap in list(self._waiting.items()):
+            while heap and heap[0][1] != heap[0][2].ticket:
+                heappop(heap)
+            if heap:
+                heads.append(heap[0][2])
+            else:
+                del self._waiting[slope]
+        return heads
+
+    def _await_crossing(self, heads: list[Motivator], now: int) -> None:
+        waits = (
+            (self.threshold - self.insistence(motivator, now)) * HOUR / motivator.urgency
+            for motivator in heads
+            if motivator.urgency and self._grows
+        )
+        wait = min(waits, default=inf)
+        if wait <= LONGEST and (crossing := now + max(1, ceil(wait))) < self._next_look:
+            self._next_look = crossing
+            self._schedule.after(crossing - now, self._look, crossing)
+
+    def _look(self, now: int) -> None:
+        if now == self._next_look:
+            self._next_look = inf
+            self.sift(now)
+
+    def _sweep(self) -> None:
+        for heap in self._waiting.values():
+            heap[:] = [entry for entry in heap if entry[1] == entry[2].ticket]
+            heapify(heap)
+        self._abandoned = 0

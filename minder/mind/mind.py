@@ -1,0 +1,166 @@
+"""One agent: its layers wired together, and its senses."""
+
+from collections.abc import Callable
+
+from simpy import Environment
+
+from minder.core.conditions import Condition
+from minder.core.events import NO_EVENT, Recorder
+from minder.core.protocols import Cue, Outcome, Valuation, World
+from minder.core.repertoire import CONTACT, SELF, Repertoire
+from minder.core.streams import stream
+from minder.core.substate import Substate, SubstateGraph
+from minder.core.timer import Schedule
+from minder.mind.agenda import Agenda
+from minder.mind.attachment import Attachments
+from minder.mind.beliefs import Beliefs
+from minder.mind.deliberative import Management
+from minder.mind.execution import Execution
+from minder.mind.filter import AttentionFilter
+from minder.mind.meta import MetaManagement
+from minder.mind.motivator import Generactivator, Lineage, Motivator
+from minder.mind.parameters import MindParameters
+from minder.mind.plans import Step, TeleoReactivePlan
+from minder.mind.reactive import Alarm, ReactiveLayer
+from minder.mind.revision import Revision
+from minder.mind.selection import Selection
+from minder.mind.valency import Valency
+from minder.value.fixed import Fixed
+
+
+class Mind:
+    def __init__(
+        self,
+        name: str,
+        env: Environment,
+        parameters: MindParameters,
+        repertoire: Repertoire,
+        valuation: Valuation,
+        discovery: bool,
+        world: World,
+        recorder: Callable[[str], Recorder],
+        seed: int,
+    ) -> None:
+        self.env = env
+        self.valuation = valuation
+        self.recorder = recorder
+        self.asleep = False
+        self.beliefs = Beliefs()
+        self.agenda = Agenda()
+        self.schedule = Schedule(env)
+        self.graph = SubstateGraph(recorder("selection"))
+        self.plans = {
+            name: TeleoReactivePlan(name, plan, repertoire.actions)
+            for name, plan in repertoire.plans.items()
+        }
+        self.execution = Execution(self, world)
+        self.reactive = ReactiveLayer(self, parameters.reactive, stream(seed, name, "reactive"))
+        self.management = Management(self, parameters.deliberative)
+        self.filter = AttentionFilter(parameters.filter, self.schedule, self.management.admit)
+        self.attachments = Attachments(self, parameters.attachment)
+        self.revision = Revision(self, parameters.revision, stream(seed, name, "revision"))
+        self.selection = Selection(
+            self, parameters, repertoire, discovery, stream(seed, name, "discovery")
+        )
+        self._norms: dict[str, Generactivator] = {}
+        self._install(repertoire)
+
+        circulation, meta = valuation.circulation, parameters.meta
+        valency = None
+        if circulation is not None and meta.monitoring:
+            valency = Valency(circulation, meta.valency_memory, recorder("meta"))
+        self.meta = MetaManagement(
+            env, parameters, repertoire.norms, self.agenda, valency, recorder("meta"),
+            self._set_threshold, self._prompt,
+        )  # fmt: skip
+
+    def _install(self, repertoire: Repertoire) -> None:
+        self.selection.install_reinforcers(NO_EVENT)
+        self.selection.install(None, NO_EVENT)
+        for name, declared in repertoire.alarms.items():
+            step = Step.of(declared.do, repertoire.actions[declared.do], (), finishes=True)
+            alarm = Alarm(name, step)
+            self.selection.add(alarm, None, NO_EVENT)
+            self.reactive.arm(alarm, declared.on)
+        # Norms stand outside the economy, or meta-management could move CUE through them.
+        unpaid = Fixed(0.0)
+        for name, norm in repertoire.norms.items():
+            plan = self.plans[norm.plan[0]]
+            lineage = Lineage(name, norm, "norm", SELF, (plan,))
+            self._norms[name] = Generactivator(name, "norm", lineage, plan, (), unpaid, True)
+            self.graph.add(self._norms[name], NO_EVENT)
+
+    # The Senses protocol
+
+    def meet(self, figure: str, cause: int) -> None:
+        self.attachments.found(figure, cause)
+        self.selection.install(figure, cause)
+
+    def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
+        if cue.associable:
+            self.selection.recent.append((self.env.now, cue))
+        foreseers = self.attachments.contact(cue.about, cause) if cue.name == CONTACT else ()
+        self.reactive.react(cue, cause, importance, foreseers)
+
+    def believe(
+        self, fact: str, about: str | None, holds: bool, cause: int, news: bool = False
+    ) -> None:
+        if self.beliefs.update(fact, about, holds):
+            change = self.reactive.recorder.event("belief", fact, about, cause, holds)
+            if news and (structure := self.attachments.structures.get(about)):
+                self.revision.break_news(structure.belief, fact, holds, change)
+            self.reactive.belief_changed(Condition(fact, about, holds), change)
+            self.management.reconsider()
+
+    def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
+        """Nothing says which generactivator earned it, so all about the figure share it."""
+        lineages = self.attachments.structures[about].lineages
+        sharers = [member for lineage in lineages for member in lineage.members.values()]
+        for sharer in sharers:
+            share = outcome._replace(magnitude=outcome.magnitude / len(sharers))
+            self.valuation.credit(share, (sharer,), (), cause)
+        if self.meta.resting:
+            self.meta.stir()
+
+    def sleep(self, asleep: bool, cause: int) -> None:
+        self.asleep = asleep
+        self.filter.open = False
+        self.meta.sleep(asleep)
+        self.management.reconsider()
+
+    # Between the layers
+
+    def raise_cue(self, cue: Cue, suppliers: tuple[Substate, ...], cause: int) -> None:
+        """A cue that the mind's own substates have brought about."""
+        event = self.reactive.recorder.event("cue", cue.name, cue.about, cause)
+        self.reactive.react(cue, event, None, suppliers)
+
+    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
+        producer = motivator.producer
+        chain: tuple[Substate, ...] = (producer,)
+        if motivator.suppliers:
+            chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
+        producer.valuation.credit(outcome, chain, producer.aides, cause)
+
+    def conclude(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
+        """A motivator has ended, one way or another."""
+        producer = motivator.producer
+        tested = motivator.state not in ("waiting", "postponed") and not outcome.succeeded
+        if motivator.state == "postponed":
+            del self.agenda.postponed[motivator.id]
+        self.reactive.end(motivator)
+        if self.meta.resting:
+            self.meta.stir()
+        if producer.role == "norm":
+            return
+        self.credit(motivator, outcome, cause)
+        self.selection.evaluate(producer, outcome, cause)
+        if tested or (producer.assumes and outcome.succeeded):
+            self.revision.confront((producer, *producer.aides), cause)
+
+    def _set_threshold(self, threshold: float) -> None:
+        self.filter.threshold = threshold
+        self.filter.sift(int(self.env.now))
+
+    def _prompt(self, norm: str, cause: int) -> None:
+        self.reactive.produce(self._norms[norm], cause)

@@ -1,0 +1,151 @@
+"""Motivators, and the generactivators that produce them."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from minder.core.conditions import Condition
+from minder.core.events import NO_EVENT
+from minder.core.protocols import Valuation
+from minder.core.repertoire import Motive
+from minder.core.substate import Role, Substate
+from minder.mind.beliefs import NO_ASSUMPTIONS
+from minder.mind.plans import Step, TeleoReactivePlan
+from minder.spec.units import HOUR
+
+# "automatic" bypasses the filter and management, and "ended" is any way of being over.
+LifeStage = Literal["waiting", "surfaced", "adopted", "postponed", "automatic", "ended"]
+
+
+class Lineage:
+    """A declared motive, with every generactivator that stems from it for one figure."""
+
+    __slots__ = (
+        "about",
+        "means",
+        "members",
+        "motive",
+        "name",
+        "origin",
+        "plans",
+        "spreads",
+        "when",
+    )
+
+    def __init__(
+        self,
+        name: str,
+        motive: Motive,
+        origin: str,
+        about: str | None,
+        plans: tuple[TeleoReactivePlan, ...],
+        when: tuple[Condition, ...] = (),
+        spreads: bool = False,
+    ) -> None:
+        self.name = name
+        self.motive = motive
+        self.origin = origin
+        """"everyday", "concern", "generactivator" or "norm"."""
+        self.about = about
+        self.plans = plans
+        self.when = when
+        self.spreads = spreads
+        self.members: dict[str | None, Generactivator] = {}
+        """By the cue that each was tied to. The declared one is under None."""
+        self.means: dict[str, Substate] = {}
+
+
+class Generactivator(Substate):
+    __slots__ = (
+        "aides", "attitude", "cue", "expires", "importance", "lineage", "motivator", "plan", "practice",
+        "triggers", "urgency", "valuation",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        name: str,
+        role: Role,
+        lineage: Lineage,
+        plan: TeleoReactivePlan,
+        triggers: tuple[str, ...],
+        valuation: Valuation,
+        innate: bool,
+        cue: str | None = None,
+        capital: float = 0.0,
+    ) -> None:
+        motive = lineage.motive
+        super().__init__(name, role, lineage.about, innate, motive.insistence, capital)
+        self.lineage = lineage
+        self.plan = plan
+        self.triggers = triggers
+        self.valuation = valuation
+        self.cue = cue
+        self.attitude = motive.attitude
+        self.importance = motive.importance
+        self.urgency = motive.urgency
+        self.expires = motive.expires
+        self.aides: tuple[Substate, ...] = ()
+        """Its means, and the evaluator and learnt reinforcer of its figure."""
+        self.motivator: Motivator | None = None
+        """It has one at a time. A further cue re-rates that one."""
+        self.practice = 0
+
+
+class Motivator:
+    __slots__ = (
+        "about", "assumes", "attended", "born", "deadline", "expanded", "id", "importance",
+        "insistence", "latest", "merit", "name", "plan", "producer", "rated", "remaining",
+        "returning", "state", "step", "suppliers", "ticket", "urgency",
+    )  # fmt: skip
+
+    def __init__(
+        self,
+        id: int,
+        producer: Generactivator,
+        insistence: float,
+        merit: float,
+        now: int,
+        suppliers: tuple[Substate, ...],
+        returning: bool,
+    ) -> None:
+        self.id = id
+        self.latest = id
+        """Its last event, which is the cause of its next."""
+        self.producer = producer
+        self.name = producer.name
+        self.about = producer.about
+        self.plan = producer.plan
+        self.state: LifeStage = "waiting"
+        self.insistence = insistence
+        self.urgency = producer.urgency
+        self.merit = merit
+        """What an unbiased assessment would find."""
+        self.importance: float | None = None
+        """Unknown until management has spent the time to assess it."""
+        self.born = self.rated = now
+        self.deadline = None if producer.expires is None else now + producer.expires
+        self.suppliers = suppliers
+        self.returning = returning
+        """Whether it comes back after a rejection."""
+        self.assumes: Mapping[str, bool] = NO_ASSUMPTIONS
+        self.expanded = False
+        self.step: Step | None = None
+        self.remaining = 0
+        """What is left of the action in `step`."""
+        self.attended = 0
+        self.ticket = NO_EVENT
+        """Its place in the filter."""
+
+    @property
+    def proposition(self) -> str:
+        return self.producer.lineage.motive.proposition
+
+    @property
+    def attitude(self) -> str:
+        return self.producer.attitude
+
+    @property
+    def commitment(self) -> str:
+        return self.state if self.state in ("adopted", "postponed") else "none"
+
+    def priority(self, now: int) -> float:
+        return (self.importance or 0.0) + self.urgency * (now - self.born) / HOUR

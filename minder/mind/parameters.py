@@ -1,0 +1,161 @@
+"""The tables of an architecture that shape the mind."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from minder.spec.fields import Amount, Duration, Share, Span, Spec, written
+
+Gain = Annotated[float, Field(ge=0, le=10)]
+Count = Annotated[int, Field(ge=1, le=1_000_000)]
+
+
+class ReactiveParameters(Spec):
+    """The reactive layer."""
+
+    alarms: bool = True
+    """Whether alarms act."""
+    noise: Share = 0.08
+    """The most by which a guess at insistence errs, either way."""
+    persistence: Share = 0.9
+    """An unsatisfied motivator is produced again with this probability times its insistence."""
+    recurrence: Span = written("30min")
+    """The mean wait before that."""
+    habits: bool = True
+    """Whether a well-practised substate sinks into an automatic reaction."""
+    practice: Count = 40
+    """The practice at which it sinks. A success adds one, and it rises again at half of this."""
+    setback: Count = 4
+    """The practice that a failure takes away."""
+
+
+class FilterParameters(Spec):
+    """The attention filter."""
+
+    enabled: bool = True
+    """If false, every motivator passes as soon as management has room."""
+    threshold: Gain = 0.25
+    """The threshold of an idle mind."""
+    urgency: bool = True
+    """Whether a waiting motivator grows more insistent."""
+    load_gain: Gain = 0.2
+    """What a full load adds to the threshold."""
+    task_gain: Gain = 0.65
+    """What an important task adds, times its importance."""
+    suppression_gain: Gain = 0.35
+    """What suppression adds."""
+
+
+class DeliberativeParameters(Spec):
+    """Management."""
+
+    capacity: Annotated[int, Field(ge=1, le=1000)] = 3
+    """Motivators held at once. One place is kept free of commitments, for deciding."""
+    preemption: bool = True
+    """Whether a surfacing motivator interrupts the step under way."""
+    decide: Span = written("1min")
+    """The time to assess a motivator and adopt, reject or postpone it."""
+    schedule: Duration = written("20s")
+    """The time to choose among several commitments."""
+    expand: Duration = written("30s")
+    """The time to expand a motivator into its plan."""
+    switch: Duration = written("30s")
+    """The time lost to each pre-emption."""
+    postpone: Span = written("30min")
+    """How long a postponed motivator is kept from the filter."""
+    worth: Share = 0.15
+    """The importance below which a motivator is rejected."""
+
+
+class MetaParameters(Spec):
+    """Meta-management."""
+
+    enabled: bool = True
+    """If false, the threshold never moves, and the rest of this table has no effect."""
+    review: Span = written("1h")
+    """The time between its reviews of a busy mind."""
+    monitoring: bool = True
+    """Whether it reads the circulation of value as valency."""
+    valency_memory: Span = written("6h")
+    """The time over which valency averages the circulation."""
+    indifference: Amount = 2.0
+    """A valence within this many CUE a day of zero counts as neither pleasant nor painful."""
+    load_memory: Span = written("2h")
+    """The time over which load is averaged."""
+    overload: Annotated[float, Field(gt=0, le=100)] = 1.2
+    """Overload is this many distinct topics wanting attention, for each place in management."""
+    important: Share = 0.8
+    """The declared importance from which a commitment is an important task."""
+    perturbance: Annotated[float, Field(gt=1, le=1000)] = 4.0
+    """Perturbance is this many recent returns of rejected motivators on one topic."""
+    perturbance_memory: Span = written("3h")
+    """The time over which a return is forgotten."""
+    patience: Span = written("90min")
+    """How long each strategy against perturbance is given, suppression included."""
+    suppression: bool = True
+    """Whether it raises the threshold against a perturbance that is not pleasant."""
+    second_order: bool = True
+    """Whether norms produce motivators about the mind's own states."""
+    last_resort: bool = True
+    """Whether it turns to the plan of last resort."""
+
+
+class SelectionParameters(Spec):
+    """The selective cycle. `value.discovery` switches breeding on and off."""
+
+    bond: Share = 0.4
+    """The strength at which a rewarded substate seeds an attachment structure."""
+    spread: Share = 0.7
+    """The strength at which a rewarded substate may breed."""
+    fertility: Share = 0.3
+    """The probability that it then does."""
+    recency: Span = written("2h")
+    """How lately a cue must have come for an offspring to be tied to it."""
+    crossover: Share = 0.5
+    """The probability that an offspring takes its means from a strong relative."""
+    mutation: Share = 0.15
+    """The probability that it tries a means at random."""
+    deselection: Share = 0.1
+    """The strength below which a learnt generactivator is dropped."""
+
+
+class AttachmentParameters(Spec):
+    """The parts of an attachment structure besides its generactivators and means."""
+
+    models: bool = True
+    """Whether a predictive model of the figure grows."""
+    dwell: Duration = written("3min")
+    """The management time that the model adds to deciding, times the producer's strength."""
+    overdue: Annotated[float, Field(ge=1, le=1000)] = 3.0
+    """The model is surprised when no contact comes in this many of its expected gaps."""
+    learning_rate: Share = 0.05
+    """How far each contact moves the expected gap."""
+    evaluators: bool = True
+    """Whether a biased evaluator grows."""
+    bias: Share = 0.3
+    """What an evaluator of full strength adds to importance, and to the claim to be decided first."""
+    learnt_reinforcers: bool = True
+    """Whether a response from the figure comes to be rewarding in itself."""
+
+
+class RevisionParameters(Spec):
+    """How news spreads through an attachment structure."""
+
+    instant: bool = False
+    """If true, every substate takes in news at once and at no cost in attention."""
+    takes: Duration = written("4min")
+    """The management time for one attempt at revision."""
+    resistance: Annotated[float, Field(ge=0, le=1e6)] = 135.0
+    """A substate takes in news after 1 + resistance * strength attempts."""
+    slip: Share = 0.15
+    """The probability that management goes along with an outdated assumption."""
+
+
+class MindParameters(Spec):
+    reactive: ReactiveParameters = Field(default_factory=ReactiveParameters)
+    filter: FilterParameters = Field(default_factory=FilterParameters)
+    deliberative: DeliberativeParameters = Field(default_factory=DeliberativeParameters)
+    meta: MetaParameters = Field(default_factory=MetaParameters)
+    selection: SelectionParameters = Field(default_factory=SelectionParameters)
+    attachment: AttachmentParameters = Field(default_factory=AttachmentParameters)
+    revision: RevisionParameters = Field(default_factory=RevisionParameters)

@@ -1,0 +1,223 @@
+"""The reactive layer: cheap, parallel, and never in need of attention."""
+
+from math import nan
+from typing import TYPE_CHECKING
+
+from minder.core.conditions import FIGURE, Condition
+from minder.core.events import NO_EVENT, Kind
+from minder.core.protocols import Cue, Outcome
+from minder.core.streams import Draw, exponential
+from minder.core.substate import Substate
+from minder.mind.execution import LAPSED
+from minder.mind.motivator import Generactivator, Motivator
+from minder.mind.parameters import ReactiveParameters
+from minder.mind.plans import Step
+
+if TYPE_CHECKING:
+    from minder.mind.mind import Mind
+
+_WITHDRAWN = Outcome(False)
+
+
+class Alarm(Substate):
+    __slots__ = ("ringing", "step")
+
+    def __init__(self, name: str, step: Step) -> None:
+        super().__init__(name, "alarm", innate=True)
+        self.step = step
+        self.ringing = False
+
+
+class ReactiveLayer:
+    """Percepts are met at once. Its process serves the schedule: crossings, lapses and returns."""
+
+    def __init__(self, mind: "Mind", parameters: ReactiveParameters, draw: Draw) -> None:
+        self._mind = mind
+        self._parameters = parameters
+        self._noise = parameters.noise
+        self._draw = draw
+        self._after = mind.schedule.after
+        self.recorder = mind.recorder("reactive")
+        self._record = self.recorder.event
+        self._watchers: dict[str, tuple[Generactivator, ...]] = {}
+        self._alarms: dict[str, list[Alarm]] = {}
+        self._guarded: dict[int, Motivator] = {}
+        self.motivators: dict[int, Motivator] = {}
+        mind.env.process(mind.schedule.process())
+
+    def watch(self, generactivator: Generactivator) -> None:
+        for trigger in generactivator.triggers:
+            self._watchers[trigger] = (*self._watchers.get(trigger, ()), generactivator)
+
+    def unwatch(self, generactivator: Generactivator) -> None:
+        for trigger in generactivator.triggers:
+            watchers = self._watchers[trigger]
+            self._watchers[trigger] = tuple(w for w in watchers if w is not generactivator)
+
+    def arm(self, alarm: Alarm, triggers: list[str]) -> None:
+        for trigger in triggers if self._parameters.alarms else ():
+            self._alarms.setdefault(trigger, []).append(alarm)
+
+    def react(
+        self,
+        cue: Cue,
+        cause: int,
+        importance: float | None = None,
+        suppliers: tuple[Substate, ...] = (),
+    ) -> None:
+        about = cue.about
+        for trigger in cue.triggers:
+            if trigger in self._alarms:
+                for alarm in self._alarms[trigger]:
+                    self._ring(alarm, about, cause)
+            for watcher in self._watchers.get(trigger, ()):
+                if about is not None and watcher.about not in (about, None):
+                    continue
+                if not watcher.selected:
+                    continue
+                if watcher.valuation.match(watcher, cause):
+                    self.produce(watcher, cause, importance, suppliers)
+                else:
+                    self._mind.selection.deselect(watcher, cause)
+
+    def belief_changed(self, change: Condition, cause: int) -> None:
+        beliefs = self._mind.beliefs
+        for motivator in list(self._guarded.values()):
+            producer = motivator.producer
+            if motivator.state in ("waiting", "surfaced", "postponed") and not beliefs.hold(
+                producer.lineage.when, producer.about, producer.assumes
+            ):
+                self._drop(motivator, "withdraw", cause)
+        anyone = change._replace(about=FIGURE) if change.about else change
+        self.react(Cue(str(change), change.about, str(anyone)), cause)
+
+    def produce(
+        self,
+        producer: Generactivator,
+        cause: int,
+        importance: float | None = None,
+        suppliers: tuple[Substate, ...] = (),
+        returning: bool = False,
+    ) -> None:
+        """Generate a motivator, or re-rate the one that the producer already has."""
+        mind = self._mind
+        when = producer.lineage.when
+        if when and not mind.beliefs.hold(when, producer.about, producer.assumes):
+            return
+        motivator = producer.motivator
+        if motivator is not None:
+            if importance is not None:
+                mind.management.reassess(motivator, importance, cause)
+            if motivator.state != "waiting":
+                return
+        insistence = producer.valuation.produce(producer, cause)
+        if insistence is None:
+            mind.selection.deselect(producer, cause)
+            return
+        insistence += self._noise * (2 * self._draw() - 1)
+        if insistence < 0.0:
+            insistence = 0.0
+        now: int = mind.env.now  # type: ignore[assignment]
+        if motivator is not None:
+            self._rerate(motivator, insistence, now, cause)
+            return
+        id = self._record(
+            "generate", producer.name, producer.about, cause, insistence, NO_EVENT,
+            producer.attitude, producer.urgency,
+        )  # fmt: skip
+        merit = producer.importance if importance is None else importance
+        motivator = Motivator(id, producer, insistence, merit, now, suppliers, returning)
+        producer.motivator = self.motivators[id] = motivator
+        if when:
+            self._guarded[id] = motivator
+        if producer.automatic and not mind.asleep:
+            self._start_habit(motivator)
+            return
+        mind.filter.offer(motivator, now)
+        if motivator.state == "waiting":
+            self._time(motivator, now)
+
+    def _rerate(self, motivator: Motivator, guess: float, now: int, cause: int) -> None:
+        filter = self._mind.filter
+        motivator.insistence = max(guess, filter.insistence(motivator, now))
+        motivator.rated = now
+        motivator.latest = self._record(
+            "rerate", motivator.name, motivator.about, cause, motivator.insistence, motivator.id,
+            None, motivator.urgency,
+        )  # fmt: skip
+        filter.remove(motivator)
+        filter.offer(motivator, now)
+
+    def hold_back(self, motivator: Motivator, delay: int) -> None:
+        """Keep a postponed motivator from the filter for a while."""
+        self._after(delay, self._offer_again, motivator)
+        self._time(motivator, int(self._mind.env.now))
+
+    def _offer_again(self, motivator: Motivator) -> None:
+        if motivator.state == "postponed":
+            self._mind.filter.offer(motivator, int(self._mind.env.now))
+
+    def _time(self, motivator: Motivator, now: int) -> None:
+        if motivator.deadline is not None:
+            self._after(max(0, motivator.deadline - now), self._expire, motivator)
+
+    def _expire(self, motivator: Motivator) -> None:
+        # One that management holds lapses there, when its turn comes.
+        if motivator.state in ("waiting", "postponed"):
+            self._drop(motivator, "lapse", motivator.latest)
+
+    def _drop(self, motivator: Motivator, kind: Kind, cause: int) -> None:
+        self._mind.filter.remove(motivator)
+        ending = self._record(kind, motivator.name, motivator.about, cause, nan, motivator.id)
+        if motivator.state == "surfaced":
+            self._mind.management.take_away(motivator, ending)
+        self._mind.conclude(motivator, LAPSED if kind == "lapse" else _WITHDRAWN, ending)
+
+    def end(self, motivator: Motivator) -> None:
+        motivator.state = "ended"
+        motivator.producer.motivator = None
+        del self.motivators[motivator.id]
+        if self._guarded:
+            self._guarded.pop(motivator.id, None)
+
+    def persist(self, motivator: Motivator, rejected: bool, cause: int) -> None:
+        """An unsatisfied motivator may well be produced again."""
+        parameters = self._parameters
+        if self._draw() < parameters.persistence * min(1.0, motivator.insistence):
+            delay = 1 + int(exponential(self._draw, parameters.recurrence))
+            self._after(delay, self._recur, motivator.producer, motivator.merit, rejected, cause)
+
+    def _recur(self, producer: Generactivator, merit: float, rejected: bool, cause: int) -> None:
+        if producer.selected and producer.motivator is None:
+            self.produce(producer, cause, merit, (), rejected)
+
+    def _start_habit(self, motivator: Motivator) -> None:
+        motivator.state = "automatic"
+        motivator.assumes = motivator.producer.assumes
+        motivator.latest = self._record(
+            "habit", motivator.name, motivator.about, motivator.id, nan, motivator.id,
+            motivator.plan.name,
+        )  # fmt: skip
+        self._continue_habit(motivator)
+
+    def _continue_habit(self, motivator: Motivator) -> None:
+        step = self._mind.execution.next_step(motivator, self.recorder)
+        if step is not None:
+            self._after(step.takes, self._finish_habit_step, motivator)
+
+    def _finish_habit_step(self, motivator: Motivator) -> None:
+        self._mind.execution.complete_step(motivator, self.recorder)
+        if motivator.state == "automatic":
+            self._continue_habit(motivator)
+
+    def _ring(self, alarm: Alarm, about: str | None, cause: int) -> None:
+        if not alarm.ringing:
+            alarm.ringing = True
+            step = alarm.step
+            event = self._record("alarm", alarm.name, about, cause, nan, NO_EVENT, step.action)
+            self._mind.management.halt(step.takes, event)
+            self._after(step.takes, self._fall_silent, alarm, about, event)
+
+    def _fall_silent(self, alarm: Alarm, about: str | None, cause: int) -> None:
+        alarm.ringing = False
+        self._mind.execution.perform(alarm.step, alarm, about, (), NO_EVENT, cause, self.recorder)

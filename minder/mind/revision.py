@@ -1,0 +1,79 @@
+"""Belief revision: news moves down the hierarchy one substate at a time, and the strong resist."""
+
+from collections.abc import Iterable, Mapping
+from functools import partial
+from typing import TYPE_CHECKING
+
+from minder.core.protocols import Outcome
+from minder.core.repertoire import ACCEPTED
+from minder.core.streams import Draw
+from minder.core.substate import Substate
+from minder.mind.beliefs import NO_ASSUMPTIONS
+from minder.mind.parameters import RevisionParameters
+
+if TYPE_CHECKING:
+    from minder.mind.mind import Mind
+
+_ACCEPTED = Outcome(False, ACCEPTED)
+
+
+class Revision:
+    def __init__(self, mind: "Mind", parameters: RevisionParameters, draw: Draw) -> None:
+        self._mind = mind
+        self._graph = mind.graph
+        self._parameters = parameters
+        self.takes = parameters.takes
+        self._draw = draw
+        self._record = mind.recorder("deliberative").event
+
+    def break_news(self, root: Substate, fact: str, holds: bool, cause: int) -> None:
+        """The belief at the root has changed. All below it go on as before."""
+        for substate in self._graph.below(root):
+            if fact in substate.assumes:
+                # It never took in the earlier news, and now turns out to be right.
+                self._graph.accept(substate, fact, cause)
+                continue
+            self._graph.assume(substate, fact, not holds, cause)
+            if self._parameters.instant:
+                self._accept(substate, cause)
+
+    def slips(self, producer: Substate) -> Mapping[str, bool]:
+        """The assumptions under which management will plan: now and then, the outdated ones."""
+        if producer.assumes and self._draw() < self._parameters.slip:
+            return producer.assumes
+        return NO_ASSUMPTIONS
+
+    def confront(self, involved: Iterable[Substate], cause: int) -> None:
+        """These substates have met the facts. Management works on what is out of date near them."""
+        targets = [target for s in involved if (target := self._frontier(s)) is not None]
+        if targets:
+            self._mind.management.ask_revision(partial(self._attempt, targets, cause))
+
+    def _frontier(self, substate: Substate) -> Substate | None:
+        """News comes only from above, and passes down to one child at a time."""
+        if not substate.selected:
+            return None
+        if not substate.assumes:
+            outdated = (child for child in self._graph.children(substate) if child.assumes)
+            return min(outdated, key=self._mind.valuation.strength, default=None)
+        while (parent := self._graph.parent(substate)) is not None and parent.assumes:
+            substate = parent
+        return substate
+
+    def _attempt(self, targets: list[Substate], cause: int) -> None:
+        for substate in targets:
+            if substate.selected and substate.assumes:
+                substate.doubt += 1
+                strength = self._mind.valuation.strength(substate)
+                needed = 1 + self._parameters.resistance * strength
+                progress = min(1.0, substate.doubt / needed)
+                attempt = self._record("revise", substate.name, substate.about, cause, progress)
+                if progress == 1:
+                    self._accept(substate, attempt)
+
+    def _accept(self, substate: Substate, cause: int) -> None:
+        for fact, assumed in list(substate.assumes.items()):
+            acceptance = self._graph.accept(substate, fact, cause)
+            # Only what has come to be so costs anything; that it no longer is, is a relief.
+            if not assumed:
+                self._mind.valuation.credit(_ACCEPTED, (substate,), (), acceptance)

@@ -1,0 +1,186 @@
+"""The selective cycle: substates are generated, evaluated by their strength, and kept or dropped."""
+
+from collections import deque
+from typing import TYPE_CHECKING
+
+from minder.core.conditions import FIGURE, parse_conditions
+from minder.core.protocols import Cue, Outcome
+from minder.core.repertoire import FirstOrder, Repertoire
+from minder.core.streams import Draw, pick
+from minder.core.substate import Substate
+from minder.mind.motivator import Generactivator, Lineage
+from minder.mind.parameters import MindParameters
+from minder.mind.plans import TeleoReactivePlan
+
+if TYPE_CHECKING:
+    from minder.mind.mind import Mind
+
+_REMEMBERED_CUES = 8
+
+
+class Selection:
+    """It reads strength and nothing else, so it works under any theory of value."""
+
+    def __init__(
+        self,
+        mind: "Mind",
+        parameters: MindParameters,
+        repertoire: Repertoire,
+        discovery: bool,
+        draw: Draw,
+    ) -> None:
+        self._mind = mind
+        self._graph = mind.graph
+        self._valuation = mind.valuation
+        self._parameters = parameters.selection
+        self._reactive = parameters.reactive
+        self._repertoire = repertoire
+        self._discovery = discovery
+        self._draw = draw
+        self._reinforcers: dict[str | None, list[Substate]] = {}
+        """The innate reinforcers that reward each signal."""
+        self.recent: deque[tuple[float, Cue]] = deque(maxlen=_REMEMBERED_CUES)
+
+    def add(
+        self, substate: Substate, donor: Substate | None, cause: int, cue: str | None = None
+    ) -> int:
+        birth = self._graph.add(substate, cause, cue)
+        for fact, assumed in donor.assumes.items() if donor else ():
+            self._graph.assume(substate, fact, assumed, birth)
+        self._valuation.endow(substate, donor, birth)
+        return birth
+
+    def install_reinforcers(self, cause: int) -> None:
+        for name, declared in self._repertoire.reinforcers.items():
+            reinforcer = Substate(f"reinforcer.{name}", "reinforcer", innate=True)
+            self._graph.add(reinforcer, cause)
+            for signal in declared.on if declared.pays > 0 else ():
+                self._reinforcers.setdefault(signal, []).append(reinforcer)
+
+    def install(self, about: str | None, cause: int) -> None:
+        """Set up the declared generactivators about one figure, or those about none."""
+        structure = self._mind.attachments.structures.get(about)
+        for name, declared in self._repertoire.generactivators.items():
+            if declared.about not in ((about, FIGURE) if about else (None,)):
+                continue
+            concern = "concern" if about else "everyday"
+            lineage = Lineage(
+                name,
+                declared,
+                concern if name in self._repertoire.concerns else "generactivator",
+                about,
+                tuple(self._mind.plans[plan] for plan in declared.plan),
+                parse_conditions(declared.when),
+                declared.spreads,
+            )
+            if structure is not None:
+                structure.lineages.append(lineage)
+            if declared.innate:
+                self._generate(lineage, None, lineage.plans[0], None, cause)
+
+    def evaluate(self, producer: Generactivator, outcome: Outcome, cause: int) -> None:
+        """One turn of the cycle, after a substate has been credited with an outcome."""
+        if producer.plan.automatic:
+            self._practise(producer, outcome, cause)
+        if producer.innate and producer.about is None and not producer.lineage.spreads:
+            return
+        strength = self._valuation.strength(producer)
+        sources = self._reinforcers.get(outcome.signal)
+        if sources and outcome.magnitude > 0:
+            if strength >= self._parameters.bond:
+                self._seed(producer, sources, cause)
+            if strength >= self._parameters.spread and producer.lineage.spreads and self._discovery:
+                self._breed(producer, cause)
+        elif strength < self._parameters.deselection:
+            self.deselect(producer, cause)
+
+    def deselect(self, generactivator: Generactivator, cause: int) -> None:
+        if generactivator.innate or generactivator.motivator is not None:
+            return
+        self._mind.reactive.unwatch(generactivator)
+        del generactivator.lineage.members[generactivator.cue]
+        self._valuation.forget(generactivator, self._graph.remove(generactivator, cause))
+
+    def _practise(self, producer: Generactivator, outcome: Outcome, cause: int) -> None:
+        needed = self._reactive.practice
+        if outcome.succeeded:
+            producer.practice = min(needed, producer.practice + 1)
+        else:
+            producer.practice = max(0, producer.practice - self._reactive.setback)
+        automatic = producer.practice >= (needed / 2 if producer.automatic else needed)
+        if automatic != producer.automatic and self._reactive.habits:
+            self._graph.set_automatic(producer, automatic, cause)
+
+    def _seed(self, donor: Generactivator, sources: list[Substate], cause: int) -> None:
+        """Reward from a figure brings forth the motives that are declared but not innate."""
+        structure = self._mind.attachments.structures.get(donor.about)
+        if structure is not None:
+            self._mind.attachments.grow(structure, sources, cause)
+            for lineage in structure.lineages:
+                if None not in lineage.members:
+                    self._generate(lineage, None, lineage.plans[0], donor, cause)
+
+    def _breed(self, parent: Generactivator, cause: int) -> None:
+        """Genetic discovery. A genome is a cue and a means: the cue mutates, the means crosses."""
+        draw, parameters, lineage = self._draw, self._parameters, parent.lineage
+        if draw() >= parameters.fertility:
+            return
+        earliest = self._mind.env.now - parameters.recency
+        free = [
+            cue.name
+            for time, cue in self.recent
+            if time >= earliest
+            and cue.name not in lineage.members
+            and cue.about in (None, lineage.about)
+        ]
+        if not free:
+            return
+        plan = parent.plan
+        if draw() < parameters.crossover:
+            relatives = list(lineage.members.values())
+            plan = max(
+                pick(draw, relatives), pick(draw, relatives), key=self._valuation.strength
+            ).plan
+        if draw() < parameters.mutation:
+            plan = pick(draw, lineage.plans)
+        self._generate(lineage, pick(draw, free), plan, parent, cause)
+
+    def _generate(
+        self,
+        lineage: Lineage,
+        cue: str | None,
+        plan: TeleoReactivePlan,
+        parent: Generactivator | None,
+        cause: int,
+    ) -> None:
+        mind, declared, about = self._mind, lineage.motive, lineage.about
+        assert isinstance(declared, FirstOrder)
+        suffix = f":{about}" if about else ""
+        child = lineage.members[cue] = Generactivator(
+            f"{lineage.name}/{cue}{suffix}" if cue else f"{lineage.name}{suffix}",
+            "generactivator",
+            lineage,
+            plan,
+            (cue,) if cue else tuple(dict.fromkeys(declared.on)),
+            self._valuation,
+            innate=parent is None,
+            cue=cue,
+            capital=declared.capital if parent is None else 0.0,
+        )
+        birth = self.add(child, parent, cause, cue)
+        structure = mind.attachments.structures.get(about)
+        if parent is not None:
+            self._graph.link(parent, child, "spawned", birth)
+        elif structure is not None:
+            self._graph.link(structure.belief, child, "informs", birth)
+        # With one plan, a generactivator is its own means.
+        if len(lineage.plans) > 1:
+            if plan.name not in lineage.means:
+                means = Substate(f"{lineage.name}.{plan.name}{suffix}", "means", about)
+                lineage.means[plan.name] = means
+                found = self.add(means, None, birth)
+                if structure is not None:
+                    self._graph.link(structure.belief, means, "informs", found)
+            self._graph.link(child, lineage.means[plan.name], "uses", birth)
+        child.aides = mind.attachments.aides(lineage, plan.name)
+        mind.reactive.watch(child)

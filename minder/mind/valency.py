@@ -1,0 +1,39 @@
+"""Valency: the circulation of value as meta-management reads it."""
+
+from math import exp
+
+from minder.core.events import Recorder
+from minder.core.ledger import UNIT, Circulation
+from minder.spec.units import DAY
+
+
+class Valency:
+    """Net flow gives the tone, and all exchange the intensity, both in CUE a day."""
+
+    def __init__(self, circulation: Circulation, memory: int, recorder: Recorder) -> None:
+        self.tone: float | None = None
+        self._intensity = 0.0
+        self._circulation = circulation
+        self._memory = memory
+        self._record = recorder.event
+        self._read_at = 0
+        # Starting capital is no achievement.
+        self._net, self._turnover = self._totals()
+
+    def read(self, now: int) -> None:
+        elapsed = now - self._read_at
+        if elapsed == 0:
+            return
+        net, turnover = self._totals()
+        kept = exp(-elapsed / self._memory)
+        weight = (1 - kept) * DAY / elapsed / UNIT
+        self.tone = (self.tone or 0.0) * kept + (net - self._net) * weight
+        self._intensity = self._intensity * kept + (turnover - self._turnover) * weight
+        self._read_at, self._net, self._turnover = now, net, turnover
+        self._record(
+            "valence", None, None, self._circulation.latest, self.tone, rate=self._intensity
+        )
+
+    def _totals(self) -> tuple[int, int]:
+        flow = self._circulation
+        return flow.gained - flow.lost, flow.gained + flow.lost + flow.exchanged

@@ -1,0 +1,1 @@
+"""Builds worlds and minds from their specifications, and runs them."""

@@ -1,0 +1,69 @@
+"""Lists, shows, starts and checks specification files."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+import tomli_w
+
+from minder.running.architecture import Architecture
+from minder.running.catalogue import (
+    SHELVES,
+    Reference,
+    kind_of,
+    resolve_architecture,
+    resolve_scenario,
+)
+from minder.spec.errors import InputError, unknown
+from minder.spec.files import read_table
+from minder.worlds.life.scenario import DEFAULTS, Scenario
+
+_TEMPLATES = Path(__file__).with_name("templates")
+
+
+class Entry(NamedTuple):
+    kind: str
+    name: str
+    description: str
+
+
+def bundled() -> list[Entry]:
+    """The scenarios, architectures and worlds that come with Minder."""
+    entries = [
+        Entry(kind, name, read_table(path).get("description", ""))
+        for kind, shelf in SHELVES.items()
+        for name, path in shelf.bundled().items()
+    ]
+    return [
+        *entries,
+        Entry("world", "life", "Days and nights, ordinary concerns, cues and figures"),
+    ]
+
+
+def check(reference: Reference) -> Scenario | Architecture:
+    """The specification that a name or file stands for. Raises InputError if it has a fault."""
+    resolve = resolve_scenario if kind_of(reference) == "scenario" else resolve_architecture
+    return resolve(reference, {}).spec
+
+
+def show(reference: Reference, resolved: bool = False) -> str:
+    """A file as written or, if `resolved`, with every inherited and default value filled in."""
+    if reference == "life":
+        return DEFAULTS.read_text(encoding="utf-8")
+    if resolved:
+        return tomli_w.dumps(check(reference).table())
+    return SHELVES[kind_of(reference)].find(reference).read_text(encoding="utf-8-sig")
+
+
+def new(kind: str, path: str | Path) -> Path:
+    """Write a commented scenario or architecture to start from. It never overwrites a file."""
+    if kind not in SHELVES:
+        raise InputError(unknown("kind", kind, SHELVES))
+    path = Path(path)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with path.open("xb") as file:
+            file.write((_TEMPLATES / f"{kind}.toml").read_bytes())
+    except OSError as error:
+        cause = "already exists; choose another name" if path.exists() else error.strerror
+        raise InputError(f"{path}: {cause}") from None
+    return path

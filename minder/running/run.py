@@ -1,0 +1,191 @@
+"""Runs a scenario under an architecture."""
+
+import signal
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from numbers import Integral
+from pathlib import Path
+from typing import Literal
+
+from minder.core.ledger import UNIT
+from minder.core.repertoire import enabled
+from minder.running.architecture import Architecture
+from minder.running.catalogue import (
+    Reference,
+    Resolved,
+    Settings,
+    resolve_architecture,
+    resolve_scenario,
+)
+from minder.running.simulation import AGENT, MODEL_VERSION, Simulation
+from minder.spec.errors import InputError, unknown
+from minder.trace.account import Account, Chronicler
+from minder.trace.columns import Rows
+from minder.trace.destination import SUFFIX, Destination
+from minder.trace.expectations import Verdict
+from minder.trace.measures import Tally
+from minder.trace.reader import Trace
+from minder.trace.schema import Header
+from minder.trace.writer import TraceWriter
+from minder.worlds.life.scenario import Scenario
+
+Progress = Callable[[float], None]
+"""Told the share of the run that is done, now and then."""
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    header: Header
+    account: Account
+    expectations: list[Verdict]
+    path: Path | None
+    """Of the trace, if one was kept."""
+
+    @property
+    def holds(self) -> bool:
+        """False if any expectation failed."""
+        return all(verdict.holds is not False for verdict in self.expectations)
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        return self.account.measures
+
+    @property
+    def trace(self) -> Trace:
+        if self.path is None:
+            raise InputError("this run kept its measures only, so it has no trace")
+        return Trace(self.path)
+
+    def __repr__(self) -> str:
+        header = self.header
+        return (
+            f"<Result of {header.scenario_name} under {header.architecture_name}, "
+            f"seed {header.seed}: {header.events:,} events>"
+        )
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` holds what there is of it."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"the partial trace is {result.path}" if result.path else "")
+        self.result = result
+
+
+def run(
+    scenario: Reference | Scenario,
+    architecture: Reference | Architecture = "cle",
+    *,
+    seed: int = 0,
+    settings: Settings | None = None,
+    output: str | Path | None = None,
+    detail: Literal["everything", "measures"] = "everything",
+    progress: Progress | None = None,
+) -> Result:
+    """Run once. `settings` maps paths such as "architecture.meta.enabled" to values.
+
+    The trace goes to `output`, or else to a new file in traces/. With `detail="measures"`
+    there is none.
+    """
+    life = resolve_scenario(scenario, settings or {})
+    build = resolve_architecture(architecture, settings or {})
+    header = _header(life, build, seed)
+    destination = _destination(header, output, detail, [*life.files, *build.files])
+    return _execute(life.spec, build.spec, header, destination, progress)
+
+
+def _header(life: Resolved[Scenario], build: Resolved[Architecture], seed: int) -> Header:
+    if not isinstance(seed, Integral) or isinstance(seed, bool) or not 0 <= seed < 2**63:
+        raise InputError(f"seed: must be a whole number from 0 to 2^63 - 1, not {seed!r}")
+    return Header(
+        model_version=MODEL_VERSION,
+        seed=int(seed),
+        scenario_name=life.name,
+        architecture_name=build.name,
+        scenario=life.spec.table(),
+        architecture=build.spec.table(),
+        agents=[AGENT],
+        figures=list(enabled(life.spec.figures)),
+        landmarks=life.spec.landmarks(),
+        units_per_cue=UNIT,
+        duration=life.spec.duration,
+        end=0,
+    )
+
+
+def _destination(
+    header: Header, output: str | Path | None, detail: str, inputs: list[Path]
+) -> Destination | None:
+    if detail not in ("everything", "measures"):
+        raise InputError(unknown("detail", detail, ("everything", "measures")))
+    if detail == "measures":
+        if output is not None:
+            raise InputError(f"{output}: a run that keeps measures only writes no trace")
+        return None
+    if output is None:
+        name = f"{header.scenario_name}-{header.architecture_name}-{header.seed}{SUFFIX}"
+        return Destination(Path("traces", name), replace=False)
+    if Path(output).suffix.lower() == ".toml" or Path(output).resolve() in map(
+        Path.resolve, inputs
+    ):
+        raise InputError(f"{output}: names a specification, not a trace; end the name in {SUFFIX}")
+    return Destination(Path(output), replace=True)
+
+
+def _execute(
+    scenario: Scenario,
+    architecture: Architecture,
+    header: Header,
+    destination: Destination | None,
+    progress: Progress | None,
+) -> Result:
+    duration = scenario.duration
+    expectations = [e for e in scenario.expect if e.under in (None, architecture.value.kind)]
+    tally = Tally((query for e in expectations for query in e.queries(duration)), UNIT)
+    chronicler = Chronicler(header)
+    path, finished = None, False
+    with _deferred_interrupt() as interrupt:
+        simulation = Simulation(scenario, architecture, header.seed)
+        writer = destination and TraceWriter(destination, lambda: {AGENT: simulation.state()})
+        try:
+            for batch in simulation.advance(duration):
+                if writer:
+                    writer.write(batch)
+                rows = Rows(batch)
+                chronicler.add(rows)
+                tally.add(rows)
+                if progress:
+                    progress(simulation.time / duration)
+                if interrupt.is_set():
+                    break
+            else:
+                finished = True
+        finally:
+            # Stopped midway, the run may have more to come in its last millisecond.
+            end = duration if finished else max(0, simulation.time - 1)
+            header = header.model_copy(
+                update={"finished": finished, "end": end, "events": simulation.log.drained}
+            )
+            if writer:
+                path = writer.close(header)
+    verdicts = [e.verdict(tally, duration) for e in expectations] if finished else []
+    result = Result(header, chronicler.account(header), verdicts, path)
+    if interrupt.is_set():
+        raise Interrupted(result)
+    return result
+
+
+@contextmanager
+def _deferred_interrupt() -> Iterator[threading.Event]:
+    """Hold Ctrl-C until the end of a batch, where the trace can be closed whole."""
+    interrupt = threading.Event()
+    if threading.current_thread() is not threading.main_thread():
+        yield interrupt
+        return
+    former = signal.signal(signal.SIGINT, lambda *_: interrupt.set())
+    try:
+        yield interrupt
+    finally:
+        signal.signal(signal.SIGINT, former or signal.default_int_handler)

@@ -1,0 +1,61 @@
+"""A world and a mind, built from their specifications and advanced together."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import pyarrow as pa
+from simpy import Environment
+
+from minder.core.protocols import Valuation
+from minder.mind.mind import Mind
+from minder.mind.snapshot import snapshot
+from minder.running.architecture import Architecture
+from minder.trace.log import EventLog
+from minder.trace.state import State
+from minder.value.fixed import Fixed
+from minder.value.libidinal import LibidinalEconomy
+from minder.worlds.life.scenario import Scenario
+from minder.worlds.life.world import Life
+
+MODEL_VERSION = 1
+"""Raised whenever the same specifications and seed would give other events."""
+
+AGENT = "mind"
+BATCH_EVENTS = 1 << 16
+
+
+class Simulation:
+    def __init__(self, scenario: Scenario, architecture: Architecture, seed: int) -> None:
+        self.env = Environment()
+        self.log = EventLog(self.env)
+        self.time = 0
+        """Every event up to this time has happened, except midway through `advance`."""
+        recorder = partial(self.log.recorder, AGENT)
+        repertoire, value = scenario.repertoire(), architecture.value
+        valuation: Valuation = Fixed(value.fixed_strength)
+        if value.kind == "cle":
+            valuation = LibidinalEconomy(value, repertoire.reinforcers, recorder("economy"))
+        world = Life(self.env, scenario, recorder("world"), seed)
+        self.mind = Mind(
+            AGENT, self.env, architecture, repertoire, valuation, value.discovery, world, recorder,
+            seed,
+        )  # fmt: skip
+        world.start(self.mind)
+
+    def advance(self, until: int) -> Iterator[pa.RecordBatch]:
+        """Run through the millisecond `until`, which SimPy's own `run` would leave out.
+
+        Whenever a batch is yielded, the live state is just what the events so far add up to.
+        """
+        step, peek, rows = self.env.step, self.env.peek, self.log.rows
+        while peek() <= until:
+            step()
+            if len(rows) >= BATCH_EVENTS:
+                self.time = int(self.env.now)
+                yield self.log.drain()
+        self.time = until
+        if rows:
+            yield self.log.drain()
+
+    def state(self) -> State:
+        return snapshot(self.mind, self.time)

@@ -1,0 +1,81 @@
+"""Reruns a trace from what its footer records, and compares the two event by event."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+
+from minder.running.architecture import Architecture
+from minder.running.run import Progress
+from minder.running.simulation import AGENT, MODEL_VERSION, Simulation
+from minder.spec.errors import InputError
+from minder.spec.files import Layer
+from minder.spec.validation import validated
+from minder.trace.reader import Trace
+from minder.trace.schema import LABELS, SCHEMA
+from minder.worlds.life.scenario import Scenario
+
+_PLAIN = pa.schema([(f.name, pa.string() if f.name in LABELS else f.type) for f in SCHEMA])
+
+
+@dataclass(frozen=True)
+class Verification:
+    events: int
+    """How many agree, from the start."""
+    difference: str | None = None
+
+    @property
+    def holds(self) -> bool:
+        return self.difference is None
+
+    def __bool__(self) -> bool:
+        return self.holds
+
+
+def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verification:
+    """An unfinished trace is compared as far as it goes."""
+    trace = trace if isinstance(trace, Trace) else Trace(trace)
+    header = trace.header
+    if header.model_version != MODEL_VERSION:
+        raise InputError(
+            f"{trace.path}: made by model version {header.model_version}, and this is version "
+            f"{MODEL_VERSION}, which gives other events. It can be replayed, but not rerun"
+        )
+    scenario = validated(Scenario, [Layer(f"{trace.path}: scenario", header.scenario)])
+    architecture = validated(
+        Architecture, [Layer(f"{trace.path}: architecture", header.architecture)]
+    )
+    simulation = Simulation(scenario, architecture, header.seed)
+    checkpoints = {checkpoint.events: checkpoint for checkpoint in trace.checkpoints}
+    stored, waiting, agreed = trace.batches(), _PLAIN.empty_table(), 0
+    for batch in simulation.advance(scenario.duration):
+        while len(waiting) < len(batch) and (more := next(stored, None)) is not None:
+            waiting = pa.concat_tables([waiting, pa.table(more).cast(_PLAIN)])
+        count = min(len(batch), len(waiting))
+        theirs, ours = waiting.slice(0, count), pa.table(batch).cast(_PLAIN).slice(0, count)
+        if not theirs.equals(ours):
+            return _first_difference(theirs, ours, agreed)
+        waiting, agreed = waiting.slice(count), agreed + count
+        if count < len(batch):
+            if header.finished:
+                return Verification(agreed, "the trace ends here, and the rerun goes on")
+            break
+        if agreed in checkpoints and trace.saved(checkpoints[agreed], AGENT) != simulation.state():
+            return Verification(agreed, "the checkpoint saved here differs from the rerun's state")
+        if progress:
+            progress(agreed / len(trace))
+    if agreed < len(trace):
+        return Verification(agreed, "the rerun ends here, and the trace goes on")
+    return Verification(agreed)
+
+
+def _first_difference(theirs: pa.Table, ours: pa.Table, agreed: int) -> Verification:
+    pairs: Any = zip(theirs.to_pylist(), ours.to_pylist(), strict=True)
+    index, (old, new) = next((i, pair) for i, pair in enumerate(pairs) if pair[0] != pair[1])
+    column = next(name for name in SCHEMA.names if old[name] != new[name])
+    return Verification(
+        agreed + index,
+        f"event {agreed + index} has {column} {old[column]!r} in the trace, "
+        f"and {new[column]!r} in the rerun",
+    )

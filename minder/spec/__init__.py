@@ -1,0 +1,1 @@
+"""Reading specification files: units, layering, validation and errors."""

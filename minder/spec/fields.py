@@ -1,0 +1,112 @@
+"""The base of every specification, and the types that carry a unit."""
+
+import re
+from typing import Annotated, Any, TypeVar
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    WithJsonSchema,
+    model_validator,
+)
+
+from minder.spec.errors import KeyFault, unknown
+from minder.spec.units import format_duration, format_rate, parse_duration, parse_rate
+
+T = TypeVar("T")
+
+
+class Spec(BaseModel):
+    """A table of parameters. A field's docstring is its meaning on the reference page."""
+
+    model_config = ConfigDict(
+        extra="forbid",
+        frozen=True,
+        strict=True,
+        allow_inf_nan=False,
+        validate_default=True,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, table: Any) -> Any:
+        # Done here, not by `extra`, since only the class knows the valid names to offer.
+        if not isinstance(table, dict):
+            return table
+        keys = cls.keys()
+        # Python cannot spell `from` or `if` as a keyword argument, so it writes `from_`.
+        table = {_unescaped(key, keys): value for key, value in table.items()}
+        for key in table:
+            if key not in keys:
+                raise KeyFault((key,), unknown("key", str(key), keys))
+        return table
+
+    @classmethod
+    def keys(cls) -> list[str]:
+        """The keys that a file may write in this table."""
+        return [field.alias or name for name, field in cls.model_fields.items()]
+
+    def table(self) -> dict[str, Any]:
+        """Every value, spelt as a file would."""
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)
+
+
+def written(default: str, key: str | None = None) -> Any:
+    """A default given as a file would write it, such as "5min" for a number of milliseconds."""
+    return Field(default=default, alias=key)
+
+
+def _unescaped(key: str, keys: list[str]) -> str:
+    return key[:-1] if key in ("from_", "if_") and key[:-1] in keys else key
+
+
+def _positive(time: int) -> int:
+    if time == 0:
+        raise ValueError("must be longer than zero")
+    return time
+
+
+def _name(text: str) -> str:
+    if not re.fullmatch(r"\w[\w-]{0,79}", text):
+        raise ValueError(f"{text[:80]!r} is not a name: use up to 80 letters, digits, - and _")
+    return text
+
+
+def _listed(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Duration = Annotated[
+    int,
+    BeforeValidator(parse_duration),
+    PlainSerializer(lambda time: format_duration(time), return_type=str),
+    WithJsonSchema({"type": "string", "unit": "duration"}),
+]
+Span = Annotated[
+    Duration,
+    AfterValidator(_positive),
+    WithJsonSchema({"type": "string", "unit": "duration above zero"}),
+]
+Rate = Annotated[
+    float,
+    BeforeValidator(parse_rate),
+    PlainSerializer(format_rate, return_type=str),
+    WithJsonSchema({"type": "string", "unit": "rate"}),
+]
+Share = Annotated[float, Field(ge=0, le=1)]
+Amount = Annotated[float, Field(ge=0, le=10_000, json_schema_extra={"unit": "CUE"})]
+Name = Annotated[str, AfterValidator(_name)]
+Text = Annotated[str, Field(max_length=2000)]
+OneOrMore = Annotated[
+    list[T],
+    BeforeValidator(_listed),
+    WithJsonSchema(
+        {"type": ["string", "array"], "items": {"type": "string"}, "unit": "text or list of texts"}
+    ),
+]

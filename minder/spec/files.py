@@ -1,0 +1,113 @@
+"""Finds and reads TOML files, following `extends`."""
+
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from minder.spec.errors import InputError, unknown
+
+MAX_BYTES = 8_000_000
+MAX_EXTENDS = 32
+MAX_NESTING = 16
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Layer:
+    """One source of values: a file, or a setting made over it."""
+
+    origin: str
+    table: Table
+    path: Path | None = None
+
+
+@dataclass(frozen=True)
+class Shelf:
+    """A folder of bundled files of one kind."""
+
+    kind: str
+    folder: Path
+
+    def bundled(self) -> dict[str, Path]:
+        return {path.stem: path for path in sorted(self.folder.glob("*.toml"))}
+
+    def find(self, reference: str | Path, beside: Path = Path()) -> Path:
+        """A bare bundled name means the bundled file; anything else is a path."""
+        bundled = self.bundled()
+        if isinstance(reference, str) and reference in bundled:
+            return bundled[reference]
+        path = beside / reference
+        try:
+            for candidate in (path, Path(f"{path}.toml")):
+                if candidate.is_file():
+                    return candidate
+        except OSError as error:
+            raise InputError(f"{str(path)[:200]}: {error.strerror}") from None
+        neighbours = [str(Path(reference).parent / p.name) for p in path.parent.glob("*.toml")]
+        raise InputError(unknown(f"{self.kind} or file", str(reference), [*bundled, *neighbours]))
+
+    def layers(self, reference: str | Path) -> list[Layer]:
+        """The file and all that it extends, the most basic first."""
+        path = self.find(reference)
+        chain: dict[Path, Layer] = {}
+        while True:
+            table = read_table(path)
+            parent = table.pop("extends", None)
+            chain[path.resolve()] = Layer(str(path), table, path)
+            if parent is None:
+                return list(reversed(chain.values()))
+            place = f"{path}: extends"
+            if not isinstance(parent, str):
+                raise InputError(f"{place}: must be one name or path, in quotes")
+            try:
+                path = self.find(parent, beside=path.parent)
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
+            if path.resolve() in chain:
+                route = " -> ".join([*(layer.origin for layer in chain.values()), str(path)])
+                raise InputError(
+                    f"{place}: these files form a cycle: {route}; end the chain at a file "
+                    f"that extends nothing, or at one of {', '.join(self.bundled())}"
+                )
+            if len(chain) > MAX_EXTENDS:
+                raise InputError(f"{place}: the chain is longer than the limit of {MAX_EXTENDS}")
+
+
+def read_table(path: Path) -> Table:
+    too_deep = InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels")
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB")
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path}: byte {error.start}: not UTF-8 text; save it as UTF-8") from None
+    except InputError:
+        raise
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML: {error}") from None
+    except RecursionError:
+        raise too_deep from None
+    if _deeper_than(table, MAX_NESTING):
+        raise too_deep
+    return table
+
+
+def _deeper_than(value: object, levels: int) -> bool:
+    if not isinstance(value, dict | list):
+        return False
+    children = value.values() if isinstance(value, dict) else value
+    return levels == 0 or any(_deeper_than(child, levels - 1) for child in children)
+
+
+def merged(base: Table, over: Table) -> Table:
+    """Tables merge key by key; any other value, a list included, replaces the one below."""
+    result = dict(base)
+    for key, value in over.items():
+        below = result.get(key)
+        both_tables = isinstance(value, dict) and isinstance(below, dict)
+        result[key] = merged(result[key], value) if both_tables else value
+    return result

@@ -1,0 +1,88 @@
+"""Durations and rates as people write them. Time is whole milliseconds."""
+
+import math
+import re
+from fractions import Fraction
+
+from minder.spec.errors import InputError, unknown
+
+SECOND = 1000
+MINUTE = 60 * SECOND
+HOUR = 60 * MINUTE
+DAY = 24 * HOUR
+WEEK = 7 * DAY
+YEAR = 365 * DAY
+LONGEST = 1000 * YEAR
+
+_SHORT = {"y": YEAR, "w": WEEK, "d": DAY, "h": HOUR, "min": MINUTE, "s": SECOND, "ms": 1}
+_LONG = {
+    "year": YEAR,
+    "week": WEEK,
+    "day": DAY,
+    "hour": HOUR,
+    "minute": MINUTE,
+    "second": SECOND,
+    "millisecond": 1,
+}
+_UNITS = _SHORT | _LONG | {f"{name}s": size for name, size in _LONG.items()}
+_NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)"
+_TERM = re.compile(rf"({_NUMBER})\s*([a-z]+)\s*")
+
+
+def parse_duration(text: object) -> int:
+    """Milliseconds in a text such as "2y 10d"."""
+    if str(text).strip() == "0":
+        return 0
+    example = 'write a number and a unit (ms, s, min, h, d, w or y), such as "2y 10d"'
+    if not isinstance(text, str) or len(text) > 100:
+        raise InputError(f"{str(text)[:100]} is not a duration; {example}")
+    words = text.strip().casefold()
+    if words.startswith("-"):
+        raise InputError(f"a duration cannot be negative, but this is {text!r}")
+    if not words or _TERM.sub("", words):
+        raise InputError(f"{text!r} is not a duration; {example}")
+    total = sum(Fraction(number) * _unit(unit) for number, unit in _TERM.findall(words))
+    if total > LONGEST:
+        raise InputError(f"{text!r} is longer than the limit of {format_duration(LONGEST)}")
+    if 0 < total < 1:
+        raise InputError(f"{text!r} is shorter than the clock's tick of 1ms")
+    return round(total)
+
+
+def _unit(name: str) -> int:
+    if name in ("m", "mo", "month", "months"):
+        raise InputError(f'the unit {name!r} is ambiguous; write "min" for minutes, or "30d"')
+    if name not in _UNITS:
+        raise InputError(unknown("unit", name, _SHORT))
+    return _UNITS[name]
+
+
+def format_duration(time: int, terms: int = 6) -> str:
+    """Spell milliseconds as `parse_duration` reads them, keeping the largest `terms` units."""
+    parts = []
+    for name, size in _SHORT.items():
+        if name != "w" and time >= size:
+            count, time = divmod(time, size)
+            parts.append(f"{count}{name}")
+    return " ".join(parts[:terms]) or "0d"
+
+
+def parse_rate(text: object) -> float:
+    """Occurrences a day in a text such as "6/d" or "1/2w"."""
+    if str(text).strip() == "0":
+        return 0.0
+    pattern = rf"\s*({_NUMBER}(?:e[-+]?\d+)?)\s*/\s*(\S.*)"
+    match = re.fullmatch(pattern, text[:100].casefold()) if isinstance(text, str) else None
+    if match is None:
+        raise InputError(f'{text!r} is not a rate; write a count and a unit, such as "6/d"')
+    count, per = match.groups()
+    span = parse_duration(f"1{per}" if per[0].isalpha() else per)
+    rate = float(count) * (DAY / span) if span else math.inf
+    if rate > DAY:
+        raise InputError(f"{text!r} is faster than the limit of one a millisecond")
+    return rate
+
+
+def format_rate(rate: float) -> str:
+    """Spell a daily rate so that `parse_rate` gives back exactly that number."""
+    return f"{repr(rate).removesuffix('.0')}/d"

@@ -1,0 +1,72 @@
+"""Validates layered tables, and traces each fault to the layer that wrote it."""
+
+import re
+from collections.abc import Sequence
+from functools import reduce
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from minder.spec.errors import InputError, Key, KeyFault, dotted, unknown
+from minder.spec.fields import Spec
+from minder.spec.files import Layer, Table, merged
+
+S = TypeVar("S", bound=Spec)
+
+_MOST_FAULTS = 10
+_WORDING = {
+    "missing": "this key is required",
+    "finite_number": "must be a finite number",
+    "float_type": "must be a number",
+    "int_type": "must be a whole number",
+    "bool_type": "must be true or false",
+    "string_type": "must be text, in quotes",
+    "dict_type": "must be a table",
+    "model_type": "must be a table",
+    "list_type": "must be a list (a list of tables has [[double brackets]])",
+}
+
+
+def validated(model: type[S], layers: Sequence[Layer]) -> S:
+    """Merge the layers into one specification, or raise an InputError that lists its faults."""
+    nothing: Table = {}
+    try:
+        return model.model_validate(reduce(merged, (layer.table for layer in layers), nothing))
+    except ValidationError as error:
+        faults = [_fault(details) for details in error.errors()]
+    lines = [f"{author(layers, key).origin}: {dotted(key)}: {cause}" for key, cause in faults]
+    if len(lines) > _MOST_FAULTS:
+        lines[_MOST_FAULTS:] = [f"and {len(lines) - _MOST_FAULTS} more"]
+    raise InputError("\n".join(lines))
+
+
+def author(layers: Sequence[Layer], key: Key) -> Layer:
+    """The last of the layers that spell out the most of `key`."""
+    return max(reversed(layers), key=lambda layer: _depth(layer.table, key))
+
+
+def _depth(table: Any, key: Key) -> int:
+    for depth, part in enumerate(key):
+        try:
+            table = table[part]
+        except (LookupError, TypeError):
+            return depth
+    return len(key)
+
+
+def _fault(details: ErrorDetails) -> tuple[Key, str]:
+    key = tuple(part for part in details["loc"] if part != "[key]")
+    context = details.get("ctx", {})
+    raised = context.get("error")
+    if isinstance(raised, KeyFault):
+        return key + raised.key, raised.cause
+    if raised is not None:
+        return key, str(raised)
+    if details["type"] == "literal_error":
+        choices = re.findall(r"'([^']*)'", context["expected"])
+        return key, unknown("value", str(details["input"]), choices)
+    cause = _WORDING.get(details["type"], details["msg"].replace("Input should", "must"))
+    if not isinstance(details["input"], dict | list):
+        cause += f", not {repr(details['input'])[:80]}"
+    return key, cause

@@ -1,0 +1,1 @@
+"""Traces: their schema, writing, reading, replay and measures."""

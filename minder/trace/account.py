@@ -1,0 +1,122 @@
+"""A readable account of a run: its story, and its measures period by period."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from minder.spec.units import DAY, WEEK, YEAR, format_duration
+from minder.trace.columns import Rows
+from minder.trace.measures import MEASURES, Query, Tally
+from minder.trace.schema import Header
+from minder.trace.story import Line, Story
+
+MOST_COURSES = 4
+COURSE_MEASURES = ("surfacings", "goals", "cue_flow", "valence", "perturbances")
+
+_AFTERMATH = (
+    ("first week", WEEK),
+    ("rest of month 1", YEAR // 12),
+    ("months 2-3", YEAR // 4),
+    ("months 4-6", YEAR // 2),
+    ("months 7-12", YEAR),
+    ("year 2", 2 * YEAR),
+    ("years 3-5", 5 * YEAR),
+    ("later", 1000 * YEAR),
+)
+
+
+@dataclass(frozen=True)
+class Period:
+    name: str
+    start: int
+    end: int
+    measures: dict[str, float | None]
+
+
+@dataclass(frozen=True)
+class Course:
+    """Surfacings are those about the figure. The other measures are of the whole mind."""
+
+    title: str
+    figure: str | None
+    periods: list[Period]
+
+
+@dataclass(frozen=True)
+class Account:
+    story: list[Line]
+    untold: int
+    """Lines left out of a story that grew too long."""
+    courses: list[Course]
+    substates: dict[str, int]
+    """How many are about each figure at the end."""
+    measures: dict[str, float | None]
+    """Every named measure over the whole run. Empty if the run did not finish."""
+
+
+class Chronicler:
+    """Builds an account from batches of events, in a live run or from a trace."""
+
+    def __init__(self, header: Header) -> None:
+        self._story = Story(header.figures)
+        self._outlines = _outline(header)
+        self._totals = [Query(name, None, (0, header.duration)) for name in MEASURES]
+        queries = [
+            query
+            for _, figure, windows in self._outlines
+            for window in windows.values()
+            for query in _queries(figure, window)
+        ]
+        self._tally = Tally([*queries, *self._totals], header.units_per_cue)
+
+    def add(self, rows: Rows) -> None:
+        self._story.add(rows)
+        self._tally.add(rows)
+
+    def account(self, header: Header) -> Account:
+        """`header` says how far the run got. Periods that it did not complete are left out."""
+        result = self._tally.result
+        courses = []
+        for title, figure, windows in self._outlines:
+            periods = [
+                Period(name, *window, {q.measure: result(q) for q in _queries(figure, window)})
+                for name, window in windows.items()
+                if window[1] <= header.end
+            ]
+            courses += [Course(title, figure, periods)] if periods else []
+        totals = {query.measure: result(query) for query in self._totals if header.finished}
+        story = self._story
+        return Account(story.lines, story.untold, courses, dict(story.sizes), totals)
+
+
+def _queries(figure: str | None, window: tuple[int, int]) -> list[Query]:
+    return [
+        Query(name, figure if name == "surfacings" else None, window) for name in COURSE_MEASURES
+    ]
+
+
+def _outline(header: Header) -> list[tuple[str, str | None, dict[str, tuple[int, int]]]]:
+    """A title, a figure and named windows for each course."""
+    outlines: list[tuple[str, str | None, dict[str, tuple[int, int]]]] = []
+    for time, event, figure in header.landmarks[:MOST_COURSES]:
+        turns = [other for other, _, who in header.landmarks if who == figure]
+        earliest = max([0, time - 30 * DAY, *(other for other in turns if other < time)])
+        latest = min([header.duration, *(other for other in turns if other > time)])
+        windows = {f"{_span(time - earliest)} before": (earliest, time)}
+        start = time
+        for name, reach in _AFTERMATH:
+            end = min(time + reach, latest)
+            whole = end == time + reach or name == "later"
+            windows[name if whole else f"{_span(start - time)} to {_span(end - time)}"] = start, end
+            start = end
+        title = f"Around the {event} ({figure}, {_span(time)})"
+        outlines.append((title, figure, {n: w for n, w in windows.items() if w[1] > w[0]}))
+    if not outlines:
+        cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
+        quarters = {f"{_span(a)} to {_span(b)}": (a, b) for a, b in pairwise(cuts)}
+        figures: list[str | None] = [*header.figures[:MOST_COURSES]] or [None]
+        outlines = [("Over the run", figure, quarters) for figure in figures]
+    return outlines
+
+
+def _span(time: int) -> str:
+    return format_duration(time - time % DAY if time >= 4 * DAY else time, terms=2)

@@ -1,0 +1,54 @@
+"""Selects rows of a batch by their labels."""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+
+class Rows:
+    """A batch whose columns are turned into NumPy arrays once, when first asked for."""
+
+    def __init__(self, batch: pa.RecordBatch) -> None:
+        self.batch = batch
+        self._numbers: dict[str, np.ndarray] = {}
+        self._masks: dict[tuple[str, ...], np.ndarray] = {}
+
+    def numbers(self, column: str) -> np.ndarray:
+        """Nulls read as zero."""
+        if column not in self._numbers:
+            self._numbers[column] = self.batch[column].fill_null(0).to_numpy()
+        return self._numbers[column]
+
+    def indices(self, column: str) -> np.ndarray:
+        """Each row's place in the column's dictionary. A null is one past the end."""
+        if column not in self._numbers:
+            array = self.batch[column]
+            self._numbers[column] = array.indices.fill_null(len(array.dictionary)).to_numpy()
+        return self._numbers[column]
+
+    def among(self, column: str, *words: str) -> np.ndarray:
+        key = (column, "among", *words)
+        if key not in self._masks:
+            dictionary = self.batch[column].dictionary
+            self._masks[key] = self._spread(column, pc.is_in(dictionary, pa.array(words)))
+        return self._masks[key]
+
+    def starting(self, column: str, prefix: str) -> np.ndarray:
+        key = (column, "starting", prefix)
+        if key not in self._masks:
+            dictionary = self.batch[column].dictionary
+            self._masks[key] = self._spread(column, pc.starts_with(dictionary, prefix))
+        return self._masks[key]
+
+    def _spread(self, column: str, chosen: pa.BooleanArray) -> np.ndarray:
+        return np.append(chosen.to_numpy(zero_copy_only=False), False).take(self.indices(column))
+
+    def records(self, mask: np.ndarray, *columns: str) -> list[tuple[Any, ...]]:
+        """The chosen rows as tuples."""
+        chosen = self.batch.select(columns).filter(pa.array(mask))
+        plain = (
+            c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in chosen.columns
+        )
+        return list(zip(*(column.to_pylist() for column in plain), strict=True))

@@ -1,0 +1,87 @@
+"""One plain sentence for each event."""
+
+from collections import defaultdict
+from typing import Any
+
+from minder.core.conditions import Condition
+from minder.spec.units import format_duration
+
+_SCRIPT = {
+    "loss": "{about} is gone",
+    "absence": "{about} goes away",
+    "absence-end": "The absence of {about} ends",
+    "return": "{about} returns",
+    "gain": "A sudden gain of {value:g} to do with {about}",
+    "cue": "A cue is presented",
+    "task": "A task begins",
+    "task-end": "The task ends",
+    "fact": "A fact is set",
+    "fact-end": "The fact is set back",
+}
+
+_SENTENCES = {
+    "meet": "the mind meets {about}",
+    "cue": "cue: {subject}{of}",
+    "sleep": "the mind falls asleep",
+    "wake": "the mind wakes",
+    "belief": "the mind now believes: {belief}",
+    "alarm": "the alarm {subject} goes off: {detail}",
+    "generate": "{subject} generates a motivator of insistence {value:.2f}",
+    "rerate": "{subject} re-rates its motivator to {value:.2f}",
+    "withdraw": "{subject} withdraws its motivator",
+    "lapse": "the motivator of {subject} lapses",
+    "habit": "{subject} acts from habit: {detail}",
+    "predict": "{subject} expects contact within {duration}",
+    "surprise": "{subject} is surprised: no contact came",
+    "surface": "{subject} surfaces at {value:.2f}{aside}",
+    "preempt": "management breaks off its {detail} step{on}",
+    "adopt": "management adopts {subject}, of importance {value:.2f}",
+    "reject": "management rejects {subject} as {detail}",
+    "postpone": "management postpones {subject}",
+    "schedule": "management puts {subject} first",
+    "expand": "management expands {subject} into the plan {detail}",
+    "act": "{subject} does: {detail} ({duration})",
+    "revise": "management works the news into {subject}: {value:.0%} of the way",
+    "satisfy": "{subject} is satisfied",
+    "fail": "the plan of {subject} fails",
+    "threshold": "the threshold is {value:.2f} ({detail})",
+    "valence": "valence {value:+.2f}, intensity {intensity:.2f}",
+    "overload": "meta-management detects overload",
+    "perturbance": "meta-management detects perturbance over {subject}{aside}",
+    "calm": "the {detail} is over",
+    "suppress": "meta-management suppresses {subject}",
+    "release": "suppression ends",
+    "strategy": "meta-management calls on {subject}{aside}",
+    "transfer": "{source} pays {target} {cue:g} CUE ({detail})",
+    "substate": "a new {detail}: {subject}",
+    "deselect": "{subject} is deselected",
+    "link": "{subject} {detail} {other}",
+    "sink": "{subject} sinks into a habit",
+    "rise": "{subject} rises out of habit",
+    "assume": "{subject} has yet to take in the news{aside}",
+    "accept": "{subject} takes in the news{aside}",
+}
+
+
+def script_sentence(label: str, about: str | None, event: str, value: float | None) -> str:
+    text = _SCRIPT.get(event, "{event}").format(about=about, value=value, event=event)
+    return f"{text}." if event.startswith(label) else f"{text} ({label})."
+
+
+def sentence(event: dict[str, Any], units_per_cue: int) -> str:
+    """`event` is as `Trace.events` gives it."""
+    row: dict[str, Any] = defaultdict(lambda: None, event)
+    subject, about, detail, value = row["subject"], row["about"], row["detail"], row["value"]
+    if row["kind"] == "script":
+        return script_sentence(subject, about, detail, value)
+    row.update(
+        of=f" ({about})" if about else "",
+        on=f" for {subject}" if subject else "",
+        aside=f" ({detail})" if detail else "",
+        cue=(row["amount"] or 0) / units_per_cue,
+    )
+    if row["kind"] == "belief":
+        row["belief"] = Condition(subject, about, bool(value))
+    elif row["kind"] in ("act", "predict"):
+        row["duration"] = format_duration(int(value), terms=2)
+    return _SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)

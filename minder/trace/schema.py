@@ -1,0 +1,67 @@
+"""The trace format: its columns, and what its footer says of the run."""
+
+import pyarrow as pa
+from pydantic import BaseModel, ConfigDict
+
+from minder.spec.files import Table
+
+FORMAT_VERSION = 1
+HEADER_KEY = "minder"
+CHECKPOINTS_KEY = "minder.checkpoints"
+
+LABELS = ("agent", "layer", "kind", "subject", "about", "source", "target", "other", "detail")
+COUNTERS = ("id", "time", "cause", "motivator")
+
+# Labels are dictionary-coded in memory. In the file they are plain strings to any reader.
+_LABEL = pa.dictionary(pa.int32(), pa.string())
+
+SCHEMA = pa.schema(
+    [
+        ("id", pa.int64()),
+        ("time", pa.int64()),
+        ("agent", _LABEL),
+        ("layer", _LABEL),
+        ("kind", _LABEL),
+        ("subject", _LABEL),
+        ("about", _LABEL),
+        ("value", pa.float64()),
+        ("cause", pa.int64()),
+        ("source", _LABEL),
+        ("target", _LABEL),
+        ("amount", pa.int64()),
+        ("motivator", pa.int64()),
+        ("other", _LABEL),
+        ("detail", _LABEL),
+        ("urgency", pa.float64()),
+        ("intensity", pa.float64()),
+        ("x", pa.float64()),
+        ("y", pa.float64()),
+        ("vx", pa.float64()),
+        ("vy", pa.float64()),
+    ]
+)
+
+
+class Header(BaseModel):
+    """The specifications stay plain tables, so a trace outlives any change to their keys."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, protected_namespaces=())
+
+    format_version: int = FORMAT_VERSION
+    model_version: int
+    seed: int
+    scenario_name: str
+    architecture_name: str
+    scenario: Table
+    architecture: Table
+    agents: list[str]
+    figures: list[str]
+    landmarks: list[tuple[int, str, str]]
+    """The time, event and figure of each turn in the script that an account is built around."""
+    detail: str = "everything"
+    units_per_cue: int
+    duration: int
+    finished: bool = False
+    end: int
+    """The last millisecond whose events are all there."""
+    events: int = 0

@@ -1,0 +1,150 @@
+"""A mind at one moment, and the fold that rebuilds it from events."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from minder.core.conditions import Condition
+from minder.trace.columns import Rows
+
+_ENDINGS = ("satisfy", "fail", "reject", "lapse", "withdraw")
+_STATES = {
+    "generate": "waiting",
+    "surface": "surfaced",
+    "adopt": "adopted",
+    "postpone": "postponed",
+    "habit": "automatic",
+}
+_GRAPH = ("substate", "deselect", "link", "sink", "rise", "assume", "accept")
+
+
+@dataclass
+class MotivatorState:
+    subject: str
+    about: str | None
+    state: str
+    insistence: float
+    """As last rated, before the urgency gained since."""
+    urgency: float
+    rated: int
+    """When it was last rated."""
+    importance: float | None = None
+    """Known once management has adopted or postponed it."""
+
+
+@dataclass(eq=False)
+class State:
+    """Balances are in ledger units, and leave out accounts that hold nothing."""
+
+    time: int = 0
+    graph: "nx.DiGraph[str]" = field(default_factory=nx.DiGraph)
+    balances: dict[str, int] = field(default_factory=dict)
+    motivators: dict[int, MotivatorState] = field(default_factory=dict)
+    beliefs: set[str] = field(default_factory=set)
+    threshold: float | None = None
+    valence: float | None = None
+    asleep: bool = False
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, State) and self.to_dict() == other.to_dict()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values in a fixed order, fit for JSON."""
+        return {
+            "time": self.time,
+            "asleep": self.asleep,
+            "threshold": self.threshold,
+            "valence": self.valence,
+            "beliefs": sorted(self.beliefs),
+            "motivators": [{"id": id, **asdict(m)} for id, m in sorted(self.motivators.items())],
+            "balances": dict(sorted(self.balances.items())),
+            "graph": {
+                "nodes": [{"id": name, **self.graph.nodes[name]} for name in sorted(self.graph)],
+                "edges": [
+                    {"source": upper, "target": lower, **self.graph.edges[upper, lower]}
+                    for upper, lower in sorted(self.graph.edges)
+                ],
+            },
+        }
+
+    @classmethod
+    def from_dict(cls, plain: dict[str, Any]) -> "State":
+        """Undoes `to_dict`, and takes ownership of `plain`."""
+        return cls(
+            time=plain["time"],
+            graph=nx.DiGraph(nx.node_link_graph(plain["graph"], True, False, edges="edges")),
+            balances=plain["balances"],
+            motivators={m.pop("id"): MotivatorState(**m) for m in plain["motivators"]},
+            beliefs=set(plain["beliefs"]),
+            threshold=plain["threshold"],
+            valence=plain["valence"],
+            asleep=plain["asleep"],
+        )
+
+    def fold(self, rows: Rows, mine: np.ndarray) -> None:
+        """Apply those of the rows that `mine` marks."""
+        self._fold_transfers(rows, mine & rows.among("kind", "transfer"))
+        self._fold_graph(rows, mine & rows.among("kind", *_GRAPH))
+        self._fold_motivators(rows, mine)
+        believed = mine & rows.among("kind", "belief")
+        for fact, about, holds in rows.records(believed, "subject", "about", "value"):
+            (self.beliefs.add if holds else self.beliefs.discard)(str(Condition(fact, about, True)))
+        for kind in ("threshold", "valence"):
+            values = rows.numbers("value")[mine & rows.among("kind", kind)]
+            if len(values):
+                setattr(self, kind, float(values[-1]))
+        slept = rows.among("kind", "sleep")[mine & rows.among("kind", "sleep", "wake")]
+        if len(slept):
+            self.asleep = bool(slept[-1])
+
+    def _fold_transfers(self, rows: Rows, mask: np.ndarray) -> None:
+        amounts = rows.numbers("amount")[mask]
+        for column, sign in (("source", -1), ("target", 1)):
+            accounts = rows.batch[column].dictionary.to_pylist()
+            totals = np.zeros(len(accounts), np.int64)
+            np.add.at(totals, rows.indices(column)[mask], amounts)
+            for index in np.flatnonzero(totals):
+                account = accounts[index]
+                if balance := self.balances.pop(account, 0) + sign * int(totals[index]):
+                    self.balances[account] = balance
+
+    def _fold_graph(self, rows: Rows, mask: np.ndarray) -> None:
+        graph = self.graph
+        columns = ("kind", "subject", "other", "about", "detail", "value")
+        for kind, name, other, about, detail, value in rows.records(mask, *columns):
+            match kind:
+                case "substate":
+                    graph.add_node(
+                        name, role=detail, about=about, cue=other, automatic=False, assumes={}
+                    )
+                case "deselect":
+                    graph.remove_node(name)
+                case "link":
+                    graph.add_edge(name, other, link=detail)
+                case "sink" | "rise":
+                    graph.nodes[name]["automatic"] = kind == "sink"
+                case "assume":
+                    graph.nodes[name]["assumes"][detail] = bool(value)
+                case "accept":
+                    del graph.nodes[name]["assumes"][detail]
+
+    def _fold_motivators(self, rows: Rows, mine: np.ndarray) -> None:
+        ids = rows.numbers("motivator")
+        ended = ids[mine & rows.among("kind", *_ENDINGS)]
+        for id in np.intersect1d(ended, list(self.motivators)):
+            del self.motivators[int(id)]
+        # Nearly all begin and end within one batch, and need never be looked at.
+        living = mine & rows.among("kind", "rerate", *_STATES) & ~np.isin(ids, ended)
+        columns = ("kind", "motivator", "subject", "about", "value", "urgency", "time")
+        for kind, id, subject, about, value, urgency, time in rows.records(living, *columns):
+            if kind == "generate":
+                self.motivators[id] = MotivatorState(subject, about, "", value, urgency, time)
+            motivator = self.motivators[id]
+            if kind == "rerate":
+                motivator.insistence, motivator.rated = value, time
+                continue
+            motivator.state = _STATES[kind]
+            if kind in ("adopt", "postpone"):
+                motivator.importance = value

@@ -1,0 +1,113 @@
+"""Picks the turning points of a run out of its events."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from minder.trace.columns import Rows
+from minder.trace.narration import script_sentence
+
+MOST_LINES = 80
+
+# Each is told once for a figure, and once again after every turn in the script about them.
+_FIRSTS = {
+    ("sink", None): "A well-practised way of reaching {about} sinks into a habit.",
+    ("rise", None): "A habit to do with {about} has failed too often, and needs attention again.",
+    ("reject", "denied"): "A motivator that still counts on {about} surfaces and is rejected.",
+    ("reject", "hopeless"): "A substate that knows better longs for {about} all the same.",
+    ("perturbance", "negative"): "Thoughts of {about} keep returning: a painful perturbance.",
+    ("perturbance", "positive"): "Thoughts of {about} keep returning: a joyful perturbance.",
+    ("perturbance", None): "Thoughts of {about} keep returning: a perturbance with no tone.",
+    ("suppress", None): "Meta-management tries to keep thoughts of {about} out.",
+    ("strategy", "last-resort"): "Nothing else has worked. The plan of last resort: {subject}.",
+    ("deselect", None): "A substate about {about} has grown too weak and is dropped.",
+}
+_KINDS = ("meet", "script", "substate", "link", "assume", "accept", *{k for k, _ in _FIRSTS})
+
+
+class Line(NamedTuple):
+    time: int
+    text: str
+
+
+class Story:
+    def __init__(self, figures: list[str]) -> None:
+        self.lines: list[Line] = []
+        self.untold = 0
+        self.sizes: Counter[str] = Counter()
+        """Substates about each figure."""
+        self._figures = figures
+        self._told: dict[str, set[object]] = {figure: set() for figure in figures}
+        self._outdated: dict[str, set[str]] = {figure: set() for figure in figures}
+        self._at_news: dict[str, int] = {}
+
+    def add(self, rows: Rows) -> None:
+        mask = rows.among("kind", "script")
+        if self._figures:
+            about_figure = rows.among("about", *self._figures)
+            mask = mask | (rows.among("kind", *_KINDS) & about_figure & ~self._repeats(rows))
+        columns = ("time", "kind", "subject", "about", "detail", "value")
+        for time, kind, subject, about, detail, value in rows.records(mask, *columns):
+            if kind == "script":
+                self._script(time, subject, about, detail, value)
+            else:
+                self._follow(time, kind, subject, about, detail)
+
+    def _repeats(self, rows: Rows) -> np.ndarray:
+        """Rejections are many. Only the first of a sort since the last script event can matter."""
+        repeats = rows.among("kind", "reject").copy()
+        where = np.flatnonzero(repeats)
+        epochs = np.flatnonzero(rows.among("kind", "script")).searchsorted(where)
+        sorts = np.stack([epochs, rows.indices("about")[where], rows.indices("detail")[where]])
+        repeats[where[np.unique(sorts, axis=1, return_index=True)[1]]] = False
+        return repeats
+
+    def _script(
+        self, time: int, label: str, about: str | None, event: str, value: float | None
+    ) -> None:
+        text = script_sentence(label, about, event, value)
+        if about in self._told and event != "cue":
+            self._told[about] &= {"bond"}
+            if event in ("loss", "absence"):
+                text += f" {self.sizes[about]} substates have to do with {about}."
+        self._tell(time, text)
+
+    def _follow(self, time: int, kind: str, subject: str, about: str, detail: str | None) -> None:
+        outdated = self._outdated[about]
+        match kind:
+            case "meet":
+                self._tell(time, f"The mind meets {about}.")
+            case "substate":
+                self.sizes[about] += 1
+            case "link" if detail == "spawned":
+                self._first(time, about, "bond", f"Reward from {about} seeds an attachment.")
+            case "assume":
+                outdated.add(subject)
+                self._at_news[about] = len(outdated)
+            case "accept" | "deselect":
+                self.sizes[about] -= kind == "deselect"
+                if subject in outdated:
+                    outdated.remove(subject)
+                    self._tell_spread(time, about)
+        if (kind, detail) in _FIRSTS:
+            text = _FIRSTS[kind, detail].format(about=about, subject=subject)
+            self._first(time, about, (kind, detail), text)
+
+    def _tell_spread(self, time: int, about: str) -> None:
+        left, all_of_them = len(self._outdated[about]), self._at_news[about]
+        for name, share in (("half", 0.5), ("nine tenths", 0.1)):
+            if all_of_them >= 10 and left <= share * all_of_them:
+                text = f"The news has reached {name} of the substates about {about}."
+                self._first(time, about, name, text)
+
+    def _first(self, time: int, about: str, mark: object, text: str) -> None:
+        if mark not in self._told[about]:
+            self._told[about].add(mark)
+            self._tell(time, text)
+
+    def _tell(self, time: int, text: str) -> None:
+        if len(self.lines) < MOST_LINES:
+            self.lines.append(Line(time, text))
+        else:
+            self.untold += 1

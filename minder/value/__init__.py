@@ -1,0 +1,1 @@
+"""Theories of value, each behind the Valuation protocol."""

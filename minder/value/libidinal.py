@@ -1,0 +1,120 @@
+"""The computational libidinal economy: substates earn CUE and buy processing with it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise
+
+from minder.core.events import Recorder
+from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, Circulation, Ledger, units
+from minder.core.protocols import Outcome
+from minder.core.repertoire import Reinforcer
+from minder.core.substate import Substate
+from minder.spec.units import HOUR
+from minder.value.parameters import ValueParameters
+
+
+class LibidinalEconomy:
+    """A learnt substate gets only what it can pay for. An innate one pays what it has."""
+
+    def __init__(
+        self, parameters: ValueParameters, reinforcers: Mapping[str, Reinforcer], recorder: Recorder
+    ) -> None:
+        self._ledger = Ledger(recorder)
+        self._wealth = self._ledger.balances
+        self.circulation: Circulation | None = self._ledger.circulation
+        self._parameters = parameters
+        # Copied out because plain attributes are read faster than a model's.
+        self._half = units(parameters.half_strength)
+        self._ceiling = parameters.ceiling
+        self._matching_fee = units(parameters.matching_fee)
+        self._production_fee = units(parameters.production_fee)
+        self._production_bid = parameters.production_bid
+        self._management_fee = units(parameters.management_fee) / HOUR
+        self._management_bid = parameters.management_bid
+        self._reinforcers: dict[str | None, list[tuple[str, int, float]]] = {}
+        for name, reinforcer in reinforcers.items():
+            terms = (f"reinforcer.{name}", units(reinforcer.pays), reinforcer.forfeits)
+            for signal in dict.fromkeys(reinforcer.on):
+                self._reinforcers.setdefault(signal, []).append(terms)
+
+    def endow(self, substate: Substate, parent: Substate | None, cause: int) -> None:
+        name, about = substate.name, substate.about
+        self._ledger.open(name)
+        self._ledger.receive(CAPITAL, name, units(substate.capital), about, "capital", cause)
+        if parent is not None:
+            gift = int(self._wealth[parent.name] * self._parameters.endowment)
+            self._ledger.exchange(parent.name, name, gift, about, "endowment", cause)
+
+    def forget(self, substate: Substate, cause: int) -> None:
+        self._ledger.close(substate.name, substate.about, cause)
+
+    def strength(self, substate: Substate) -> float:
+        wealth = self._wealth[substate.name]
+        return wealth / (wealth + self._half)
+
+    def match(self, substate: Substate, cause: int) -> bool:
+        name, fee = substate.name, self._matching_fee
+        if not substate.innate and self._wealth[name] < fee:
+            return False
+        self._ledger.spend(name, PROCESSING, fee, substate.about, "matching", cause)
+        return True
+
+    def produce(self, substate: Substate, cause: int) -> float | None:
+        name = substate.name
+        wealth = self._wealth[name]
+        if substate.innate:
+            floor = substate.insistence
+        elif wealth < self._production_fee:
+            return None
+        else:
+            floor = 0.0
+        fee = self._production_fee + int(wealth * self._production_bid)
+        self._ledger.spend(name, PROCESSING, fee, substate.about, "production", cause)
+        if floor >= self._ceiling:
+            return floor
+        return floor + (self._ceiling - floor) * wealth / (wealth + self._half)
+
+    def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
+        name = producer.name
+        fee = int(time * self._management_fee + self._wealth[name] * self._management_bid)
+        self._ledger.spend(name, PROCESSING, fee, producer.about, "management", cause)
+        for aide in aides:
+            fee = int(self._wealth[aide.name] * self._parameters.aide_bid)
+            self._ledger.spend(aide.name, PROCESSING, fee, aide.about, "management", cause)
+
+    def credit(
+        self, outcome: Outcome, chain: Sequence[Substate], aides: Sequence[Substate], cause: int
+    ) -> None:
+        succeeded, signal, magnitude = outcome
+        name, about = chain[0].name, chain[0].about
+        earned = 0
+        for reinforcer, pays, forfeits in self._reinforcers.get(signal, ()):
+            amount = int(pays * magnitude)
+            if amount > 0:
+                self._ledger.receive(REWARD, name, amount, about, reinforcer, cause)
+                earned += amount
+            if amount < 0 or forfeits:
+                penalty = max(-amount, 0) + int(self._wealth[name] * forfeits)
+                self._ledger.spend(name, PENALTY, penalty, about, reinforcer, cause)
+        if aides and succeeded:
+            self._reward_aides(chain[0], aides, earned, cause)
+        if earned and len(chain) > 1:
+            for buyer, supplier in pairwise(chain):
+                earned = int(earned * self._parameters.brigade)
+                self._ledger.exchange(
+                    buyer.name, supplier.name, earned, supplier.about, "brigade", cause
+                )
+
+    def _reward_aides(
+        self, producer: Substate, aides: Sequence[Substate], earned: int, cause: int
+    ) -> None:
+        # Commission comes from innate reward alone, so no learnt reinforcer can feed itself.
+        commission = int(earned * self._parameters.commission)
+        name, about = producer.name, producer.about
+        for aide in aides:
+            if aide.role == "learnt-reinforcer":
+                amount = units(self._parameters.learnt_reward * self.strength(aide))
+                self._ledger.receive(REWARD, name, amount, about, aide.name, cause)
+            self._ledger.exchange(name, aide.name, commission, about, "commission", cause)
+
+    def balances(self) -> dict[str, int]:
+        return dict(self._wealth)

@@ -1,0 +1,1 @@
+"""Worlds that a mind can live in."""

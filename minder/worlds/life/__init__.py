@@ -1,0 +1,1 @@
+"""Everyday life: days and nights, concerns, cues, figures and scripted events."""

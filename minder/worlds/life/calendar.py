@@ -1,0 +1,33 @@
+"""When recurring things happen."""
+
+from collections.abc import Iterator
+from itertools import count
+
+from minder.core.streams import Draw, exponential
+from minder.spec.units import DAY
+from minder.worlds.life.declarations import Recurring
+
+
+def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) -> Iterator[int]:
+    """Times up to `end`, in order. They are spaced on a clock that runs only in its hours."""
+    if timing.rate == 0:
+        return
+    opens, closes = timing.hours or (0, awake)
+    span = closes - opens
+    gap = span / timing.rate
+
+    def on_clock(time: int) -> int:
+        day, within = divmod(time, DAY)
+        return day * span + min(max(within - opens, 0), span)
+
+    last = end + 1 if timing.until is None else min(end + 1, origin + timing.until)
+    first = origin + timing.from_
+    for start in count(first, timing.every) if timing.every else (first,):
+        if start >= last:
+            return
+        stop = on_clock(min(last, start + timing.lasts) if timing.lasts else last)
+        reading = on_clock(start) + (gap / 2 if timing.regular else exponential(draw, gap))
+        while reading < stop:
+            day, within = divmod(int(reading), span)
+            yield day * DAY + opens + within
+            reading += gap if timing.regular else exponential(draw, gap)

@@ -1,0 +1,170 @@
+"""The tables of a `life` scenario that describe the world."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, model_validator
+
+from minder.core.conditions import FIGURE
+from minder.core.repertoire import SELF, Action, Declaration, FirstOrder
+from minder.spec.errors import KeyFault
+from minder.spec.fields import Duration, Name, OneOrMore, Rate, Share, Span, Spec, Text, written
+from minder.spec.units import DAY
+
+
+def _figure_name(name: str) -> str:
+    if name in (FIGURE, SELF) or name.startswith("not "):
+        raise ValueError(f"{name!r} is a reserved word; give the figure another name")
+    if not (0 < len(name) <= 80 and name.isprintable()):
+        raise ValueError("a figure's name is 1 to 80 printable characters")
+    return name
+
+
+FigureName = Annotated[str, AfterValidator(_figure_name)]
+
+
+class Day(Spec):
+    """A day starts on waking, so time 0 is a morning."""
+
+    awake: Span = written("16h")
+    """How long the agent stays awake. With "24h" it never sleeps."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.awake > DAY:
+            raise KeyFault(("awake",), "cannot be longer than 24h")
+        return self
+
+
+class Figure(Declaration):
+    """Anyone or anything that can reward the agent. The attachment itself is learnt."""
+
+    reward: Share = 1.0
+    """The magnitude of what contact yields: 1 for a close partner, 0 for a stranger."""
+    contact: Rate = written("3/d")
+    """How often the figure turns up."""
+    from_: Duration = written("0d", key="from")
+    """When they meet."""
+    visit: Span = written("1h")
+    """How long the figure stays near each time."""
+    responds: Share | None = None
+    """The probability of an answer when sought from afar. Left out: 1 - exp(-2 * contacts a day)."""
+    conflict: Share = 0.0
+    """The share of contacts that yield "hurt" in place of their usual signal."""
+    hurt: Annotated[float, Field(ge=0, le=10)] = 1.0
+    """The magnitude of that hurt."""
+
+
+class Recurring(Spec):
+    rate: Rate
+    """How often it comes, all within waking hours."""
+    regular: bool = False
+    """Evenly spaced, and not at random."""
+    hours: (
+        Annotated[
+            list[Duration],
+            Field(min_length=2, max_length=2, json_schema_extra={"unit": "two durations"}),
+        ]
+        | None
+    ) = None
+    """The part of the day that it keeps to, counted from waking."""
+    from_: Duration = written("0d", key="from")
+    """When it starts. If it is about a figure, this counts from their meeting."""
+    until: Duration | None = None
+    """When it stops for good, counted in the same way."""
+    every: Span | None = None
+    """With `lasts`, makes it seasonal: it starts again this often."""
+    lasts: Span | None = None
+    """How long it goes on each time."""
+
+    @model_validator(mode="after")
+    def _check_timing(self) -> Self:
+        if self.hours is not None and self.hours[1] <= self.hours[0]:
+            raise KeyFault(("hours",), "must end after it starts")
+        if self.until is not None and self.until <= self.from_:
+            raise KeyFault(("until",), "must be later than `from`")
+        if self.every is not None and (self.lasts is None or self.lasts > self.every):
+            raise KeyFault(("every",), "needs a `lasts` that is no longer than it")
+        return self
+
+
+class CueFamily(Recurring, Declaration):
+    """Things that catch the eye. Discovery ties generactivators to them."""
+
+    variants: Annotated[int, Field(ge=1, le=100_000)] = 1
+    """How many different cues there are, named NAME.1, NAME.2 and so on."""
+    skew: Annotated[float, Field(ge=0, le=10)] = 0.0
+    """The Zipf exponent of their frequencies. At 0 all are equally common."""
+    about: str | None = None
+    """A figure's name, or "figure" for one family for each figure."""
+
+
+class Concern(Recurring, FirstOrder):
+    """A recurring need: a generactivator with a cue of its own, which has the same name."""
+
+
+class LifeAction(Action):
+    """Something that the agent can do, and what the world makes of it."""
+
+    succeeds: Share = 1.0
+    """The probability that it works, if its figure can be reached."""
+    reaches: Literal["near", "afar"] | None = None
+    """Whether it needs the figure to be near, or only to respond."""
+    yields: Name | None = None
+    """The signal that its success gives."""
+    magnitude: Annotated[float, Field(ge=0, le=10)] = 1.0
+    """The size of that signal. If it reaches a figure, this is multiplied by their `reward`."""
+    sets: OneOrMore[Name] = []
+    """Facts that its success makes true."""
+    clears: OneOrMore[Name] = []
+    """Facts that its success makes false."""
+
+
+# For each event: the keys that it needs, and those that it may have besides.
+_EVENT_KEYS = {
+    "loss": (("who",), ()),
+    "absence": (("who",), ("lasts",)),
+    "return": (("who",), ()),
+    "gain": (("who", "amount"), ("signal",)),
+    "cue": ((), ("cue", "who", "importance")),
+    "task": (("lasts",), ("importance",)),
+    "fact": (("fact",), ("holds", "lasts")),
+}
+
+
+class ScriptEvent(Spec):
+    """Something that happens at a set time."""
+
+    at: Duration
+    """When."""
+    event: Literal["loss", "absence", "return", "gain", "cue", "task", "fact"]
+    """What."""
+    label: Text = ""
+    """A name for it in the trace."""
+    who: str | None = None
+    """The figure, for a loss, absence, return, gain or cue."""
+    lasts: Span | None = None
+    """The length of an absence or a task, or how long a fact stays as set."""
+    importance: Share | None = None
+    """Of a task (0.9 if left out), or of the motivators that a cue wakes."""
+    cue: str | None = None
+    """The cue to present ("reminder" if left out)."""
+    amount: Annotated[float, Field(ge=0, le=100_000)] | None = None
+    """The magnitude of a gain."""
+    signal: str | None = None
+    """The signal of a gain ("triumph" if left out)."""
+    fact: Name | None = None
+    """The fact to set."""
+    holds: bool | None = None
+    """What to set it to (true if left out)."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        needed, optional = _EVENT_KEYS[self.event]
+        for key in needed:
+            if getattr(self, key) is None:
+                raise KeyFault((key,), f"this key is required when event = {self.event!r}")
+        for key in self.table():
+            if key not in ("at", "event", "label", *needed, *optional):
+                takes = ", ".join((*needed, *optional))
+                raise KeyFault((key,), f"has no meaning for {self.event!r}, which takes {takes}")
+        return self

@@ -1,0 +1,208 @@
+"""The `life` world. What it presents never depends on what the mind does."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import accumulate
+from math import exp, nan
+
+from simpy import Environment, Timeout
+from simpy.events import ProcessGenerator
+
+from minder.core.conditions import FIGURE
+from minder.core.events import NO_EVENT, Recorder
+from minder.core.protocols import Cue, Outcome, Senses
+from minder.core.repertoire import CONTACT, GONE, enabled
+from minder.core.streams import stream
+from minder.core.timer import Schedule
+from minder.spec.units import DAY, format_rate
+from minder.worlds.life.calendar import occasions
+from minder.worlds.life.declarations import Concern, CueFamily, Figure, Recurring, ScriptEvent
+from minder.worlds.life.scenario import Scenario
+from minder.worlds.life.vocabulary import AWAY, BUSY, HURT, NEAR, REMINDER, TASK, TRIUMPH
+
+_FAILURE = Outcome(False)
+
+
+class Whereabouts:
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.responds = 1 - exp(-2 * figure.contact) if figure.responds is None else figure.responds
+        self.gone = False
+        self.absences: set[int] = set()
+        """The script events that keep the figure away."""
+        self.near_until = 0
+
+
+class Life:
+    def __init__(self, env: Environment, scenario: Scenario, recorder: Recorder, seed: int) -> None:
+        self._env = env
+        self._scenario = scenario
+        self._record = recorder.event
+        self._seed = seed
+        self._schedule = Schedule(env)
+        self._figures = {name: Whereabouts(f) for name, f in enabled(scenario.figures).items()}
+        self._actions = {
+            name: (action, Outcome(True, action.yields, action.magnitude))
+            for name, action in enabled(scenario.actions).items()
+        }
+        self._luck = stream(seed, "life", "actions")
+        self._tasks: dict[int, float] = {}
+
+    def start(self, senses: Senses) -> None:
+        self._senses = senses
+        scenario, start = self._scenario, self._env.process
+        for name, whereabouts in self._figures.items():
+            self._schedule.after(whereabouts.figure.from_, self._meet, name)
+        for event in scenario.script:
+            self._schedule.after(event.at, self._stage, event)
+        if scenario.day.awake < DAY:
+            start(self._days())
+        start(self._schedule.process())
+        for name, entry in self._recurring(None):
+            start(self._present(name, entry, None))
+
+    def act(self, action: str, about: str | None, cause: int) -> Outcome:
+        declared, outcome = self._actions[action]
+        if declared.succeeds < 1 and self._luck() >= declared.succeeds:
+            return _FAILURE
+        if declared.reaches is not None:
+            outcome = self._reach(about, declared.reaches, outcome)
+        if outcome.succeeded:
+            for fact in declared.sets:
+                self._senses.believe(fact, None, True, cause)
+            for fact in declared.clears:
+                self._senses.believe(fact, None, False, cause)
+        return outcome
+
+    def _reach(self, name: str | None, how: str, hoped: Outcome) -> Outcome:
+        whereabouts = self._figures.get(name or "")
+        if whereabouts is None or whereabouts.gone or whereabouts.absences:
+            return _FAILURE
+        near = whereabouts.near_until > self._env.now
+        if not near and (how == "near" or self._luck() >= whereabouts.responds):
+            return _FAILURE
+        figure = whereabouts.figure
+        if figure.conflict and self._luck() < figure.conflict:
+            return Outcome(True, HURT, figure.hurt * hoped.magnitude)
+        return Outcome(True, hoped.signal, figure.reward * hoped.magnitude)
+
+    # What comes round by itself
+
+    def _days(self) -> ProcessGenerator:
+        awake = self._scenario.day.awake
+        while True:
+            yield Timeout(self._env, awake)
+            self._senses.sleep(True, self._record("sleep", None, None, NO_EVENT))
+            yield Timeout(self._env, DAY - awake)
+            self._senses.sleep(False, self._record("wake", None, None, NO_EVENT))
+
+    def _recurring(self, figure: str | None) -> Iterator[tuple[str, CueFamily | Concern]]:
+        entries = enabled(self._scenario.cues) | enabled(self._scenario.concerns)
+        abouts = (figure, FIGURE) if figure else (None,)
+        return ((name, entry) for name, entry in entries.items() if entry.about in abouts)
+
+    def _occasions(self, timing: Recurring, *name: str) -> Iterator[int]:
+        scenario, draw = self._scenario, stream(self._seed, "life", "times", *name)
+        return occasions(timing, scenario.day.awake, int(self._env.now), scenario.duration, draw)
+
+    def _present(
+        self, name: str, entry: CueFamily | Concern, about: str | None
+    ) -> ProcessGenerator:
+        env, record, notice = self._env, self._record, self._senses.notice
+        draw = stream(self._seed, "life", "variants", name, about or "")
+        cues, limits = [Cue(name, about, associable=isinstance(entry, CueFamily))], [1.0]
+        if isinstance(entry, CueFamily) and entry.variants > 1:
+            ranks = range(1, entry.variants + 1)
+            cues = [Cue(f"{name}.{rank}", about, name, associable=True) for rank in ranks]
+            limits = list(accumulate(rank**-entry.skew for rank in ranks))
+        total, last = limits[-1], len(cues) - 1
+        now = int(env.now)
+        for time in self._occasions(entry, name, about or ""):
+            yield Timeout(env, time - now)
+            now = time
+            cue = cues[bisect(limits, draw() * total, 0, last)]
+            notice(cue, record("cue", cue.name, about, NO_EVENT))
+
+    def _meet(self, name: str) -> None:
+        self._senses.meet(name, self._record("meet", name, name, NO_EVENT))
+        self._env.process(self._visit(name))
+        for family, entry in self._recurring(name):
+            self._env.process(self._present(family, entry, name))
+
+    def _visit(self, name: str) -> ProcessGenerator:
+        whereabouts, cue = self._figures[name], Cue(CONTACT, name)
+        figure = whereabouts.figure
+        timing = Recurring.model_validate({"rate": format_rate(figure.contact)})
+        for time in self._occasions(timing, CONTACT, name):
+            yield Timeout(self._env, time - self._env.now)
+            if not (whereabouts.gone or whereabouts.absences):
+                arrival = self._record("cue", CONTACT, name, NO_EVENT)
+                whereabouts.near_until = time + figure.visit
+                self._senses.believe(NEAR, name, True, arrival)
+                self._senses.notice(cue, arrival)
+                self._schedule.after(figure.visit, self._end_visit, name, arrival)
+
+    def _end_visit(self, name: str, arrival: int) -> None:
+        if self._figures[name].near_until <= self._env.now:
+            self._senses.believe(NEAR, name, False, arrival)
+
+    # What the script brings
+
+    def _stage(self, event: ScriptEvent) -> None:
+        senses, who = self._senses, event.who or ""
+        size = event.amount if event.event == "gain" else event.importance
+        staged = self._record(
+            "script", event.label or event.event, event.who, NO_EVENT,
+            nan if size is None else size, detail=event.event,
+        )  # fmt: skip
+        match event.event:
+            case "loss":
+                self._figures[who].gone = True
+            case "absence":
+                self._figures[who].absences.add(staged)
+            case "return":
+                self._figures[who].gone = False
+                self._figures[who].absences.clear()
+            case "gain":
+                senses.undergo(Outcome(True, event.signal or TRIUMPH, size or 0.0), who, staged)
+            case "cue":
+                name = event.cue or REMINDER
+                family = name.partition(".")[0]
+                cue = Cue(name, event.who, family, associable=family in self._scenario.cues)
+                senses.notice(cue, self._record("cue", name, event.who, staged), event.importance)
+            case "task":
+                self._tasks[staged] = 0.9 if size is None else size
+                self._announce_tasks(staged)
+            case "fact":
+                senses.believe(event.fact or "", None, event.holds is not False, staged)
+        if event.event in ("loss", "absence", "return"):
+            self._announce_whereabouts(who, staged)
+        if event.lasts is not None:
+            self._schedule.after(event.lasts, self._strike, event, staged)
+
+    def _strike(self, event: ScriptEvent, staged: int) -> None:
+        ended = self._record(
+            "script", event.label or event.event, event.who, staged, detail=f"{event.event}-end"
+        )
+        if event.who is not None:
+            self._figures[event.who].absences.discard(staged)
+            self._announce_whereabouts(event.who, ended)
+        elif event.fact is not None:
+            self._senses.believe(event.fact, None, event.holds is False, ended)
+        else:
+            del self._tasks[staged]
+            self._announce_tasks(ended)
+
+    def _announce_whereabouts(self, name: str, cause: int) -> None:
+        whereabouts = self._figures[name]
+        self._senses.believe(GONE, name, whereabouts.gone, cause, news=True)
+        self._senses.believe(AWAY, name, bool(whereabouts.absences), cause)
+        if whereabouts.gone or whereabouts.absences:
+            whereabouts.near_until = 0
+            self._senses.believe(NEAR, name, False, cause)
+
+    def _announce_tasks(self, cause: int) -> None:
+        self._senses.believe(BUSY, None, bool(self._tasks), cause)
+        if self._tasks:
+            demand = self._record("cue", TASK, None, cause)
+            self._senses.notice(Cue(TASK), demand, max(self._tasks.values()))
