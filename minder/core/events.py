@@ -18,8 +18,9 @@ Kind = Literal[
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
     "strategy",
     # The selective system and its graph
-    "transfer", "substate", "deselect", "link", "sink", "rise", "assume", "accept",
+    "deselect", "sink", "rise", "assume", "accept",
 ]  # fmt: skip
+Relation = Literal["transfer", "substate", "link"]
 
 
 class Recorder(Protocol):
@@ -38,16 +39,14 @@ class Recorder(Protocol):
     ) -> int:
         """`rate` is the urgency of a motivator, or the intensity of a valence."""
 
-    def transfer(
-        self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
-    ) -> int: ...
-
     def relation(
         self,
-        kind: Kind,
+        kind: Relation,
         subject: str,
         other: str | None,
         about: str | None,
         detail: str,
         cause: int,
-    ) -> int: ...
+        amount: int = 0,
+    ) -> int:
+        """An event that names two things. For a transfer they are the source and the target."""

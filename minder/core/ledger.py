@@ -33,7 +33,7 @@ class Ledger:
     def __init__(self, recorder: Recorder) -> None:
         self.balances = dict.fromkeys((CAPITAL, REWARD, PROCESSING, PENALTY), 0)
         self.circulation = Circulation()
-        self._record = recorder.transfer
+        self._record = recorder.relation
 
     def open(self, account: str) -> None:
         self.balances[account] = 0
@@ -50,7 +50,9 @@ class Ledger:
             self.balances[source] -= amount
             self.balances[target] += amount
             self.circulation.gained += amount
-            self.circulation.latest = self._record(source, target, amount, about, purpose, cause)
+            self.circulation.latest = self._record(
+                "transfer", source, target, about, purpose, cause, amount
+            )
 
     def spend(
         self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
@@ -64,7 +66,9 @@ class Ledger:
             balances[source] = held - amount
             balances[target] += amount
             self.circulation.lost += amount
-            self.circulation.latest = self._record(source, target, amount, about, purpose, cause)
+            self.circulation.latest = self._record(
+                "transfer", source, target, about, purpose, cause, amount
+            )
 
     def exchange(
         self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
@@ -75,4 +79,6 @@ class Ledger:
             self.balances[source] -= amount
             self.balances[target] += amount
             self.circulation.exchanged += amount
-            self.circulation.latest = self._record(source, target, amount, about, purpose, cause)
+            self.circulation.latest = self._record(
+                "transfer", source, target, about, purpose, cause, amount
+            )

@@ -1,12 +1,38 @@
-"""Waits that others can move, which is how the layers are woken and pre-empted."""
+"""Simulated time, and waits that others can move: how the layers are woken and pre-empted."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sized
 from heapq import heappop, heappush
 from itertools import count
+from math import inf
 from typing import Any
 
 from simpy import Environment, Event, Timeout
 from simpy.events import ProcessGenerator
+
+
+class Clock(Environment):
+    """A SimPy environment whose time is whole milliseconds, in a plain and so quick attribute."""
+
+    now: int = 0
+
+    def step(self) -> None:
+        if (due := self.peek()) != inf:
+            self.now = int(due)
+        super().step()
+
+    def run_through(self, last: int, output: Sized, enough: int) -> bool:
+        """Process events up to and including the time `last`, which `run` would leave out.
+
+        Stops early, and returns False, once `output` has `enough` in it.
+        """
+        peek: Callable[[], Any] = self.peek
+        step = super().step
+        while (due := peek()) <= last:
+            self.now = due
+            step()
+            if len(output) >= enough:
+                return False
+        return True
 
 
 class Timer:
@@ -17,7 +43,7 @@ class Timer:
 
     __slots__ = ("_env", "event")
 
-    def __init__(self, env: Environment) -> None:
+    def __init__(self, env: Clock) -> None:
         self._env = env
         self.event = Event(env)
         """Its `callbacks` are empty or None unless the process is waiting."""
@@ -38,14 +64,14 @@ class Timer:
 class Schedule:
     """Calls to be made at set times, by whichever process runs `process`."""
 
-    def __init__(self, env: Environment) -> None:
+    def __init__(self, env: Clock) -> None:
         self._env = env
         self._timer = Timer(env)
         self._due: list[tuple[int, int, Callable[..., None], tuple[Any, ...]]] = []
         self._order = count()
 
     def after(self, delay: int, call: Callable[..., None], *arguments: Any) -> None:
-        entry = (int(self._env.now) + delay, next(self._order), call, arguments)
+        entry = (self._env.now + delay, next(self._order), call, arguments)
         heappush(self._due, entry)
         if self._due[0] is entry:
             self._timer.move(delay)
@@ -53,7 +79,7 @@ class Schedule:
     def process(self) -> ProcessGenerator:
         due, env = self._due, self._env
         while True:
-            now = int(env.now)
+            now = env.now
             while due and due[0][0] <= now:
                 _, _, call, arguments = heappop(due)
                 call(*arguments)

@@ -46,10 +46,12 @@ class Attachments:
     def found(self, figure: str, cause: int) -> Structure:
         belief = Substate(f"attachment.belief:{figure}", "belief", figure, innate=True)
         self._mind.selection.add(belief, None, cause)
-        structure = self.structures[figure] = Structure(figure, belief, int(self._mind.env.now))
+        structure = self.structures[figure] = Structure(figure, belief, self._mind.env.now)
         return structure
 
-    def grow(self, structure: Structure, sources: list[Substate], cause: int) -> None:
+    def grow(
+        self, structure: Structure, donor: Substate, sources: list[Substate], cause: int
+    ) -> None:
         """A strong substate has been rewarded by `sources`, and seeds what is not yet there."""
         parameters, figure, grown = self._parameters, structure.figure, False
         if not structure.seeded:
@@ -61,7 +63,8 @@ class Attachments:
                 self._hang(structure.evaluator, structure, cause)
             if parameters.models:
                 structure.model = Substate(f"attachment.model:{figure}", "model", figure)
-                self._hang(structure.model, structure, cause)
+                # Unlike the aides it must pay before it can earn, so it needs an endowment.
+                self._hang(structure.model, structure, cause, donor)
         for source in sources if parameters.learnt_reinforcers else ():
             if source.name not in structure.reinforcers:
                 learnt = Substate(f"learnt.{source.name}:{figure}", "learnt-reinforcer", figure)
@@ -72,8 +75,10 @@ class Attachments:
             for member in lineage.members.values():
                 member.aides = self.aides(lineage, member.plan.name)
 
-    def _hang(self, substate: Substate, structure: Structure, cause: int) -> int:
-        birth = self._mind.selection.add(substate, None, cause)
+    def _hang(
+        self, substate: Substate, structure: Structure, cause: int, donor: Substate | None = None
+    ) -> int:
+        birth = self._mind.selection.add(substate, donor, cause)
         self._mind.graph.link(structure.belief, substate, "informs", birth)
         return birth
 
@@ -102,7 +107,7 @@ class Attachments:
         structure = self.structures.get(figure)
         if structure is None:
             return ()
-        now = int(self._mind.env.now)
+        now = self._mind.env.now
         gap, structure.last_contact = now - structure.last_contact, now
         expected = gap if structure.gap is None else structure.gap
         structure.gap = expected + self._parameters.learning_rate * (gap - expected)
@@ -117,7 +122,7 @@ class Attachments:
         # A model expects nothing of a figure whom it knows to be gone, or if it cannot pay.
         if model is None or self._mind.beliefs.hold(_GONE, structure.figure, model.assumes):
             return
-        if self._mind.valuation.match(model, cause):
+        if self._mind.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
             structure.prediction = self._record("predict", model.name, model.about, cause, wait)
             self._mind.schedule.after(wait, self._check, structure, model, structure.prediction)

@@ -1,4 +1,4 @@
-"""Management: serial and scarce. It takes one timed step after another, each open to pre-emption."""
+"""Management: serial and scarce. It takes timed steps, each open to pre-emption."""
 
 from collections import deque
 from collections.abc import Callable
@@ -51,14 +51,14 @@ class Management:
             finish, motivator = self._finish, self._current
             self._finish = None
             if motivator is not None:
-                motivator.attended += self._env.now - self._began  # type: ignore[assignment]
+                motivator.attended += self._env.now - self._began
             assert finish is not None
             finish()
 
     def _begin(self) -> int | None:
         """Take up the next step, and say how long it lasts."""
         mind = self._mind
-        now: int = self._env.now  # type: ignore[assignment]
+        now = self._env.now
         self._began, self._current = now, None
         while not mind.asleep:
             if not mind.filter.open and len(self._undecided) + len(self._adopted) < self._capacity:
@@ -159,7 +159,7 @@ class Management:
 
     def halt(self, time: int, cause: int) -> None:
         """Break off what is under way, and do nothing for a while."""
-        self._halted_until = max(self._halted_until, int(self._env.now) + time)
+        self._halted_until = max(self._halted_until, self._env.now + time)
         if self._finish is not None and self._finish is not _carry_on:
             held, step = self._current, self._finish.__name__.lstrip("_")
             if held is None:
@@ -180,12 +180,12 @@ class Management:
             self._restart()
         elif not self._mind.filter.open and not self._mind.asleep:
             self._mind.filter.open = len(self._undecided) + len(self._adopted) < self._capacity
-            self._mind.filter.sift(int(self._env.now))
+            self._mind.filter.sift(self._env.now)
 
     def _break_off(self) -> None:
         motivator = self._current
         if motivator is not None and self._finish is not None:
-            spent = int(self._env.now) - self._began
+            spent = self._env.now - self._began
             motivator.attended += spent
             if self._finish == self._act:
                 motivator.remaining -= spent
@@ -230,7 +230,7 @@ class Management:
         motivator.importance = importance
         self._chosen = None
         if len(self._adopted) >= self._commitments:
-            now = int(self._env.now)
+            now = self._env.now
             least = min((motivator, *self._adopted), key=lambda held: held.priority(now))
             self._postpone(least, motivator.latest)
             if least is motivator:
@@ -270,7 +270,7 @@ class Management:
         self._revisions.popleft()()
 
     def _schedule(self) -> None:
-        now = int(self._env.now)
+        now = self._env.now
         chosen = self._chosen = max(self._adopted, key=lambda held: held.priority(now))
         chosen.latest = self._record(
             "schedule", chosen.name, chosen.about, chosen.latest, chosen.priority(now), chosen.id

@@ -4,12 +4,11 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import exp, nan
 
-from simpy import Environment
 from simpy.events import ProcessGenerator
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
-from minder.core.timer import Timer
+from minder.core.timer import Clock, Timer
 from minder.mind.agenda import Agenda
 from minder.mind.parameters import MindParameters
 from minder.mind.valency import Valency
@@ -42,7 +41,7 @@ class MetaManagement:
 
     def __init__(
         self,
-        env: Environment,
+        env: Clock,
         parameters: MindParameters,
         norms: Mapping[str, Norm],
         agenda: Agenda,
@@ -102,7 +101,7 @@ class MetaManagement:
     def note_return(self, name: str, about: str | None, surfacing: int) -> None:
         if not self._parameters.enabled:
             return
-        now = int(self._env.now)
+        now = self._env.now
         topic = self._topics.get(name) or self._topics.setdefault(name, Topic(name, about))
         topic.returns = self._returns(topic, now) + 1
         topic.counted, topic.latest = now, surfacing
@@ -118,7 +117,7 @@ class MetaManagement:
         seen = NO_EVENT
         while True:
             yield self._timer.wait(delay)
-            now = int(self._env.now)
+            now = self._env.now
             self._review(now)
             busy = self._agenda.latest != seen or self._agenda.adopted or self._topics
             seen = self._agenda.latest

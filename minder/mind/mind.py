@@ -2,15 +2,13 @@
 
 from collections.abc import Callable
 
-from simpy import Environment
-
 from minder.core.conditions import Condition
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Outcome, Valuation, World
 from minder.core.repertoire import CONTACT, SELF, Repertoire
 from minder.core.streams import stream
 from minder.core.substate import Substate, SubstateGraph
-from minder.core.timer import Schedule
+from minder.core.timer import Clock, Schedule
 from minder.mind.agenda import Agenda
 from minder.mind.attachment import Attachments
 from minder.mind.beliefs import Beliefs
@@ -32,7 +30,7 @@ class Mind:
     def __init__(
         self,
         name: str,
-        env: Environment,
+        env: Clock,
         parameters: MindParameters,
         repertoire: Repertoire,
         valuation: Valuation,
@@ -160,7 +158,7 @@ class Mind:
 
     def _set_threshold(self, threshold: float) -> None:
         self.filter.threshold = threshold
-        self.filter.sift(int(self.env.now))
+        self.filter.sift(self.env.now)
 
     def _prompt(self, norm: str, cause: int) -> None:
         self.reactive.produce(self._norms[norm], cause)

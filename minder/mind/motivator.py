@@ -1,6 +1,7 @@
 """Motivators, and the generactivators that produce them."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
 
 from minder.core.conditions import Condition
@@ -16,48 +17,27 @@ from minder.spec.units import HOUR
 LifeStage = Literal["waiting", "surfaced", "adopted", "postponed", "automatic", "ended"]
 
 
+@dataclass(slots=True, eq=False)
 class Lineage:
     """A declared motive, with every generactivator that stems from it for one figure."""
 
-    __slots__ = (
-        "about",
-        "means",
-        "members",
-        "motive",
-        "name",
-        "origin",
-        "plans",
-        "spreads",
-        "when",
-    )
-
-    def __init__(
-        self,
-        name: str,
-        motive: Motive,
-        origin: str,
-        about: str | None,
-        plans: tuple[TeleoReactivePlan, ...],
-        when: tuple[Condition, ...] = (),
-        spreads: bool = False,
-    ) -> None:
-        self.name = name
-        self.motive = motive
-        self.origin = origin
-        """"everyday", "concern", "generactivator" or "norm"."""
-        self.about = about
-        self.plans = plans
-        self.when = when
-        self.spreads = spreads
-        self.members: dict[str | None, Generactivator] = {}
-        """By the cue that each was tied to. The declared one is under None."""
-        self.means: dict[str, Substate] = {}
+    name: str
+    motive: Motive
+    origin: str
+    """One of everyday, concern, generactivator and norm."""
+    about: str | None
+    plans: tuple[TeleoReactivePlan, ...]
+    when: tuple[Condition, ...] = ()
+    spreads: bool = False
+    members: "dict[str | None, Generactivator]" = field(default_factory=dict)
+    """By the cue that each was tied to. The declared one is under None."""
+    means: dict[str, Substate] = field(default_factory=dict)
 
 
 class Generactivator(Substate):
     __slots__ = (
-        "aides", "attitude", "cue", "expires", "importance", "lineage", "motivator", "plan", "practice",
-        "triggers", "urgency", "valuation",
+        "aides", "attitude", "cue", "expires", "importance", "lineage", "motivator", "plan",
+        "practice", "triggers", "urgency", "valuation",
     )  # fmt: skip
 
     def __init__(

@@ -78,7 +78,7 @@ class MetaParameters(Spec):
     """Whether it reads the circulation of value as valency."""
     valency_memory: Span = written("6h")
     """The time over which valency averages the circulation."""
-    indifference: Amount = 2.0
+    indifference: Amount = 4.0
     """A valence within this many CUE a day of zero counts as neither pleasant nor painful."""
     load_memory: Span = written("2h")
     """The time over which load is averaged."""
@@ -133,7 +133,7 @@ class AttachmentParameters(Spec):
     evaluators: bool = True
     """Whether a biased evaluator grows."""
     bias: Share = 0.3
-    """What an evaluator of full strength adds to importance, and to the claim to be decided first."""
+    """What an evaluator of full strength adds to importance, and to the claim to go first."""
     learnt_reinforcers: bool = True
     """Whether a response from the figure comes to be rewarding in itself."""
 

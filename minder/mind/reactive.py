@@ -117,7 +117,7 @@ class ReactiveLayer:
         insistence += self._noise * (2 * self._draw() - 1)
         if insistence < 0.0:
             insistence = 0.0
-        now: int = mind.env.now  # type: ignore[assignment]
+        now = mind.env.now
         if motivator is not None:
             self._rerate(motivator, insistence, now, cause)
             return
@@ -151,11 +151,11 @@ class ReactiveLayer:
     def hold_back(self, motivator: Motivator, delay: int) -> None:
         """Keep a postponed motivator from the filter for a while."""
         self._after(delay, self._offer_again, motivator)
-        self._time(motivator, int(self._mind.env.now))
+        self._time(motivator, self._mind.env.now)
 
     def _offer_again(self, motivator: Motivator) -> None:
         if motivator.state == "postponed":
-            self._mind.filter.offer(motivator, int(self._mind.env.now))
+            self._mind.filter.offer(motivator, self._mind.env.now)
 
     def _time(self, motivator: Motivator, now: int) -> None:
         if motivator.deadline is not None:

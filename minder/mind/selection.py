@@ -1,4 +1,4 @@
-"""The selective cycle: substates are generated, evaluated by their strength, and kept or dropped."""
+"""The selective cycle: substates are generated, evaluated, and kept or dropped."""
 
 from collections import deque
 from typing import TYPE_CHECKING
@@ -39,7 +39,7 @@ class Selection:
         self._draw = draw
         self._reinforcers: dict[str | None, list[Substate]] = {}
         """The innate reinforcers that reward each signal."""
-        self.recent: deque[tuple[float, Cue]] = deque(maxlen=_REMEMBERED_CUES)
+        self.recent: deque[tuple[int, Cue]] = deque(maxlen=_REMEMBERED_CUES)
 
     def add(
         self, substate: Substate, donor: Substate | None, cause: int, cue: str | None = None
@@ -115,7 +115,7 @@ class Selection:
         """Reward from a figure brings forth the motives that are declared but not innate."""
         structure = self._mind.attachments.structures.get(donor.about)
         if structure is not None:
-            self._mind.attachments.grow(structure, sources, cause)
+            self._mind.attachments.grow(structure, donor, sources, cause)
             for lineage in structure.lineages:
                 if None not in lineage.members:
                     self._generate(lineage, None, lineage.plans[0], donor, cause)

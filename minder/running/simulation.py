@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from functools import partial
 
 import pyarrow as pa
-from simpy import Environment
 
 from minder.core.protocols import Valuation
+from minder.core.timer import Clock
 from minder.mind.mind import Mind
 from minder.mind.snapshot import snapshot
 from minder.running.architecture import Architecture
@@ -26,7 +26,7 @@ BATCH_EVENTS = 1 << 16
 
 class Simulation:
     def __init__(self, scenario: Scenario, architecture: Architecture, seed: int) -> None:
-        self.env = Environment()
+        self.env = Clock()
         self.log = EventLog(self.env)
         self.time = 0
         """Every event up to this time has happened, except midway through `advance`."""
@@ -43,18 +43,15 @@ class Simulation:
         world.start(self.mind)
 
     def advance(self, until: int) -> Iterator[pa.RecordBatch]:
-        """Run through the millisecond `until`, which SimPy's own `run` would leave out.
+        """Run through the millisecond `until`.
 
         Whenever a batch is yielded, the live state is just what the events so far add up to.
         """
-        step, peek, rows = self.env.step, self.env.peek, self.log.rows
-        while peek() <= until:
-            step()
-            if len(rows) >= BATCH_EVENTS:
-                self.time = int(self.env.now)
-                yield self.log.drain()
+        while not self.env.run_through(until, self.log.rows, BATCH_EVENTS):
+            self.time = self.env.now
+            yield self.log.drain()
         self.time = until
-        if rows:
+        if self.log.rows:
             yield self.log.drain()
 
     def state(self) -> State:

@@ -106,16 +106,22 @@ def _outline(header: Header) -> list[tuple[str, str | None, dict[str, tuple[int,
         for name, reach in _AFTERMATH:
             end = min(time + reach, latest)
             whole = end == time + reach or name == "later"
-            windows[name if whole else f"{_span(start - time)} to {_span(end - time)}"] = start, end
+            windows[name if whole else _stretch(start - time, end - time)] = start, end
             start = end
         title = f"Around the {event} ({figure}, {_span(time)})"
         outlines.append((title, figure, {n: w for n, w in windows.items() if w[1] > w[0]}))
     if not outlines:
         cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
-        quarters = {f"{_span(a)} to {_span(b)}": (a, b) for a, b in pairwise(cuts)}
+        quarters = {_stretch(a, b): (a, b) for a, b in pairwise(cuts)}
         figures: list[str | None] = [*header.figures[:MOST_COURSES]] or [None]
         outlines = [("Over the run", figure, quarters) for figure in figures]
     return outlines
+
+
+def _stretch(start: int, end: int) -> str:
+    if end - start >= 4 * DAY and end < 1000 * DAY:
+        return f"days {start // DAY + 1}-{end // DAY}"
+    return f"{_span(start)} to {_span(end)}"
 
 
 def _span(time: int) -> str:

@@ -2,94 +2,104 @@
 
 from math import nan
 from struct import Struct
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from simpy import Environment
+import pyarrow.compute as pc
 
-from minder.core.events import NO_EVENT, Kind
-from minder.trace.schema import LABELS, SCHEMA
+from minder.core.events import NO_EVENT, Kind, Relation
+from minder.core.timer import Clock
+from minder.trace.schema import SCHEMA
 
-# All of an event's text is one code into a table of labels, so a row packs into 48 bytes.
+# A transfer keeps its amount in `whole`, its source in `subject` and its target in `other`.
+_WHOLES = ("time", "cause", "whole")
+_CODES = ("owner", "kind", "subject", "about", "detail", "other")
 _ROW = np.dtype(
-    [
-        ("time", "i8"),
-        ("code", "i8"),
-        ("cause", "i8"),
-        ("whole", "i8"),
-        ("value", "f8"),
-        ("rate", "f8"),
-    ]
+    [(name, "i8") for name in _WHOLES]
+    + [(name, "i4") for name in _CODES]
+    + [("value", "f8"), ("rate", "f8")]
 )
-_pack = Struct("=qqqqdd").pack
+# Padding is written as zeros, and code zero is null.
+_pack_event = Struct("=3q5i4x2d").pack
+_pack_pair = Struct("=3q6i16x").pack
+
+
+class Words:
+    """Numbers the texts of one column."""
+
+    def __init__(self) -> None:
+        self.codes: dict[str | None, int] = {None: 0}
+        self._dictionary = pa.array([], pa.string())
+
+    def add(self, word: str | None) -> int:
+        return self.codes.setdefault(word, len(self.codes))
+
+    def dictionary(self) -> pa.Array:
+        if len(self._dictionary) < len(self.codes) - 1:
+            self._dictionary = pa.array(list(self.codes)[1:], pa.string())
+        return self._dictionary
+
+    def column(self, codes: np.ndarray) -> pa.DictionaryArray:
+        indices = _where(codes - 1, codes > 0)
+        return pa.DictionaryArray.from_arrays(indices, self.dictionary(), safe=False)
 
 
 class EventLog:
-    def __init__(self, env: Environment) -> None:
-        self.env = env
+    def __init__(self, clock: Clock) -> None:
+        self.clock = clock
         self.rows: list[bytes] = []
         self.drained = 0
-        self._words: dict[str, dict[str, int]] = {column: {} for column in LABELS}
-        self._vocabulary = {column: pa.array([], pa.string()) for column in LABELS}
-        self._labels = np.empty((len(LABELS), 0), np.int32)
-        self._new_labels: list[list[int]] = []
+        self.kinds, self.names, self.abouts, self.details = Words(), Words(), Words(), Words()
+        self._agents, self._layers = Words(), Words()
+        self._owners: list[tuple[int, int]] = []
 
     def __len__(self) -> int:
         return self.drained + len(self.rows)
 
     def recorder(self, agent: str | None, layer: str) -> "LayerRecorder":
-        return LayerRecorder(self, agent, layer)
-
-    def code(self, **labels: str | None) -> int:
-        """A new code for this combination of labels."""
-        self._new_labels.append(
-            [
-                -1 if (word := labels.get(column)) is None else words.setdefault(word, len(words))
-                for column, words in self._words.items()
-            ]
-        )
-        return int(self._labels.shape[1]) + len(self._new_labels) - 1
+        self._owners.append((self._agents.add(agent), self._layers.add(layer)))
+        return LayerRecorder(self, len(self._owners) - 1)
 
     def drain(self) -> pa.RecordBatch:
         """The events since the last call."""
-        rows = np.frombuffer(b"".join(self.rows), _ROW)
+        packed = np.frombuffer(b"".join(self.rows), _ROW)
         first = self.drained
-        self.drained += len(rows)
+        self.drained += len(packed)
         self.rows.clear()
-        self._take_in_new_labels()
 
-        labels = dict(zip(LABELS, self._labels.take(rows["code"], axis=1), strict=True))
-        kinds = self._words["kind"]
-        transfer = labels["kind"] == kinds.get("transfer", -1)
-        valence = labels["kind"] == kinds.get("valence", -1)
-        cause, whole, value, rate = (
-            np.ascontiguousarray(rows[field]) for field in ("cause", "whole", "value", "rate")
+        row = {name: np.ascontiguousarray(packed[name]) for name in _ROW.names or ()}
+        kind, subject, other = row["kind"], row["subject"], row["other"]
+        transfer, valence, generate = (
+            kind == self.kinds.add(name) for name in ("transfer", "valence", "generate")
         )
+        single = ~transfer & (kind != self.kinds.add("link")) & (kind != self.kinds.add("substate"))
+        ids = np.arange(first, self.drained, dtype=np.int64)
+        # A motivator goes by the id of the event that generates it.
+        motivator = np.where(generate, ids, row["whole"])
+        outside = pc.starts_with(self.names.dictionary(), "@").to_numpy(zero_copy_only=False)
+        payee = transfer & ~np.append(False, outside).take(other)
+        agents, layers = np.array(self._owners, np.int32).T
         columns = {
-            "id": pa.array(np.arange(first, self.drained, dtype=np.int64)),
-            "time": pa.array(np.ascontiguousarray(rows["time"])),
-            "cause": _where(cause, cause != NO_EVENT),
-            "value": _where(value, ~np.isnan(value)),
-            "amount": _where(whole, transfer),
-            "motivator": _where(whole, ~transfer & (whole != NO_EVENT)),
-            "urgency": _where(rate, ~valence & ~np.isnan(rate)),
-            "intensity": _where(rate, valence),
+            "id": pa.array(ids),
+            "time": pa.array(row["time"]),
+            "agent": self._agents.column(agents.take(row["owner"])),
+            "layer": self._layers.column(layers.take(row["owner"])),
+            "kind": self.kinds.column(kind),
+            "subject": self.names.column(np.where(payee, other, subject)),
+            "about": self.abouts.column(row["about"]),
+            "value": _where(row["value"], single & ~np.isnan(row["value"])),
+            "cause": _where(row["cause"], row["cause"] != NO_EVENT),
+            "source": self.names.column(subject * transfer),
+            "target": self.names.column(other * transfer),
+            "amount": _where(row["whole"], transfer),
+            "motivator": _where(motivator, single & (motivator != NO_EVENT)),
+            "other": self.names.column(other * ~transfer),
+            "detail": self.details.column(row["detail"]),
+            "urgency": _where(row["rate"], single & ~valence & ~np.isnan(row["rate"])),
+            "intensity": _where(row["rate"], valence),
         }
-        for column, indices in labels.items():
-            columns[column] = pa.DictionaryArray.from_arrays(
-                _where(indices, indices >= 0), self._vocabulary[column], safe=False
-            )
-        unused = pa.nulls(len(rows), pa.float64())
+        unused = pa.nulls(len(packed), pa.float64())
         return pa.record_batch([columns.get(name, unused) for name in SCHEMA.names], schema=SCHEMA)
-
-    def _take_in_new_labels(self) -> None:
-        if self._new_labels:
-            self._labels = np.hstack([self._labels, np.array(self._new_labels, np.int32).T])
-            self._new_labels.clear()
-            for column, words in self._words.items():
-                if len(words) > len(self._vocabulary[column]):
-                    self._vocabulary[column] = pa.array(list(words), pa.string())
 
 
 def _where(values: np.ndarray, valid: np.ndarray) -> pa.Array:
@@ -101,14 +111,15 @@ def _where(values: np.ndarray, valid: np.ndarray) -> pa.Array:
 class LayerRecorder:
     """The Recorder protocol, for one layer of one agent."""
 
-    __slots__ = ("_codes", "_env", "_log", "_owner", "_rows")
+    __slots__ = ("_abouts", "_clock", "_details", "_kinds", "_log", "_names", "_owner", "_rows")
 
-    def __init__(self, log: EventLog, agent: str | None, layer: str) -> None:
+    def __init__(self, log: EventLog, owner: int) -> None:
         self._log = log
-        self._env: Any = log.env
+        self._clock = log.clock
         self._rows = log.rows
-        self._owner = {"agent": agent, "layer": layer}
-        self._codes: dict[tuple[str | None, ...], int] = {}
+        self._owner = owner
+        self._kinds, self._names = log.kinds.codes, log.names.codes
+        self._abouts, self._details = log.abouts.codes, log.details.codes
 
     def event(
         self,
@@ -122,51 +133,51 @@ class LayerRecorder:
         rate: float = nan,
     ) -> int:
         try:
-            code = self._codes[kind, subject, about, detail]
+            row = _pack_event(
+                self._clock.now, cause, motivator, self._owner, self._kinds[kind],
+                self._names[subject], self._abouts[about], self._details[detail], value, rate,
+            )  # fmt: skip
         except KeyError:
-            code = self._codes[kind, subject, about, detail] = self._log.code(
-                **self._owner, kind=kind, subject=subject, about=about, detail=detail
-            )
-        rows = self._rows
-        event = self._log.drained + len(rows)
-        # A motivator goes by the id of the event that generates it.
-        whole = event if kind == "generate" else motivator
-        rows.append(_pack(self._env.now, code, cause, whole, value, rate))
-        return event
-
-    def transfer(
-        self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
-    ) -> int:
-        try:
-            code = self._codes["transfer", source, target, about, purpose]
-        except KeyError:
-            code = self._codes["transfer", source, target, about, purpose] = self._log.code(
-                **self._owner,
-                kind="transfer",
-                subject=source if target.startswith("@") else target,
-                about=about,
-                source=source,
-                target=target,
-                detail=purpose,
-            )
-        rows = self._rows
-        event = self._log.drained + len(rows)
-        rows.append(_pack(self._env.now, code, cause, amount, nan, nan))
+            self._learn(kind, subject, None, about, detail)
+            return self.event(kind, subject, about, cause, value, motivator, detail, rate)
+        event = self._log.drained + len(self._rows)
+        self._rows.append(row)
         return event
 
     def relation(
         self,
-        kind: Kind,
+        kind: Relation,
         subject: str,
         other: str | None,
         about: str | None,
         detail: str,
         cause: int,
+        amount: int = 0,
     ) -> int:
-        key = (kind, subject, other, about, detail)
-        if key not in self._codes:
-            self._codes[key] = self._log.code(
-                **self._owner, kind=kind, subject=subject, other=other, about=about, detail=detail
-            )
-        self._rows.append(_pack(self._env.now, self._codes[key], cause, NO_EVENT, nan, nan))
-        return len(self._log) - 1
+        try:
+            row = _pack_pair(
+                self._clock.now, cause, amount, self._owner, self._kinds[kind],
+                self._names[subject], self._abouts[about], self._details[detail],
+                self._names[other],
+            )  # fmt: skip
+        except KeyError:
+            self._learn(kind, subject, other, about, detail)
+            return self.relation(kind, subject, other, about, detail, cause, amount)
+        event = self._log.drained + len(self._rows)
+        self._rows.append(row)
+        return event
+
+    def _learn(
+        self,
+        kind: str,
+        subject: str | None,
+        other: str | None,
+        about: str | None,
+        detail: str | None,
+    ) -> None:
+        log = self._log
+        log.kinds.add(kind)
+        log.names.add(subject)
+        log.names.add(other)
+        log.abouts.add(about)
+        log.details.add(detail)

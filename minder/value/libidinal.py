@@ -95,7 +95,7 @@ class LibidinalEconomy:
             if amount < 0 or forfeits:
                 penalty = max(-amount, 0) + int(self._wealth[name] * forfeits)
                 self._ledger.spend(name, PENALTY, penalty, about, reinforcer, cause)
-        if aides and succeeded:
+        if aides and succeeded and signal is not None:
             self._reward_aides(chain[0], aides, earned, cause)
         if earned and len(chain) > 1:
             for buyer, supplier in pairwise(chain):

@@ -47,7 +47,7 @@ class Figure(Declaration):
     visit: Span = written("1h")
     """How long the figure stays near each time."""
     responds: Share | None = None
-    """The probability of an answer when sought from afar. Left out: 1 - exp(-2 * contacts a day)."""
+    """The chance of an answer when sought from afar. Left out: 1 - exp(-2 * contacts a day)."""
     conflict: Share = 0.0
     """The share of contacts that yield "hurt" in place of their usual signal."""
     hurt: Annotated[float, Field(ge=0, le=10)] = 1.0

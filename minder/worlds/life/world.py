@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 from math import exp, nan
 
-from simpy import Environment, Timeout
+from simpy import Timeout
 from simpy.events import ProcessGenerator
 
 from minder.core.conditions import FIGURE
@@ -13,7 +13,7 @@ from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Outcome, Senses
 from minder.core.repertoire import CONTACT, GONE, enabled
 from minder.core.streams import stream
-from minder.core.timer import Schedule
+from minder.core.timer import Clock, Schedule
 from minder.spec.units import DAY, format_rate
 from minder.worlds.life.calendar import occasions
 from minder.worlds.life.declarations import Concern, CueFamily, Figure, Recurring, ScriptEvent
@@ -34,7 +34,7 @@ class Whereabouts:
 
 
 class Life:
-    def __init__(self, env: Environment, scenario: Scenario, recorder: Recorder, seed: int) -> None:
+    def __init__(self, env: Clock, scenario: Scenario, recorder: Recorder, seed: int) -> None:
         self._env = env
         self._scenario = scenario
         self._record = recorder.event
@@ -103,7 +103,7 @@ class Life:
 
     def _occasions(self, timing: Recurring, *name: str) -> Iterator[int]:
         scenario, draw = self._scenario, stream(self._seed, "life", "times", *name)
-        return occasions(timing, scenario.day.awake, int(self._env.now), scenario.duration, draw)
+        return occasions(timing, scenario.day.awake, self._env.now, scenario.duration, draw)
 
     def _present(
         self, name: str, entry: CueFamily | Concern, about: str | None
@@ -116,7 +116,7 @@ class Life:
             cues = [Cue(f"{name}.{rank}", about, name, associable=True) for rank in ranks]
             limits = list(accumulate(rank**-entry.skew for rank in ranks))
         total, last = limits[-1], len(cues) - 1
-        now = int(env.now)
+        now = env.now
         for time in self._occasions(entry, name, about or ""):
             yield Timeout(env, time - now)
             now = time
