@@ -11,6 +11,8 @@ from minder.mind.motivator import Motivator
 from minder.mind.parameters import FilterParameters
 from minder.spec.units import HOUR, LONGEST
 
+_NEVER = 3 * LONGEST
+
 
 class AttentionFilter:
     def __init__(
@@ -31,7 +33,7 @@ class AttentionFilter:
         self._tickets = count()
         self._count = 0
         self._abandoned = 0
-        self._next_look = inf
+        self._next_look = _NEVER
 
     def offer(self, motivator: Motivator, now: int) -> None:
         if self.open and not self._count:
@@ -95,7 +97,7 @@ class AttentionFilter:
 
     def _look(self, now: int) -> None:
         if now == self._next_look:
-            self._next_look = inf
+            self._next_look = _NEVER
             self.sift(now)
 
     def _sweep(self) -> None:

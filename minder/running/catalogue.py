@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from minder.running.architecture import Architecture
-from minder.spec.errors import InputError, Key, dotted, unknown
+from minder.spec.errors import InputError, Key, dotted, nearest, unknown
 from minder.spec.fields import Spec
 from minder.spec.files import Layer, Shelf, read_table
 from minder.spec.settings import split_path, with_setting
@@ -107,24 +107,26 @@ def _refuse_the_unreachable(scenario: Scenario, layers: list[Layer]) -> None:
 
 def kind_of(reference: Reference) -> str:
     """Whether a name or a file is a scenario or an architecture, by the keys that it uses."""
+    kinds = {name: kind for kind, shelf in SHELVES.items() for name in shelf.bundled()}
     seen: set[Path] = set()
     beside = Path()
-    while True:
-        for kind, shelf in SHELVES.items():
-            if isinstance(reference, str) and reference in shelf.bundled():
-                return kind
+    while reference not in kinds:
         try:
             path = SHELVES["scenario"].find(reference, beside)
         except InputError:
             if seen:
-                return "scenario"
-            names = [name for shelf in SHELVES.values() for name in shelf.bundled()]
-            names += [str(other) for other in Path(reference).parent.glob("*.toml")]
+                return kinds[nearest(str(reference), kinds) or "mourning"]
+            names = [*kinds, *map(str, Path(reference).parent.glob("*.toml"))]
             raise InputError(unknown("name or file", str(reference), names)) from None
         table = read_table(path)
-        scores = {kind: len(table.keys() & model.keys()) for kind, model in MODELS.items()}
-        parent = table.get("extends")
+        parent = table.pop("extends", None)
+        # Near misses count, so that a misspelt key is checked against the right kind.
+        scores = {
+            kind: sum(nearest(key, model.keys(), 0.8) is not None for key in list(table)[:50])
+            for kind, model in MODELS.items()
+        }
         if len(set(scores.values())) > 1 or not isinstance(parent, str) or path.resolve() in seen:
             return max(scores, key=scores.__getitem__)
         seen.add(path.resolve())
         reference, beside = parent, path.parent
+    return kinds[str(reference)]

@@ -1,7 +1,7 @@
 """Where a trace goes, chosen so that no existing file is harmed on the way."""
 
-from collections.abc import Iterator
-from itertools import count
+from contextlib import suppress
+from itertools import chain, count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -17,6 +17,7 @@ class Destination:
         """If `replace` is false and the name is taken, a numbered one is used instead."""
         self._wanted = path
         self._replace = replace
+        self._names = chain([path], (path.with_stem(f"{path.stem}-{n}") for n in count(2)))
         try:
             if path.is_dir():
                 raise InputError(f"{path}: is a folder; name a file, such as {path}/run{SUFFIX}")
@@ -31,27 +32,22 @@ class Destination:
         return InputError(f"{self._wanted}: cannot be written: {error.strerror or error}")
 
     def _open_partial(self) -> tuple[Path, BinaryIO]:
-        for path in self._names():
-            partial = path.with_name(f"{path.name.removesuffix(SUFFIX)}.partial{SUFFIX}")
-            if self._replace or not path.exists():
-                try:
+        while True:
+            self._final = next(self._names)
+            partial = self._final.with_name(
+                f"{self._final.name.removesuffix(SUFFIX)}.partial{SUFFIX}"
+            )
+            if self._replace or not self._final.exists():
+                with suppress(FileExistsError):
                     return partial, partial.open("xb")
-                except FileExistsError:
-                    continue
-        raise AssertionError
-
-    def _names(self) -> Iterator[Path]:
-        yield self._wanted
-        for number in count(2):
-            yield self._wanted.with_stem(f"{self._wanted.stem}-{number}")
 
     def commit(self) -> Path:
         """Give the closed file its final name."""
-        for path in self._names():
-            try:
+        if self._replace:
+            return self.partial.replace(self._wanted)
+        while True:
+            with suppress(FileExistsError):
                 # Claiming the name first keeps two runs from both taking it.
-                path.touch(exist_ok=self._replace)
-            except FileExistsError:
-                continue
-            return self.partial.replace(path)
-        raise AssertionError
+                self._final.touch(exist_ok=False)
+                return self.partial.replace(self._final)
+            self._final = next(self._names)

@@ -1,0 +1,121 @@
+import json
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import minder
+from minder.cli.main import main
+from tests.lab import ROOT
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["minder", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code or 0, *capsys.readouterr()
+
+    return call
+
+
+def test_run_prints_an_account_and_names_its_trace(command):
+    status, out, err = command("run", "mourning", "--set", "scenario.duration=20d", "--seed", 5)
+    assert (status, err) == (0, "")
+    assert "mourning under cle, seed 5" in out
+    assert "Reward from robin seeds an attachment." in out
+    assert out.endswith(f"Trace: {Path('traces/mourning-cle-5.parquet')}\n")
+
+
+def test_a_failed_expectation_exits_with_1_and_json_stands_alone(command):
+    Path("s.toml").write_text('duration = "2d"\n[[expect]]\nmeasure = "goals"\nabove = 1000\n')
+    status, out, _ = command("run", "s.toml", "-a", "minder1", "-o", "a b/é.parquet", "--json")
+    answer = json.loads(out)
+    assert (status, answer["holds"], answer["architecture"]) == (1, False, "minder1")
+    assert len(minder.load("a b/é.parquet")) == answer["events"]
+    assert "FAILS" in command("run", "s.toml")[1]
+
+
+def test_bad_input_exits_with_2_and_one_line(command):
+    Path("a.toml").write_text("[filter]\nthreshhold = 0.3\n")
+    said = "error: a.toml: filter.threshhold: unknown key 'threshhold'; did you mean 'threshold'?\n"
+    assert command("run", "mourning", "-a", "a.toml") == (2, "", said)
+    assert command("check", "a.toml") == (2, "", said)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        (["run", "morning"], "did you mean 'mourning'"),
+        (["run", "mourning", "--seed", "-1"], "seed"),
+        (["run", "mourning", "--set", "nonsense"], "PATH=VALUE"),
+        (["run", "mourning", "-o", "."], "is a folder"),
+        (["replay", "none.parquet"], "none.parquet"),
+        (["replay", "none.parquet", "--at", "soon"], "--at"),
+        (["show", "minder"], "did you mean 'minder1'"),
+        (["new", "scenari", "f.toml"], "did you mean 'scenario'"),
+    ],
+)
+def test_bad_arguments(command, arguments, said):
+    status, out, err = command(*arguments)
+    assert (status, out) == (2, "")
+    assert said in err
+
+
+def test_replay_narrates_shows_a_moment_and_verifies(command, short_run):
+    path = short_run.path
+    assert "robin is gone (death)." in command("replay", path)[1]
+    assert "Believes: robin.gone" in command("replay", path, "--at", "40d 20h")[1]
+    moment = json.loads(command("replay", path, "--at", "45d", "--json")[1])
+    assert minder.State.from_dict(moment) == short_run.trace.at("45d")
+    assert command("replay", path, "--verify")[:2] == (
+        0,
+        f"Verified: a rerun gives the same {short_run.header.events:,} events.\n",
+    )
+
+
+def test_replay_tells_a_window_event_by_event(command, short_run):
+    window = ("replay", short_run.path, "--from", "40d", "--until", "40d 2h")
+    lines, events = command(*window)[1].splitlines(), json.loads(command(*window, "--json")[1])
+    assert len(lines) == len(events) > 10
+    assert any("the mind now believes: robin.gone" in line for line in lines)
+
+
+def test_users_text_stays_text(command):
+    Path("s.toml").write_text(
+        'description = "\\u001b[2J :smile:"\nduration = "6d"\n'
+        '[figures."[red]{x}"]\ncontact = "9/d"\n'
+        '[[script]]\nat = "5d"\nevent = "loss"\nwho = "[red]{x}"\nlabel = "[/b]"\n'
+    )
+    out = command("run", "s.toml", "-o", "t.parquet")[1]
+    assert "[red]{x} is gone ([/b])." in out
+    assert "\\x1b[2J :smile:" in out
+    assert "greet:[red]{x}" in command("replay", "t.parquet", "--at", "4d")[1]
+
+
+@pytest.mark.parametrize("kind", ["scenario", "architecture"])
+def test_new_writes_a_valid_file_and_never_overwrites(command, kind):
+    assert command("new", kind, "f.toml")[0] == 0
+    assert command("check", "f.toml")[1] == f"f.toml: a valid {kind}\n"
+    Path("f.toml").write_text("mine")
+    assert command("new", kind, "f.toml")[0] == 2
+    assert Path("f.toml").read_text() == "mine"
+
+
+def test_all_that_is_listed_can_be_shown_and_read_back(command):
+    entries = json.loads(command("list", "--json")[1])
+    names = [entry["name"] for entry in entries]
+    assert names == ["mourning", "separation", "triumph", "cle", "minder1", "life"]
+    assert "everyday" in tomllib.loads(command("show", "life")[1])["cues"]
+    for name in names[:-1]:
+        Path("copy.toml").write_text(command("show", name, "--resolved")[1], encoding="utf-8")
+        assert minder.check("copy.toml") == minder.check(name)
+
+
+def test_help_loads_nothing_heavy():
+    code = "import sys, minder.cli.main; print({'pyarrow', 'networkx', 'numpy'} & set(sys.modules))"
+    done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
+    assert done.stdout == "set()\n"

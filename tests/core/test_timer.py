@@ -1,0 +1,32 @@
+from minder.core.timer import Clock, Schedule, Timer
+
+
+def test_a_moved_wait_wakes_once_at_the_new_time():
+    clock, woken = Clock(), []
+    timer = Timer(clock)
+
+    def sleeper():
+        for delay in (10, None, 5):
+            yield timer.wait(delay)
+            woken.append(clock.now)
+
+    def mover():
+        yield clock.timeout(3)
+        timer.move(1)
+        yield clock.timeout(20)
+        timer.move(2)
+
+    clock.process(sleeper())
+    clock.process(mover())
+    clock.run()
+    assert woken == [4, 25, 30]
+
+
+def test_calls_come_in_order_and_the_last_millisecond_is_included():
+    clock, calls = Clock(), []
+    schedule = Schedule(clock)
+    clock.process(schedule.process())
+    for delay, name in ((7, "late"), (5, "first"), (5, "second"), (8, "beyond")):
+        schedule.after(delay, lambda name: calls.append((clock.now, name)), name)
+    assert clock.run_through(7, [], 1)
+    assert calls == [(5, "first"), (5, "second"), (7, "late")]

@@ -1,0 +1,132 @@
+"""What holds of every run, over generated scenarios and architectures."""
+
+import tempfile
+from collections import Counter
+from pathlib import Path
+from unittest.mock import patch
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import minder
+from minder.running.simulation import Simulation
+from minder.spec.units import DAY, HOUR
+
+DAYS = 8
+hours = st.integers(0, DAYS * 24).map("{}h".format)
+spans = st.integers(1, 48).map("{}h".format)
+shares = st.floats(0, 1)
+who = st.sampled_from(["p", "q"])
+
+
+def tables(**optional):
+    return st.fixed_dictionaries({}, optional=optional)
+
+
+def event(name, **keys):
+    return st.fixed_dictionaries({"at": hours, "event": st.just(name), **keys})
+
+
+figures = tables(reward=shares, conflict=shares, contact=st.sampled_from(["1/d", "8/d", "40/d"]))
+scenarios = st.builds(
+    minder.Scenario,
+    duration=st.just(f"{DAYS}d"),
+    day=tables(awake=st.sampled_from(["15h", "24h"])),
+    figures=st.fixed_dictionaries({"p": st.just({"contact": "20/d"}), "q": figures}),
+    script=st.lists(
+        event("loss", who=who)
+        | event("return", who=who)
+        | event("absence", who=who, lasts=spans)
+        | event("gain", who=who, amount=st.floats(0, 500))
+        | event("task", importance=shares, lasts=spans)
+        | event(
+            "cue", cue=st.sampled_from(["danger", "reminder", "everyday.1"]), importance=shares
+        ),
+        max_size=6,
+    ),
+)
+architectures = st.builds(
+    minder.Architecture,
+    reactive=tables(noise=shares, persistence=shares, practice=st.integers(1, 4)),
+    filter=tables(enabled=st.booleans(), urgency=st.booleans(), threshold=shares),
+    deliberative=tables(
+        capacity=st.integers(1, 6),
+        preemption=st.booleans(),
+        expand=st.sampled_from(["0", "20min"]),
+        switch=st.sampled_from(["0", "5min"]),
+        schedule=st.sampled_from(["0", "5min"]),
+    ),
+    meta=tables(enabled=st.booleans(), perturbance=st.floats(1.1, 3), overload=st.floats(0.2, 2)),
+    selection=tables(bond=shares, spread=shares, fertility=shares, deselection=shares),
+    revision=tables(instant=st.booleans(), resistance=st.floats(0, 5), slip=shares),
+    value=tables(
+        kind=st.sampled_from(["cle", "cle", "fixed"]),
+        half_strength=st.floats(0.1, 2),
+        matching_fee=shares,
+        production_fee=shares,
+        management_bid=shares,
+    ),
+)
+seeds = st.integers(0, 2**32)
+
+
+@settings(max_examples=60)
+@given(
+    scenarios,
+    architectures,
+    seeds,
+    st.sets(st.integers(0, DAYS * DAY), max_size=3),
+    st.integers(0, DAYS * 24),
+)
+def test_the_replayed_state_equals_the_live_one_at_any_time(
+    scenario, architecture, seed, times, hour
+):
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        patch("minder.running.simulation.BATCH_EVENTS", 1500),
+        patch("minder.trace.writer.CHECKPOINT_EVENTS", 3000),
+        patch("minder.trace.writer._EVENTS_PER_SUBSTATE", 0),
+    ):
+        trace = minder.run(scenario, architecture, seed=seed, output=Path(folder, "t")).trace
+        live = Simulation(scenario, architecture, seed)
+        for time in sorted({*times, hour * HOUR, DAYS * DAY}):
+            list(live.advance(time))
+            assert trace.at(time).to_dict() == live.state().to_dict()
+
+
+@settings(max_examples=100)
+@given(scenarios, architectures, seeds)
+def test_accounts_causes_and_motivators_keep_their_rules(scenario, architecture, seed):
+    simulation = Simulation(scenario, architecture, seed)
+    events = [e for batch in simulation.advance(scenario.duration) for e in batch.to_pylist()]
+    assert [e["id"] for e in events] == list(range(len(events)))
+    assert [e["time"] for e in events] == sorted(e["time"] for e in events)
+
+    balances, alive, held, threshold = Counter(), set(), set(), None
+    for e in events:
+        kind, motivator = e["kind"], e["motivator"]
+        if e["cause"] is None:
+            assert e["layer"] == "world" or e["time"] == 0 or kind == "valence"
+        else:
+            assert 0 <= e["cause"] < e["id"]
+        if kind == "transfer":
+            balances[e["source"]] -= e["amount"]
+            balances[e["target"]] += e["amount"]
+            assert e["amount"] > 0
+            assert e["source"].startswith("@") or balances[e["source"]] >= 0
+        elif kind == "threshold":
+            threshold = e["value"]
+        elif kind == "generate":
+            alive.add(motivator)
+        elif kind == "surface":
+            held.add(motivator)
+            assert len(held) <= architecture.deliberative.capacity
+            assert e["value"] >= threshold or not architecture.filter.enabled
+        assert motivator is None or motivator in alive
+        if kind in ("satisfy", "fail", "reject", "lapse", "withdraw", "postpone"):
+            held.discard(motivator)
+            alive -= {motivator} if kind != "postpone" else set()
+
+    live = simulation.state()
+    assert {account: total for account, total in balances.items() if total} == live.balances
+    assert alive == set(live.motivators)

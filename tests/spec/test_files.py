@@ -1,0 +1,73 @@
+from pathlib import Path
+
+import pytest
+
+import minder
+
+GOOD = 'duration = "30d"\n\n[figures."zoë"]\nreward = 0.5\n'
+
+
+def write(name, text):
+    Path(name).parent.mkdir(exist_ok=True)
+    Path(name).write_text(text, encoding="utf-8")
+    return name
+
+
+def refusal(name):
+    with pytest.raises(minder.InputError) as caught:
+        minder.check(name)
+    return str(caught.value)
+
+
+def test_a_byte_order_mark_and_crlf_change_nothing():
+    Path("windows.toml").write_bytes(GOOD.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert minder.check("windows.toml") == minder.check(write("clean.toml", GOOD))
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_another_encoding_is_named(encoding):
+    Path("old.toml").write_bytes(GOOD.encode(encoding))
+    assert "save it as UTF-8" in refusal("old.toml")
+
+
+def test_a_syntax_error_gives_its_line():
+    assert "s.toml: not valid TOML" in refusal(write("s.toml", "\nduration = 4y\n"))
+    assert "line 2" in refusal("s.toml")
+
+
+def test_extends_merges_tables_and_is_relative_to_the_file():
+    write("lab/base.toml", GOOD)
+    write("lab/more.toml", 'extends = "base.toml"\n[figures."zoë"]\ncontact = "1/w"\n')
+    figure = minder.check("lab/more.toml").figures["zoë"]
+    assert (figure.reward, figure.contact) == (0.5, 1 / 7)
+
+
+def test_a_fault_is_laid_at_the_file_that_has_it():
+    write("base.toml", "[meta]\nsupression = false\n")
+    write("top.toml", 'extends = "base.toml"\n[meta]\nenabled = true\n')
+    assert refusal("top.toml") == (
+        "base.toml: meta.supression: unknown key 'supression'; did you mean 'suppression'?"
+    )
+
+
+def test_a_cycle_shows_its_route():
+    write("a.toml", 'extends = "b.toml"\n[meta]\n')
+    write("b.toml", 'extends = "a.toml"\n')
+    assert "b.toml: extends: these files form a cycle: a.toml -> b.toml -> a.toml" in refusal(
+        "a.toml"
+    )
+
+
+def test_a_misspelt_parent_is_matched():
+    assert "a.toml: extends: unknown architecture or file 'clee'; did you mean 'cle'?" in refusal(
+        write("a.toml", 'extends = "clee"\n')
+    )
+
+
+@pytest.mark.parametrize("depth", [20, 5000])
+def test_deep_nesting_is_refused(depth):
+    assert "nested deeper" in refusal(write("deep.toml", f"x = {'[' * depth}{']' * depth}"))
+
+
+def test_a_huge_file_is_refused():
+    assert "limit of 8 MB" in refusal(write("big.toml", "#" * 8_000_001))

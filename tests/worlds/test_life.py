@@ -1,0 +1,88 @@
+from collections import Counter
+
+import pytest
+
+from minder.spec.units import DAY, HOUR
+from tests.lab import Life, motive
+
+
+def times(life, **labels):
+    return [event["time"] for event in life.of("cue", **labels)]
+
+
+def test_cues_come_at_their_rate_in_waking_hours_with_zipf_frequencies():
+    life = Life(
+        duration="300d",
+        day={"awake": "16h"},
+        cues={"c": {"rate": "20/d", "variants": 3, "skew": 1}},
+    )
+    counts = Counter(event["subject"] for event in life.of("cue"))
+    assert counts.total() == pytest.approx(6000, rel=0.05)
+    assert counts["c.1"] / counts["c.3"] == pytest.approx(3, rel=0.15)
+    assert max(time % DAY for time in times(life)) < 16 * HOUR
+
+
+def test_regular_cues_keep_to_their_hours():
+    life = Life(duration="2d", cues={"c": {"rate": "2/d", "regular": True, "hours": ["2h", "6h"]}})
+    assert [time / HOUR for time in times(life)] == [3, 5, 27, 29]
+
+
+def test_anniversaries_count_from_the_meeting_and_outlast_the_figure():
+    yearly = {
+        "about": "figure",
+        "rate": "1/d",
+        "regular": True,
+        "from": "1y",
+        "every": "1y",
+        "lasts": "2d",
+    }
+    life = Life(
+        duration="3y",
+        figures={"x": {"from": "10d", "contact": "0"}},
+        cues={"c": yearly},
+        script=[{"at": "500d", "event": "loss", "who": "x"}],
+    )
+    assert [time // DAY for time in times(life, about="x")] == [375, 376, 740, 741]
+
+
+def test_every_architecture_is_shown_the_same_life():
+    def shown(architecture):
+        life = Life(
+            architecture, defaults=True, day={"awake": "16h"}, duration="30d", figures={"x": {}}
+        )
+        return life.log("cue", "sleep", layer="world")
+
+    assert shown({"value": {"kind": "cle"}}) == shown({"filter": {"threshold": 0.6}})
+
+
+def test_an_absent_figure_neither_visits_nor_answers_and_overlapping_absences_add_up():
+    life = Life(
+        duration="10d",
+        figures={"x": {"contact": "12/d", "responds": 1}},
+        concerns={"a": {"rate": "4/d", "regular": True, "about": "x", "plan": "job"}},
+        actions={"toil": {"reaches": "afar"}},
+        script=[
+            {"at": "2d", "event": "absence", "who": "x", "lasts": "3d"},
+            {"at": "4d", "event": "absence", "who": "x", "lasts": "3d"},
+        ],
+    )
+    assert {time // DAY for time in times(life, subject="contact")} == {0, 1, 7, 8, 9}
+    assert {event["time"] // DAY for event in life.of("fail")} == {2, 3, 4, 5, 6}
+    assert life.log("belief", subject="away", show=["value"]) == ["2d belief 1", "7d belief 0"]
+
+
+def test_overlapping_tasks_press_with_the_greater_importance():
+    life = Life(
+        generactivators={"t": motive("task", plan="see-to", insistence=1)},
+        plans={"see-to": {"done": "not busy", "rules": [{"do": "toil", "then": "continue"}]}},
+        script=[
+            {"at": "1h", "event": "task", "importance": 0.4, "lasts": "5h"},
+            {"at": "2h", "event": "task", "importance": 1, "lasts": "1h"},
+        ],
+    )
+    assert life.log("threshold", "satisfy", show=["value"]) == [
+        "0d threshold 0.25",
+        "2h threshold 0.9",
+        "3h threshold 0.25",
+        "6h satisfy 5",
+    ]
