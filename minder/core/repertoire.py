@@ -47,7 +47,9 @@ class Motive(Declaration):
     """Hand-set insistence: all there is under `fixed`, and an innate floor under `cle`."""
     importance: Share = 0.5
     """What management finds it to be worth, before any bias."""
-    urgency: Annotated[float, Field(ge=0, le=3600, json_schema_extra={"unit": "an hour"})] = 0.05
+    urgency: Annotated[float, Field(ge=0, le=3600, json_schema_extra={"unit": "gain per hour"})] = (
+        0.05
+    )
     """What it gains in insistence and in priority while it waits."""
     expires: Span | None = None
     """How long after it is generated it lapses. Left out, it never does."""

@@ -82,6 +82,6 @@ def _type(field: Schema) -> str:
     field = field | field.get("anyOf", [{}])[0]
     if choices := field.get("enum") or ("const" in field and [field["const"]]):
         return "a measure" if choices == list(MEASURES) else ", ".join(f"`{c}`" for c in choices)
-    bounds = [f"{word} {field[key]:,g}" for key, word in _BOUNDS.items() if key in field]
+    bounds = [f"{word} {field[key]:,.10g}" for key, word in _BOUNDS.items() if key in field]
     name = field.get("unit") or _TYPES.get(field["type"], field["type"])
     return " ".join([name, *bounds])
