@@ -4,30 +4,40 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from minder.library.files import bundled, check, new, show
+    from minder.library.reference import reference, schema
     from minder.running.architecture import Architecture
-    from minder.running.library import bundled, check, new, show
-    from minder.running.reference import reference, schema
     from minder.running.run import Interrupted, Result, run
     from minder.running.verify import Verification, verify
     from minder.spec.errors import InputError
+    from minder.studies.conduct import StudyResult, compare, study
+    from minder.studies.fitting import FitResult, fit
+    from minder.studies.rerun import rerun
+    from minder.studies.scorecard import reproduce
+    from minder.studies.specification import Study
     from minder.trace.reader import Trace, load
     from minder.trace.state import State
     from minder.worlds.life.scenario import Scenario
 
 __all__ = [
-    "Architecture", "InputError", "Interrupted", "Result", "Scenario", "State", "Trace",
-    "Verification", "bundled", "check", "load", "new", "reference", "run", "schema", "show",
-    "verify",
+    "Architecture", "FitResult", "InputError", "Interrupted", "Result", "Scenario", "State",
+    "Study", "StudyResult", "Trace", "Verification", "bundled", "check", "compare", "fit", "load",
+    "new", "reference", "reproduce", "rerun", "run", "schema", "show", "study", "verify",
 ]  # fmt: skip
 
 # Each name is imported when first used, so that `minder --help` need not wait for Arrow.
 _HOMES = {
     "running.architecture": ("Architecture",),
-    "running.library": ("bundled", "check", "new", "show"),
-    "running.reference": ("reference", "schema"),
+    "library.files": ("bundled", "check", "new", "show"),
+    "library.reference": ("reference", "schema"),
     "running.run": ("Interrupted", "Result", "run"),
     "running.verify": ("Verification", "verify"),
     "spec.errors": ("InputError",),
+    "studies.conduct": ("StudyResult", "compare", "study"),
+    "studies.fitting": ("FitResult", "fit"),
+    "studies.rerun": ("rerun",),
+    "studies.scorecard": ("reproduce",),
+    "studies.specification": ("Study",),
     "trace.reader": ("Trace", "load"),
     "trace.state": ("State",),
     "worlds.life.scenario": ("Scenario",),

@@ -2,17 +2,18 @@
 
 import io
 import sys
-from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 import minder
+from minder.cli.options import Json, NameOrFile
 from minder.cli.replay import replay
-from minder.cli.terminal import Json, complain, page, plain, print_json, progress_bar, safe
+from minder.cli.runs import rerun, run
+from minder.cli.studies import compare, fit, reproduce, study
+from minder.cli.terminal import complain, page, plain, print_json, safe
 from minder.spec.errors import InputError
-from minder.spec.settings import parse_setting
 
 app = typer.Typer(
     help="A laboratory for minds with limited attention. Start with: minder run mourning",
@@ -22,69 +23,15 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 
-Kind = Annotated[str, typer.Argument(help="scenario or architecture.")]
-NameOrFile = Annotated[str, typer.Argument(help="A bundled name or a TOML file.")]
+Kind = Annotated[str, typer.Argument(help="scenario, architecture or study.")]
 
-
-@app.command()
-def run(
-    scenario: NameOrFile,
-    architecture: Annotated[
-        str, typer.Option("--architecture", "-a", help="A bundled name or a TOML file.")
-    ] = "cle",
-    seed: Annotated[int, typer.Option(help="The same seed gives the same events.")] = 0,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--set", metavar="PATH=VALUE", help="Such as architecture.meta.enabled=false."
-        ),
-    ] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", help="By default, a new file in traces/.")
-    ] = None,
-    detail: Annotated[
-        str, typer.Option(help="everything, or measures to write no trace.")
-    ] = "everything",
-    as_json: Json = False,
-) -> None:
-    """Run a scenario, print an account of it and leave a trace."""
-    from minder.cli import report
-
-    changes = dict(map(parse_setting, settings or []))
-    try:
-        with progress_bar("Running") as progress:
-            result = minder.run(
-                scenario, architecture, seed=seed, settings=changes, output=output,
-                detail=detail, progress=progress,  # type: ignore[arg-type]
-            )  # fmt: skip
-    except minder.Interrupted as stop:
-        kept = f" The trace so far is {stop.result.path}" if stop.result.path else ""
-        complain(f"Interrupted at {report.moment(stop.result.header.end)}.{kept}")
-        raise typer.Exit(130) from None
-    if as_json:
-        print_json(
-            report.account_json(result.header, result.account)
-            | {
-                "expectations": [asdict(verdict) for verdict in result.expectations],
-                "holds": result.holds,
-                "trace": result.path and str(result.path),
-            }
-        )
-    else:
-        with page() as out:
-            report.print_account(out, result.header, result.account)
-            report.print_verdicts(out, result.expectations)
-        if result.path:
-            print(f"\nTrace: {safe(result.path)}")
-    raise typer.Exit(0 if result.holds else 1)
-
-
-app.command()(replay)
+for command in (run, replay, compare, study, rerun, fit, reproduce):
+    app.command()(command)
 
 
 @app.command("list")
 def list_bundled(as_json: Json = False) -> None:
-    """List the bundled scenarios, architectures and worlds."""
+    """List the bundled scenarios, architectures, studies and worlds."""
     from rich.table import Table
 
     if as_json:
@@ -104,7 +51,7 @@ def show(
         bool, typer.Option("--resolved", help="Fill in every inherited and default value.")
     ] = False,
 ) -> None:
-    """Print a scenario or an architecture, or with `life` that world's defaults."""
+    """Print a scenario, architecture or study, or with `life` that world's defaults."""
     print(safe(minder.show(name, resolved)), end="")
 
 
@@ -116,7 +63,7 @@ def new(kind: Kind, file: Path) -> None:
 
 @app.command()
 def check(file: NameOrFile) -> None:
-    """Check a scenario or an architecture without running it."""
+    """Check a scenario, architecture or study without running it."""
     print(f"{safe(file)}: a valid {type(minder.check(file)).__name__.lower()}")
 
 
@@ -134,7 +81,9 @@ def reference() -> None:
 
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+        # What is piped may be saved as TOML, which is UTF-8 whatever the locale.
+        encoding = None if sys.stdout.isatty() else "utf-8"
+        sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
     try:
         app(prog_name="minder")
     except InputError as error:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import minder
-from minder.cli.terminal import Json, page, print_json, progress_bar, safe
+from minder.cli.options import Json
+from minder.cli.terminal import page, print_json, progress_bar, safe
 from minder.spec.errors import InputError
 from minder.spec.units import format_duration, parse_duration
 
@@ -88,8 +89,9 @@ def _tell_events(trace: "Trace", first: int, last: int | None, as_json: bool) ->
             print("," * bool(index), json.dumps(event), sep="\n", end="")
         print("\n]")
         return
+    propositions = trace.propositions()
     for event in events:
         clock = format_duration(event["time"] - event["time"] % 1000)
         cause = f" <- {event['cause']}" if "cause" in event else ""
-        told = sentence(event, trace.header.units_per_cue)
+        told = sentence(event, trace.header.units_per_cue, propositions)
         print(safe(f"{clock:<22} {event['id']:>8}  {told}{cause}"))

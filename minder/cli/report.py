@@ -4,11 +4,10 @@ from collections import Counter
 from dataclasses import asdict
 from typing import Any
 
-from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from minder.cli.terminal import plain
+from minder.cli.terminal import mark, plain, table
 from minder.spec.units import DAY, HOUR, MINUTE, format_duration
 from minder.trace.account import Account, Course
 from minder.trace.expectations import Verdict
@@ -63,14 +62,16 @@ def print_account(out: Console, header: Header, account: Account) -> None:
         out.print()
         out.print(plain(f"{course.title}, per day", "bold"))
         out.print(_course(course, "#" if out.options.ascii_only else "█"))
+    if account.uncharted:
+        out.print(f"\n{account.uncharted:,} more turns in the script have no table here.")
 
 
 def _course(course: Course, block: str) -> Table:
-    table = _table("")
+    laid_out = table("<")
     about = f"\nabout {course.figure}" if course.figure else ""
-    table.add_column(plain(f"surfacings{about}"))
+    laid_out.add_column(plain(f"surfacings{about}"))
     for heading, _ in _HEADINGS.values():
-        table.add_column(heading, justify="right")
+        laid_out.add_column(heading, justify="right")
     most = max(period.measures["surfacings"] or 0 for period in course.periods)
     for period in course.periods:
         rate = period.measures["surfacings"] or 0
@@ -79,26 +80,24 @@ def _course(course: Course, block: str) -> Table:
             for name, (_, form) in _HEADINGS.items()
         ]
         bar = block * round(_BAR * rate / most) if most else ""
-        table.add_row(period.name, f"{rate:5.1f} {bar}", *cells)
-    return table
+        laid_out.add_row(period.name, f"{rate:5.1f} {bar}", *cells)
+    return laid_out
 
 
 def print_verdicts(out: Console, verdicts: list[Verdict]) -> None:
     if not verdicts:
         return
-    table = Table.grid(padding=(0, 2))
-    table.add_column(no_wrap=True)
+    laid_out = Table.grid(padding=(0, 2))
+    laid_out.add_column(no_wrap=True)
     for verdict in verdicts:
+        measured = "no reading" if verdict.measured is None else f"{verdict.measured:.3g}"
+        finding = f"{measured}, expected {verdict.expected}"
         if verdict.holds is None:
-            mark, finding = plain("untested", "yellow"), "the run ends before its window does"
-        else:
-            mark = plain("holds", "green") if verdict.holds else plain("FAILS", "bold red")
-            measured = "no reading" if verdict.measured is None else f"{verdict.measured:.3g}"
-            finding = f"{measured}, expected {verdict.expected}"
-        table.add_row(mark, plain(verdict.name) + plain(f" ({finding})", "dim"))
+            finding = "the run ends before its window does"
+        laid_out.add_row(mark(verdict.holds), plain(verdict.name) + plain(f" ({finding})", "dim"))
     out.print()
     out.print(plain("Expectations", "bold"))
-    out.print(table)
+    out.print(laid_out)
 
 
 def print_state(out: Console, state: State, units_per_cue: int) -> None:
@@ -108,7 +107,7 @@ def print_state(out: Console, state: State, units_per_cue: int) -> None:
     out.print(plain(f"At {format_duration(state.time)}: {', '.join(facts)}", "bold"))
     out.print(plain(f"Believes: {', '.join(sorted(state.beliefs)) or 'nothing of note'}"))
 
-    motivators = _table("motivator", "id", "state", "insistence", "importance")
+    motivators = table("<motivator", "id", "<state", "insistence", "importance")
     for id, held in state.motivators.items():
         importance = "-" if held.importance is None else f"{held.importance:.2f}"
         motivators.add_row(
@@ -124,7 +123,7 @@ def print_state(out: Console, state: State, units_per_cue: int) -> None:
     groups: dict[tuple[str, str], list[str]] = {}
     for name, node in graph.nodes(data=True):
         groups.setdefault((node["about"] or "-", node["role"]), []).append(name)
-    structure = _table("about", "role", "substates", "habits", "out of date", "CUE")
+    structure = table("<about", "<role", "substates", "habits", "out of date", "CUE")
     for (about, role), names in sorted(groups.items()):
         habits, outdated = (
             str(sum(bool(graph.nodes[name][key]) for name in names))
@@ -138,7 +137,7 @@ def print_state(out: Console, state: State, units_per_cue: int) -> None:
     out.print(structure)
 
     inside = sorted((a for a in state.balances if a[0] != "@"), key=lambda a: -state.balances[a])
-    balances = _table("account", "CUE")
+    balances = table("<account", "CUE")
     for account in inside[:_RICHEST]:
         balances.add_row(plain(account), wealth(account))
     if rest := inside[_RICHEST:]:
@@ -148,11 +147,3 @@ def print_state(out: Console, state: State, units_per_cue: int) -> None:
     out.print()
     out.print(plain("Balances", "bold"))
     out.print(balances if state.balances else "No account holds anything.")
-
-
-def _table(*headings: str) -> Table:
-    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for heading in headings:
-        words = heading in ("", "motivator", "state", "about", "role", "account")
-        table.add_column(heading, justify="left" if words else "right", overflow="fold")
-    return table

@@ -5,14 +5,13 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, Any
+from typing import Any
 
-import typer
+from rich import box
 from rich.console import Console
 from rich.progress import Progress
+from rich.table import Table
 from rich.text import Text
-
-Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -23,6 +22,24 @@ def safe(text: object) -> str:
 
 def plain(text: object, style: str = "") -> Text:
     return Text(safe(text), style=style)
+
+
+def mark(holds: bool | None) -> Text:
+    if holds is None:
+        return plain("untested", "yellow")
+    return plain("holds", "green") if holds else plain("FAILS", "bold red")
+
+
+def table(*headings: str) -> Table:
+    """Columns are for numbers, unless their heading starts with <."""
+    laid_out = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
+    for heading in headings:
+        title, words = plain(heading.removeprefix("<")), heading.startswith("<")
+        # On a narrow terminal, words wrap and numbers stay whole.
+        laid_out.add_column(
+            title, justify="left" if words else "right", overflow="fold", no_wrap=not words
+        )
+    return laid_out
 
 
 @contextmanager

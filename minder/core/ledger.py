@@ -49,7 +49,8 @@ class Ledger:
         if amount > 0:
             self.balances[source] -= amount
             self.balances[target] += amount
-            self.circulation.gained += amount
+            # Starting capital is no achievement, so it is not felt.
+            self.circulation.gained += 0 if source == CAPITAL else amount
             self.circulation.latest = self._record(
                 "transfer", source, target, about, purpose, cause, amount
             )

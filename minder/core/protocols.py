@@ -27,6 +27,8 @@ class Outcome(NamedTuple):
     succeeded: bool
     signal: str | None = None
     magnitude: float = 1.0
+    responded: bool = False
+    """Whether it came from the figure that the attempt was about."""
 
 
 class Senses(Protocol):

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import Field
 
-from minder.spec.fields import Amount, Name, OneOrMore, Share, Span, Spec, Text, written
+from minder.spec.fields import Amount, Duration, Name, OneOrMore, Share, Span, Spec, Text, written
 
 FATES = ("failed", "lapsed", "achieved", "unimportant", "impossible", "denied", "hopeless")
 """Signals from the mind itself, on how a motivator ended unsatisfied."""
@@ -63,9 +63,11 @@ class FirstOrder(Motive):
     when: OneOrMore[str] = []
     """Conditions without which it produces nothing, and withdraws what is not yet adopted."""
     innate: bool = True
-    """If false, it arises only once its figure has been rewarding, and can be deselected."""
+    """If false, it arises only once reaching its figure has paid, and can be deselected."""
     spreads: bool = False
     """Whether discovery may copy it onto other cues."""
+    satiates: Duration = written("0d")
+    """How long it and its offspring stay quiet once one of them is satisfied."""
     capital: Amount = 0.0
     """CUE that it starts with."""
 

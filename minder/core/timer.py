@@ -23,16 +23,18 @@ class Clock(Environment):
     def run_through(self, last: int, output: Sized, enough: int) -> bool:
         """Process events up to and including the time `last`, which `run` would leave out.
 
-        Stops early, and returns False, once `output` has `enough` in it.
+        Stops early, and returns False, once `output` has `enough` in it or after a long stretch.
         """
         peek: Callable[[], Any] = self.peek
         step = super().step
-        while (due := peek()) <= last:
+        for _ in range(4 * enough):
+            if (due := peek()) > last:
+                return True
             self.now = due
             step()
             if len(output) >= enough:
-                return False
-        return True
+                break
+        return False
 
 
 class Timer:
@@ -77,10 +79,17 @@ class Schedule:
             self._timer.move(delay)
 
     def process(self) -> ProcessGenerator:
-        due, env = self._due, self._env
+        due, env, timer = self._due, self._env, self._timer
+        # A wait that was moved stays in SimPy's queue, so it is used again and not left to pile up.
+        queued: dict[int | None, Event] = {}
         while True:
             now = env.now
             while due and due[0][0] <= now:
-                _, _, call, arguments = heappop(due)
+                time, _, call, arguments = heappop(due)
+                queued.pop(time, None)
                 call(*arguments)
-            yield self._timer.wait(due[0][0] - now if due else None)
+            first = due[0][0] if due else None
+            if first not in queued:
+                queued[first] = timer.wait(None if first is None else first - now)
+            timer.event = queued[first]
+            yield timer.event

@@ -1,7 +1,23 @@
-"""What management holds. Meta-management watches this, and not management itself."""
+"""What management holds."""
+
+from typing import Protocol
 
 from minder.core.events import NO_EVENT
 from minder.mind.motivator import Motivator
+
+
+class Workload(Protocol):
+    """All that meta-management sees of management: names and numbers, and no motivator."""
+
+    @property
+    def latest(self) -> int:
+        """The last surfacing."""
+
+    def topics(self) -> list[str]:
+        """One for each motivator that is held or postponed."""
+
+    def merits(self) -> list[float]:
+        """The unbiased importance of each commitment."""
 
 
 class Agenda:
@@ -10,7 +26,10 @@ class Agenda:
         self.adopted: list[Motivator] = []
         self.postponed: dict[int, Motivator] = {}
         self.latest = NO_EVENT
-        """The last surfacing."""
 
-    def demands(self) -> list[Motivator]:
-        return [*self.undecided, *self.adopted, *self.postponed.values()]
+    def topics(self) -> list[str]:
+        demands = (*self.undecided, *self.adopted, *self.postponed.values())
+        return [motivator.about or motivator.name for motivator in demands]
+
+    def merits(self) -> list[float]:
+        return [motivator.merit for motivator in self.adopted]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from minder.core.conditions import FIGURE, Condition
+from minder.core.events import NO_EVENT
 
 NO_ASSUMPTIONS: Mapping[str, bool] = {}
 
@@ -10,13 +11,16 @@ NO_ASSUMPTIONS: Mapping[str, bool] = {}
 class Beliefs:
     def __init__(self) -> None:
         self.facts: set[tuple[str, str | None]] = set()
+        self._changes: dict[tuple[str, str | None], int] = {}
 
-    def update(self, fact: str, about: str | None, holds: bool) -> bool:
-        """True if this changes anything."""
-        if ((fact, about) in self.facts) == holds:
-            return False
+    def reverse(self, fact: str, about: str | None, event: int) -> None:
         self.facts ^= {(fact, about)}
-        return True
+        self._changes[fact, about] = event
+
+    def last_change(self, conditions: tuple[Condition, ...], figure: str | None) -> int:
+        """The latest event to bear on any of the conditions."""
+        keys = ((fact, figure if about == FIGURE else about) for fact, about, _ in conditions)
+        return max(self._changes.get(key, NO_EVENT) for key in keys)
 
     def hold(
         self,

@@ -23,6 +23,7 @@ class Management:
         self._agenda = mind.agenda
         self._undecided = mind.agenda.undecided
         self._adopted = mind.agenda.adopted
+        self._postponed = mind.agenda.postponed
         self._parameters = parameters
         self._capacity = parameters.capacity
         self._commitments = max(1, parameters.capacity - 1)
@@ -72,6 +73,9 @@ class Management:
             if self._revisions:
                 self._finish = self._revise
                 return mind.revision.takes
+            if self._postponed and len(self._adopted) < self._commitments:
+                self._recall(now)
+                continue
             if not self._adopted:
                 break
             motivator = self._chosen
@@ -93,8 +97,6 @@ class Management:
     def admit(self, motivator: Motivator, insistence: float, now: int) -> None:
         """A motivator has passed the filter."""
         mind, agenda = self._mind, self._agenda
-        if motivator.state == "postponed":
-            del agenda.postponed[motivator.id]
         held = len(self._undecided) + len(self._adopted)
         manner = "returns" if motivator.returning else "interrupts" if held else None
         motivator.state = "surfaced"
@@ -225,7 +227,8 @@ class Management:
             )  # fmt: skip
             self.release(motivator, rejection)
             mind.conclude(motivator, Outcome(False, objection), rejection)
-            mind.reactive.persist(motivator, True, rejection)
+            if objection != "achieved":
+                mind.reactive.persist(motivator, True, rejection)
             return
         motivator.importance = importance
         self._chosen = None
@@ -263,8 +266,14 @@ class Management:
         )  # fmt: skip
         self.release(motivator, motivator.latest)
         motivator.state = "postponed"
-        self._agenda.postponed[motivator.id] = motivator
-        self._mind.reactive.hold_back(motivator, self._parameters.postpone)
+        self._postponed[motivator.id] = motivator
+        self._mind.reactive.time_out(motivator, self._env.now)
+
+    def _recall(self, now: int) -> None:
+        """There is room for another commitment, so a postponed motivator may try the filter."""
+        motivator = max(self._postponed.values(), key=lambda waiting: waiting.priority(now))
+        del self._postponed[motivator.id]
+        self._mind.filter.offer(motivator, now)
 
     def _revise(self) -> None:
         self._revisions.popleft()()

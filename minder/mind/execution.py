@@ -4,7 +4,8 @@ from math import nan
 from typing import TYPE_CHECKING
 
 from minder.core.events import Kind, Recorder
-from minder.core.protocols import Outcome, World
+from minder.core.protocols import Cue, Outcome, World
+from minder.core.repertoire import SELF
 from minder.core.substate import Substate
 from minder.mind.motivator import Motivator
 from minder.mind.plans import Step
@@ -29,6 +30,7 @@ class Execution:
         """The rule to follow now. If there is none, the motivator has ended."""
         plan, about, assumes = motivator.plan, motivator.about, motivator.assumes
         if plan.done and self._beliefs.hold(plan.done, about, assumes):
+            motivator.latest = max(motivator.latest, self._beliefs.last_change(plan.done, about))
             self._end(motivator, "satisfy", _REACHED, recorder)
             return None
         if motivator.deadline is not None and self._mind.env.now > motivator.deadline:
@@ -71,7 +73,8 @@ class Execution:
         if step.raises is not None and outcome.succeeded:
             # A norm stands outside the economy, so it can be nobody's supplier.
             chain = () if actor.role == "norm" else (actor, *suppliers)[:LONGEST_CHAIN]
-            self._mind.schedule.after(0, self._mind.raise_cue, step.raises, chain, act)
+            cue = Cue(step.raises, None if about == SELF else about)
+            self._mind.schedule.after(0, self._mind.raise_cue, cue, chain, act)
         return act, outcome
 
     def _end(self, motivator: Motivator, kind: Kind, outcome: Outcome, recorder: Recorder) -> None:

@@ -8,7 +8,7 @@ from simpy.events import ProcessGenerator
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
 from minder.core.timer import Clock, Timer
-from minder.mind.agenda import Agenda
+from minder.mind.agenda import Workload
 from minder.mind.parameters import MindParameters
 from minder.mind.perturbance import Perturbances
 from minder.mind.valency import Valency
@@ -25,7 +25,7 @@ class MetaManagement:
         env: Clock,
         parameters: MindParameters,
         norms: Mapping[str, Norm],
-        agenda: Agenda,
+        agenda: Workload,
         valency: Valency | None,
         recorder: Recorder,
         set_threshold: Callable[[float], None],
@@ -90,10 +90,11 @@ class MetaManagement:
         while True:
             yield self._timer.wait(delay)
             self._review(self._env.now)
-            active = agenda.latest != seen or agenda.adopted or perturbances.topics
+            active = agenda.latest != seen or agenda.merits() or perturbances.topics
             unsettled = self._overload is not None or any(self._raises.values())
+            fading = self.valency is not None and self.valency.fading
             seen = agenda.latest
-            self.resting = not (active or unsettled or self._asleep)
+            self.resting = not (active or unsettled or fading or self._asleep)
             delay = None if self.resting or self._asleep else period
             if perturbances.suppression is not None:
                 delay = min(period, perturbances.suppressed_until - self._env.now)
@@ -102,7 +103,7 @@ class MetaManagement:
         perturbances = self._perturbances
         if self.valency is not None:
             self.valency.read(now)
-        topics = [motivator.about or motivator.name for motivator in self._agenda.demands()]
+        topics = self._agenda.topics()
         self._gauge_load(topics)
         self._judge_overload(len(set(topics)))
         if perturbances.suppression is not None and now >= perturbances.suppressed_until:
@@ -113,7 +114,7 @@ class MetaManagement:
             perturbances.review(now, self._asleep)
         if perturbances.suppression is not None:
             self._raise("suppression", self._filter.suppression_gain, perturbances.suppression)
-        task = max([motivator.merit for motivator in self._agenda.adopted], default=0.0)
+        task = max(self._agenda.merits(), default=0.0)
         task = task if task >= self._important else 0.0
         self._raise("task", self._filter.task_gain * task, self._commitment)
         load = round(min(1.0, self._load) * _LOAD_STEPS) / _LOAD_STEPS

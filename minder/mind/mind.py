@@ -103,8 +103,9 @@ class Mind:
     def believe(
         self, fact: str, about: str | None, holds: bool, cause: int, news: bool = False
     ) -> None:
-        if self.beliefs.update(fact, about, holds):
+        if ((fact, about) in self.beliefs.facts) != holds:
             change = self.reactive.recorder.event("belief", fact, about, cause, holds)
+            self.beliefs.reverse(fact, about, change)
             if news and (structure := self.attachments.structures.get(about)):
                 self.revision.break_news(structure.belief, fact, holds, change)
             self.reactive.belief_changed(Condition(fact, about, holds), change)
@@ -145,12 +146,14 @@ class Mind:
         producer = motivator.producer
         tested = motivator.state not in ("waiting", "postponed") and not outcome.succeeded
         if motivator.state == "postponed":
-            del self.agenda.postponed[motivator.id]
+            self.agenda.postponed.pop(motivator.id, None)
         self.reactive.end(motivator)
         if self.meta.resting:
             self.meta.stir()
         if producer.role == "norm":
             return
+        if outcome.succeeded:
+            producer.lineage.sated_until = self.env.now + producer.lineage.satiates
         self.credit(motivator, outcome, cause)
         self.selection.evaluate(producer, outcome, cause)
         if tested or (producer.assumes and outcome.succeeded):

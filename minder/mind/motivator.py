@@ -29,6 +29,8 @@ class Lineage:
     plans: tuple[TeleoReactivePlan, ...]
     when: tuple[Condition, ...] = ()
     spreads: bool = False
+    satiates: int = 0
+    sated_until: int = 0
     members: "dict[str | None, Generactivator]" = field(default_factory=dict)
     """By the cue that each was tied to. The declared one is under None."""
     means: dict[str, Substate] = field(default_factory=dict)

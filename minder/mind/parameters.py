@@ -61,8 +61,6 @@ class DeliberativeParameters(Spec):
     """The time to expand a motivator into its plan."""
     switch: Duration = written("30s")
     """The time lost to each pre-emption."""
-    postpone: Span = written("30min")
-    """How long a postponed motivator is kept from the filter."""
     worth: Share = 0.15
     """The importance below which a motivator is rejected."""
 
@@ -145,7 +143,7 @@ class RevisionParameters(Spec):
     """If true, every substate takes in news at once and at no cost in attention."""
     takes: Duration = written("4min")
     """The management time for one attempt at revision."""
-    resistance: Annotated[float, Field(ge=0, le=1e6)] = 135.0
+    resistance: Annotated[float, Field(ge=0, le=1e6)] = 125.0
     """A substate takes in news after 1 + resistance * strength attempts."""
     slip: Share = 0.15
     """The probability that management goes along with an outdated assumption."""

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from minder.core.conditions import Condition, parse_conditions
-from minder.core.protocols import Cue
 from minder.core.repertoire import Action, Plan
 from minder.mind.beliefs import Beliefs
 
@@ -14,15 +13,14 @@ class Step:
     conditions: tuple[Condition, ...]
     action: str
     takes: int
-    raises: Cue | None
+    raises: str | None
     finishes: bool
 
     @classmethod
     def of(
         cls, name: str, action: Action, conditions: tuple[Condition, ...], finishes: bool
     ) -> "Step":
-        raises = Cue(action.raises) if action.raises else None
-        return cls(conditions, name, action.takes, raises, finishes)
+        return cls(conditions, name, action.takes, action.raises, finishes)
 
 
 class TeleoReactivePlan:

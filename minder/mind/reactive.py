@@ -101,14 +101,16 @@ class ReactiveLayer:
     ) -> None:
         """Generate a motivator, or re-rate the one that the producer already has."""
         mind = self._mind
-        when = producer.lineage.when
+        now, when = mind.env.now, producer.lineage.when
+        if now < producer.lineage.sated_until:
+            return
         if when and not mind.beliefs.hold(when, producer.about, producer.assumes):
             return
         motivator = producer.motivator
         if motivator is not None:
             if importance is not None:
                 mind.management.reassess(motivator, importance, cause)
-            if motivator.state != "waiting":
+            if motivator.ticket == NO_EVENT:
                 return
         insistence = producer.valuation.produce(producer, cause)
         if insistence is None:
@@ -117,7 +119,6 @@ class ReactiveLayer:
         insistence += self._noise * (2 * self._draw() - 1)
         if insistence < 0.0:
             insistence = 0.0
-        now = mind.env.now
         if motivator is not None:
             self._rerate(motivator, insistence, now, cause)
             return
@@ -135,7 +136,7 @@ class ReactiveLayer:
             return
         mind.filter.offer(motivator, now)
         if motivator.state == "waiting":
-            self._time(motivator, now)
+            self.time_out(motivator, now)
 
     def _rerate(self, motivator: Motivator, guess: float, now: int, cause: int) -> None:
         filter = self._mind.filter
@@ -148,16 +149,7 @@ class ReactiveLayer:
         filter.remove(motivator)
         filter.offer(motivator, now)
 
-    def hold_back(self, motivator: Motivator, delay: int) -> None:
-        """Keep a postponed motivator from the filter for a while."""
-        self._after(delay, self._offer_again, motivator)
-        self._time(motivator, self._mind.env.now)
-
-    def _offer_again(self, motivator: Motivator) -> None:
-        if motivator.state == "postponed":
-            self._mind.filter.offer(motivator, self._mind.env.now)
-
-    def _time(self, motivator: Motivator, now: int) -> None:
+    def time_out(self, motivator: Motivator, now: int) -> None:
         if motivator.deadline is not None:
             self._after(max(0, motivator.deadline - now), self._expire, motivator)
 

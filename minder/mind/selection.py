@@ -72,6 +72,7 @@ class Selection:
                 tuple(self._mind.plans[plan] for plan in declared.plan),
                 parse_conditions(declared.when),
                 declared.spreads,
+                declared.satiates,
             )
             if structure is not None:
                 structure.lineages.append(lineage)
@@ -87,7 +88,7 @@ class Selection:
         strength = self._valuation.strength(producer)
         sources = self._reinforcers.get(outcome.signal)
         if sources and outcome.magnitude > 0:
-            if strength >= self._parameters.bond:
+            if strength >= self._parameters.bond and outcome.responded:
                 self._seed(producer, sources, cause)
             if strength >= self._parameters.spread and producer.lineage.spreads and self._discovery:
                 self._breed(producer, cause)
@@ -104,7 +105,8 @@ class Selection:
     def _practise(self, producer: Generactivator, outcome: Outcome, cause: int) -> None:
         needed = self._reactive.practice
         if outcome.succeeded:
-            producer.practice = min(needed, producer.practice + 1)
+            # Going through the motions for nothing, as with a stranger, builds no habit.
+            producer.practice = min(needed, producer.practice + (outcome.magnitude > 0))
         else:
             producer.practice = max(0, producer.practice - self._reactive.setback)
         automatic = producer.practice >= (needed / 2 if producer.automatic else needed)

@@ -17,8 +17,12 @@ class Valency:
         self._memory = memory
         self._record = recorder.event
         self._read_at = 0
-        # Starting capital is no achievement.
-        self._net, self._turnover = self._totals()
+        self._net = self._turnover = 0
+
+    @property
+    def fading(self) -> bool:
+        """Whether a further reading would differ even if nothing more flowed."""
+        return self._intensity > 0.01
 
     def read(self, now: int) -> None:
         elapsed = now - self._read_at

@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from minder.running.architecture import Architecture
-from minder.spec.errors import InputError, Key, dotted, nearest, unknown
+from minder.spec.errors import InputError, Key, dotted, nearest
 from minder.spec.fields import Spec
-from minder.spec.files import Layer, Shelf, read_table
+from minder.spec.files import Layer, Shelf
 from minder.spec.settings import split_path, with_setting
 from minder.spec.units import format_duration
 from minder.spec.validation import author, validated
@@ -20,15 +20,14 @@ Settings = Mapping[str, Any]
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the architectures inside the package. A checkout has them beside it.
-_ARCHITECTURES = _PACKAGE / "architectures"
-if not _ARCHITECTURES.is_dir():
-    _ARCHITECTURES = _PACKAGE.parent / "architectures"
+ARCHITECTURES = _PACKAGE / "architectures"
+if not ARCHITECTURES.is_dir():
+    ARCHITECTURES = _PACKAGE.parent / "architectures"
 
 SHELVES = {
     "scenario": Shelf("scenario", _PACKAGE / "scenarios"),
-    "architecture": Shelf("architecture", _ARCHITECTURES),
+    "architecture": Shelf("architecture", ARCHITECTURES),
 }
-MODELS: dict[str, type[Spec]] = {"scenario": Scenario, "architecture": Architecture}
 
 
 @dataclass(frozen=True)
@@ -58,30 +57,47 @@ def _resolve(
         if not isinstance(spec, model):
             raise InputError(f"expected a {model.__name__}, not a {type(spec).__name__}")
     else:
+        for other, shelf in SHELVES.items():
+            if other != kind and reference in shelf.bundled() and not Path(reference).is_file():
+                names = ", ".join(SHELVES[kind].bundled())
+                raise InputError(f"{reference!r} is a bundled {other}; for the {kind} try {names}")
         layers = SHELVES[kind].layers(reference)
         name, spec = Path(layers[-1].origin).stem, validated(model, layers)
     files = [layer.path for layer in layers if layer.path is not None]
-    changes = {path: key for path in settings if (key := _key_below(kind, path))}
-    if changes:
-        table = spec.table()
-        for path, key in changes.items():
-            try:
-                table = with_setting(table, key, settings[path], kind)
-            except InputError as error:
-                raise InputError(f"--set {path}: {error}") from None
-        layers = [Layer(f"{layers[-1].origin if layers else kind} with --set", table)]
-        spec = validated(model, layers)
-        if ("duration",) in changes.values():
-            layers = []
+    if any(_key_below(kind, path) for path in settings):
+        origin = f"{layers[-1].origin if layers else kind} with --set"
+        spec = changed(kind, spec, settings, origin)
+        shortened = ("scenario", "duration") in map(split_path, settings)
+        layers = [] if shortened else [Layer(origin, spec.table())]
     return Resolved(name, spec, files), layers
+
+
+def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
+    """The specification with those of the settings that are meant for its kind."""
+    changes = {path: key for path in settings if (key := _key_below(kind, path))}
+    if not changes:
+        return spec
+    if ("defaults",) in changes.values():
+        raise InputError("scenario.defaults: can be set only in a file")
+    table = spec.table()
+    for path, key in changes.items():
+        try:
+            table = with_setting(table, key, settings[path], kind)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from None
+    return validated(type(spec), [Layer(origin, table)])
 
 
 def _key_below(kind: str, path: str) -> Key:
     head, *key = split_path(path) or ("",)
-    if head not in MODELS or not key:
+    if head not in SHELVES or not key:
         cause = "a path starts with 'scenario.' or 'architecture.'"
-        hint = "" if head in MODELS else f"; {unknown('start', str(head), MODELS)}"
-        raise InputError(f"--set {path}: {cause}{hint}")
+        owners = {"scenario": Scenario.keys(), "architecture": Architecture.keys()}
+        meant = [f"{owner}.{path}" for owner, keys in owners.items() if head in keys]
+        hint = (
+            f"; did you mean {(*meant, nearest(str(head), SHELVES))[0]!r}?" if key or meant else ""
+        )
+        raise InputError(f"{path}: {cause}{hint}")
     return tuple(key) if head == kind else ()
 
 
@@ -103,30 +119,3 @@ def _refuse_the_unreachable(scenario: Scenario, layers: list[Layer]) -> None:
                     f"{layer.origin}: {dotted(place)}: {format_duration(time)} is past the end "
                     f"of the run; `duration` is {format_duration(scenario.duration)}"
                 )
-
-
-def kind_of(reference: Reference) -> str:
-    """Whether a name or a file is a scenario or an architecture, by the keys that it uses."""
-    kinds = {name: kind for kind, shelf in SHELVES.items() for name in shelf.bundled()}
-    seen: set[Path] = set()
-    beside = Path()
-    while reference not in kinds:
-        try:
-            path = SHELVES["scenario"].find(reference, beside)
-        except InputError:
-            if seen:
-                return kinds[nearest(str(reference), kinds) or "mourning"]
-            names = [*kinds, *map(str, Path(reference).parent.glob("*.toml"))]
-            raise InputError(unknown("name or file", str(reference), names)) from None
-        table = read_table(path)
-        parent = table.pop("extends", None)
-        # Near misses count, so that a misspelt key is checked against the right kind.
-        scores = {
-            kind: sum(nearest(key, model.keys(), 0.8) is not None for key in list(table)[:50])
-            for kind, model in MODELS.items()
-        }
-        if len(set(scores.values())) > 1 or not isinstance(parent, str) or path.resolve() in seen:
-            return max(scores, key=scores.__getitem__)
-        seen.add(path.resolve())
-        reference, beside = parent, path.parent
-    return kinds[str(reference)]

@@ -1,5 +1,6 @@
 """Runs a scenario under an architecture."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
@@ -91,6 +92,17 @@ def run(
     """
     life = resolve_scenario(scenario, settings or {})
     build = resolve_architecture(architecture, settings or {})
+    return run_resolved(life, build, seed, output, detail, progress)
+
+
+def run_resolved(
+    life: Resolved[Scenario],
+    build: Resolved[Architecture],
+    seed: int,
+    output: str | Path | None,
+    detail: str,
+    progress: Progress | None,
+) -> Result:
     header = _header(life, build, seed)
     destination = _destination(header, output, detail, [*life.files, *build.files])
     return _execute(life.spec, build.spec, header, destination, progress)
@@ -127,10 +139,10 @@ def _destination(
     if output is None:
         name = f"{header.scenario_name}-{header.architecture_name}-{header.seed}{SUFFIX}"
         return Destination(Path("traces", name), replace=False)
-    if Path(output).suffix.lower() == ".toml" or Path(output).resolve() in map(
-        Path.resolve, inputs
-    ):
-        raise InputError(f"{output}: names a specification, not a trace; end the name in {SUFFIX}")
+    if str(output).endswith(("/", os.sep)):
+        raise InputError(f"{output}: is a folder; name a file, such as {output}run{SUFFIX}")
+    if Path(output).resolve() in map(Path.resolve, inputs):
+        raise InputError(f"{output}: is an input of this run; choose another name")
     return Destination(Path(output), replace=True)
 
 
@@ -184,7 +196,13 @@ def _deferred_interrupt() -> Iterator[threading.Event]:
     if threading.current_thread() is not threading.main_thread():
         yield interrupt
         return
-    former = signal.signal(signal.SIGINT, lambda *_: interrupt.set())
+
+    def hold(*_: object) -> None:
+        interrupt.set()
+        # A second press does not wait.
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+
+    former = signal.signal(signal.SIGINT, hold)
     try:
         yield interrupt
     finally:

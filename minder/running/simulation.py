@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import pyarrow as pa
 
@@ -10,6 +11,7 @@ from minder.core.timer import Clock
 from minder.mind.mind import Mind
 from minder.mind.snapshot import snapshot
 from minder.running.architecture import Architecture
+from minder.spec.errors import InputError
 from minder.trace.log import EventLog
 from minder.trace.state import State
 from minder.value.fixed import Fixed
@@ -22,6 +24,14 @@ MODEL_VERSION = 1
 
 AGENT = "mind"
 BATCH_EVENTS = 1 << 16
+
+
+def require_this_model(place: Path, version: object) -> None:
+    if version != MODEL_VERSION:
+        raise InputError(
+            f"{place}: made by model version {version}, and this is version {MODEL_VERSION}, "
+            "which gives other events. It can be read, but not rerun"
+        )
 
 
 class Simulation:
@@ -49,7 +59,8 @@ class Simulation:
         """
         while not self.env.run_through(until, self.log.rows, BATCH_EVENTS):
             self.time = self.env.now
-            yield self.log.drain()
+            if self.log.rows:
+                yield self.log.drain()
         self.time = until
         if self.log.rows:
             yield self.log.drain()

@@ -8,8 +8,7 @@ import pyarrow as pa
 
 from minder.running.architecture import Architecture
 from minder.running.run import Progress
-from minder.running.simulation import AGENT, MODEL_VERSION, Simulation
-from minder.spec.errors import InputError
+from minder.running.simulation import AGENT, Simulation, require_this_model
 from minder.spec.files import Layer
 from minder.spec.validation import validated
 from minder.trace.reader import Trace
@@ -37,11 +36,7 @@ def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verif
     """An unfinished trace is compared as far as it goes."""
     trace = trace if isinstance(trace, Trace) else Trace(trace)
     header = trace.header
-    if header.model_version != MODEL_VERSION:
-        raise InputError(
-            f"{trace.path}: made by model version {header.model_version}, and this is version "
-            f"{MODEL_VERSION}, which gives other events. It can be replayed, but not rerun"
-        )
+    require_this_model(trace.path, header.model_version)
     scenario = validated(Scenario, [Layer(f"{trace.path}: scenario", header.scenario)])
     architecture = validated(
         Architecture, [Layer(f"{trace.path}: architecture", header.architecture)]

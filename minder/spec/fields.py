@@ -1,6 +1,7 @@
 """The base of every specification, and the types that carry a unit."""
 
 import re
+from collections.abc import Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import (
@@ -52,6 +53,17 @@ class Spec(BaseModel):
         """The keys that a file may write in this table."""
         return [field.alias or name for name, field in cls.model_fields.items()]
 
+    def require_keys(self, kind: str, needed: Sequence[str], optional: Sequence[str]) -> None:
+        """For a table whose optional keys depend on the value of its key `kind`."""
+        chosen = getattr(self, kind)
+        for key, field in type(self).model_fields.items():
+            given = getattr(self, key) is not None
+            if key in needed and not given:
+                raise KeyFault((key,), f"this key is required when {kind} = {chosen!r}")
+            if given and field.default is None and key not in (*needed, *optional):
+                takes = ", ".join((*needed, *optional))
+                raise KeyFault((key,), f"has no meaning for {chosen!r}, which takes {takes}")
+
     def table(self) -> dict[str, Any]:
         """Every value, spelt as a file would."""
         return self.model_dump(mode="json", by_alias=True, exclude_none=True)
@@ -76,6 +88,12 @@ def _name(text: str) -> str:
     if not re.fullmatch(r"\w[\w-]{0,79}", text):
         raise ValueError(f"{text[:80]!r} is not a name: use up to 80 letters, digits, - and _")
     return text
+
+
+def _forwards(window: list[int]) -> list[int]:
+    if window[1] <= window[0]:
+        raise ValueError("must end after it starts")
+    return window
 
 
 def _listed(value: Any) -> Any:
@@ -103,6 +121,11 @@ Share = Annotated[float, Field(ge=0, le=1)]
 Amount = Annotated[float, Field(ge=0, le=10_000, json_schema_extra={"unit": "CUE"})]
 Name = Annotated[str, AfterValidator(_name)]
 Text = Annotated[str, Field(max_length=2000)]
+Window = Annotated[
+    list[T],
+    Field(min_length=2, max_length=2, json_schema_extra={"unit": "two durations"}),
+    AfterValidator(_forwards),
+]
 OneOrMore = Annotated[
     list[T],
     BeforeValidator(_listed),

@@ -67,6 +67,17 @@ def format_duration(time: int, terms: int = 6) -> str:
     return " ".join(parts[:terms]) or "0d"
 
 
+def parse_offset(text: object) -> int:
+    """A duration that may be negative, for times counted from an event."""
+    if isinstance(text, str) and text.strip().startswith("-"):
+        return -parse_duration(text.strip()[1:])
+    return parse_duration(text)
+
+
+def format_offset(time: int) -> str:
+    return "-" * (time < 0) + format_duration(abs(time))
+
+
 def parse_rate(text: object) -> float:
     """Occurrences a day in a text such as "6/d" or "1/2w"."""
     if str(text).strip() == "0":

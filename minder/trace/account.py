@@ -47,6 +47,8 @@ class Account:
     untold: int
     """Lines left out of a story that grew too long."""
     courses: list[Course]
+    uncharted: int
+    """Turns in the script that get no course, there being too many."""
     substates: dict[str, int]
     """How many are about each figure at the end."""
     measures: dict[str, float | None]
@@ -85,7 +87,14 @@ class Chronicler:
             courses += [Course(title, figure, periods)] if periods else []
         totals = {query.measure: result(query) for query in self._totals if header.finished}
         story = self._story
-        return Account(story.lines, story.untold, courses, dict(story.sizes), totals)
+        return Account(
+            story.lines,
+            story.untold,
+            courses,
+            max(0, len(header.landmarks) - MOST_COURSES),
+            dict(story.sizes),
+            totals,
+        )
 
 
 def _queries(figure: str | None, window: tuple[int, int]) -> list[Query]:
@@ -97,7 +106,8 @@ def _queries(figure: str | None, window: tuple[int, int]) -> list[Query]:
 def _outline(header: Header) -> list[tuple[str, str | None, dict[str, tuple[int, int]]]]:
     """A title, a figure and named windows for each course."""
     outlines: list[tuple[str, str | None, dict[str, tuple[int, int]]]] = []
-    for time, event, figure in header.landmarks[:MOST_COURSES]:
+    weightiest = sorted(header.landmarks, key=lambda turn: turn[1] not in ("loss", "gain"))
+    for time, event, figure in sorted(weightiest[:MOST_COURSES]):
         turns = [other for other, _, who in header.landmarks if who == figure]
         earliest = max([0, time - 30 * DAY, *(other for other in turns if other < time)])
         latest = min([header.duration, *(other for other in turns if other > time)])

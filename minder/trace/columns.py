@@ -21,6 +21,11 @@ class Rows:
             self._numbers[column] = self.batch[column].fill_null(0).to_numpy()
         return self._numbers[column]
 
+    def present(self, column: str) -> np.ndarray:
+        if (column,) not in self._masks:
+            self._masks[column,] = self.batch[column].is_valid().to_numpy(zero_copy_only=False)
+        return self._masks[column,]
+
     def indices(self, column: str) -> np.ndarray:
         """Each row's place in the column's dictionary. A null is one past the end."""
         if column not in self._numbers:

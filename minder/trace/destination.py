@@ -8,6 +8,15 @@ from typing import BinaryIO
 from minder.spec.errors import InputError
 
 SUFFIX = ".parquet"
+_TEXT = (".csv", ".json", ".jsonl", ".md", ".py", ".toml", ".tsv", ".txt")
+
+
+def _foreign(path: Path) -> bool:
+    """Whether there is something there already that is not Parquet."""
+    if not path.exists():
+        return False
+    with path.open("rb") as file:
+        return file.read(4) not in (b"", b"PAR1")
 
 
 class Destination:
@@ -23,6 +32,10 @@ class Destination:
                 raise InputError(f"{path}: is a folder; name a file, such as {path}/run{SUFFIX}")
             if path.exists() and not path.is_file():
                 raise InputError(f"{path}: is not an ordinary file")
+            if path.suffix.lower() != SUFFIX and (path.suffix.lower() in _TEXT or _foreign(path)):
+                raise InputError(f"{path}: is not the place for a trace; end the name in {SUFFIX}")
+            if path.parent.is_file():
+                raise InputError(f"{path}: {path.parent} is a file, not a folder")
             path.parent.mkdir(parents=True, exist_ok=True)
             self.partial, self.file = self._open_partial()
         except OSError as error:

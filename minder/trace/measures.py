@@ -16,11 +16,17 @@ from minder.trace.columns import Rows
 class Measure:
     meaning: str
     kind: str
-    reduce: Literal["rate", "mean", "flow"] = "rate"
+    reduce: Literal["rate", "mean", "level", "flow"] = "rate"
     details: tuple[str, ...] = ()
     column: str = "value"
     whole_mind: bool = False
     """Its events are about no figure in particular."""
+
+    def misfit(self, about: str | None, subject: str | None) -> str | None:
+        """Which of these two, if either, could never match any of its events."""
+        if about is not None and self.whole_mind:
+            return "about"
+        return "subject" if subject is not None and self.whole_mind and not self.details else None
 
 
 MEASURES = {
@@ -50,11 +56,15 @@ MEASURES = {
         whole_mind=True,
     ),
     "cue_flow": Measure("CUE entering the economy, less CUE leaving it", "transfer", "flow"),
-    "valence": Measure("Tone of valency, in CUE a day", "valence", "mean", whole_mind=True),
+    "valence": Measure("Tone of valency, in CUE a day", "valence", "level", whole_mind=True),
     "intensity": Measure(
-        "Intensity of valency, in CUE a day", "valence", "mean", column="intensity", whole_mind=True
+        "Intensity of valency, in CUE a day",
+        "valence",
+        "level",
+        column="intensity",
+        whole_mind=True,
     ),
-    "threshold": Measure("Settings of the threshold", "threshold", "mean", whole_mind=True),
+    "threshold": Measure("The threshold of the filter", "threshold", "level", whole_mind=True),
     "perturbances": Measure("Onsets of perturbance", "perturbance"),
     "perturbant_valence": Measure("Valence at the onset of perturbance", "perturbance", "mean"),
     "overloads": Measure("Onsets of overload", "overload", whole_mind=True),
@@ -84,14 +94,17 @@ def query_for(
     window: tuple[int, int],
     subject: str | None,
     figures: Iterable[str],
+    motives: Iterable[str],
 ) -> Query:
     """A query that is known to make sense."""
     if measure not in MEASURES:
         raise InputError(unknown("measure", measure, MEASURES))
     if about is not None and about not in (*figures, SELF):
         raise InputError(unknown("figure", about, figures))
-    if about is not None and MEASURES[measure].whole_mind:
-        raise InputError(f"{measure!r} is a measure of the whole mind; leave out `about`")
+    if subject is not None and subject not in motives:
+        raise InputError(unknown("motive", subject, motives))
+    if misfit := MEASURES[measure].misfit(about, subject):
+        raise InputError(f"{measure!r} is a measure of the whole mind; leave out `{misfit}`")
     if window[1] <= window[0]:
         raise InputError("a window must end after it starts")
     return Query(measure, about, window, subject)
@@ -100,16 +113,25 @@ def query_for(
 class Tally:
     def __init__(self, queries: Iterable[Query], units_per_cue: int) -> None:
         self._units_per_cue = units_per_cue
+        # Events counted or, for a level, the milliseconds for which it was known.
         self._counts = dict.fromkeys(queries, 0)
         self._totals: dict[Query, float] = dict.fromkeys(self._counts, 0)
+        self._levels: dict[str, list[Query]] = {}
+        self._others: list[Query] = []
+        for query in self._counts:
+            level = MEASURES[query.measure].reduce == "level"
+            (self._levels.setdefault(query.measure, []) if level else self._others).append(query)
+        self._last: dict[str, tuple[int, float]] = {}
 
     def add(self, rows: Rows) -> None:
         times = rows.numbers("time")
-        first, last = times[0], times[-1]
-        for query in self._counts:
+        first, last = int(times[0]), int(times[-1])
+        for query in self._others:
             start, end = query.window
             if start <= last and end > first:
                 self._add(rows, query, slice(*times.searchsorted(query.window)))
+        for name, queries in self._levels.items():
+            self._integrate(rows, name, queries)
 
     def _add(self, rows: Rows, query: Query, span: slice) -> None:
         measure = MEASURES[query.measure]
@@ -121,21 +143,45 @@ class Tally:
         if query.subject is not None:
             copies = [rows.starting("subject", query.subject + mark) for mark in ":/"]
             mask = mask & (rows.among("subject", query.subject) | copies[0] | copies[1])[span]
-        self._counts[query] += int(np.count_nonzero(mask))
         if measure.reduce == "mean":
+            mask = mask & rows.present(measure.column)[span]
             self._totals[query] += float(rows.numbers(measure.column)[span][mask].sum())
         elif measure.reduce == "flow":
             amounts = rows.numbers("amount")[span]
             self._totals[query] += int(amounts[mask & rows.starting("source", "@")[span]].sum())
             self._totals[query] -= int(amounts[mask & rows.starting("target", "@")[span]].sum())
+        self._counts[query] += int(np.count_nonzero(mask))
+
+    def _integrate(self, rows: Rows, name: str, queries: list[Query]) -> None:
+        """Each value holds until the next."""
+        mask = rows.among("kind", MEASURES[name].kind)
+        times, values = rows.numbers("time")[mask], rows.numbers(MEASURES[name].column)[mask]
+        if name in self._last:
+            times, values = (
+                np.append(self._last[name][0], times),
+                np.append(self._last[name][1], values),
+            )
+        if not len(times):
+            return
+        first, last = int(times[0]), int(times[-1])
+        self._last[name] = last, float(values[-1])
+        for query in queries:
+            start, end = query.window
+            if start < last and end > first:
+                spans = np.diff(times.clip(start, end))
+                self._counts[query] += int(spans.sum())
+                self._totals[query] += float((spans * values[:-1]).sum())
 
     def result(self, query: Query) -> float | None:
         count, total = self._counts[query], self._totals[query]
-        days = (query.window[1] - query.window[0]) / DAY
+        start, end = query.window
         match MEASURES[query.measure].reduce:
             case "rate":
-                return count / days
+                return count / ((end - start) / DAY)
             case "flow":
-                return total / self._units_per_cue / days
-            case "mean":
-                return total / count if count else None
+                return total / self._units_per_cue / ((end - start) / DAY)
+            case "level" if query.measure in self._last:
+                time, value = self._last[query.measure]
+                rest = max(0, end - max(start, time))
+                count, total = count + rest, total + rest * value
+        return total / count if count else None

@@ -1,5 +1,6 @@
 """One plain sentence for each event."""
 
+import re
 from collections import defaultdict
 from typing import Any
 
@@ -26,7 +27,7 @@ _SENTENCES = {
     "wake": "the mind wakes",
     "belief": "the mind now believes: {belief}",
     "alarm": "the alarm {subject} goes off: {detail}",
-    "generate": "{subject} generates a motivator of insistence {value:.2f}",
+    "generate": "{subject} generates a motivator of insistence {value:.2f}{wish}",
     "rerate": "{subject} re-rates its motivator to {value:.2f}",
     "withdraw": "{subject} withdraws its motivator",
     "lapse": "the motivator of {subject} lapses",
@@ -68,7 +69,7 @@ def script_sentence(label: str, about: str | None, event: str, value: float | No
     return f"{text}." if event.startswith(label) else f"{text} ({label})."
 
 
-def sentence(event: dict[str, Any], units_per_cue: int) -> str:
+def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, str]) -> str:
     """`event` is as `Trace.events` gives it."""
     row: dict[str, Any] = defaultdict(lambda: None, event)
     subject, about, detail, value = row["subject"], row["about"], row["detail"], row["value"]
@@ -82,6 +83,9 @@ def sentence(event: dict[str, Any], units_per_cue: int) -> str:
     )
     if row["kind"] == "belief":
         row["belief"] = Condition(subject, about, bool(value))
+    elif row["kind"] == "generate":
+        proposition = propositions.get(re.split("[:/]", subject)[0])
+        row["wish"] = f" ({detail}: {proposition})" if proposition else ""
     elif row["kind"] in ("act", "predict"):
         row["duration"] = format_duration(int(value), terms=2)
     return _SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)

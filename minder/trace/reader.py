@@ -18,7 +18,7 @@ from minder.spec.units import format_duration, parse_duration
 from minder.trace.account import Account, Chronicler
 from minder.trace.checkpoints import Checkpoint
 from minder.trace.columns import Rows
-from minder.trace.measures import Tally, query_for
+from minder.trace.measures import MEASURES, Tally, query_for
 from minder.trace.schema import CHECKPOINTS_KEY, FORMAT_VERSION, HEADER_KEY, LABELS, SCHEMA, Header
 from minder.trace.state import State
 
@@ -128,11 +128,21 @@ class Trace:
     ) -> float | None:
         """A named measure from `start` up to `until`. None for a mean of no readings."""
         window = (self.within(start), self.header.end if until is None else self.within(until))
-        query = query_for(measure, about, window, subject, self.header.figures)
+        query = query_for(measure, about, window, subject, self.header.figures, self.propositions())
         tally = Tally([query], self.header.units_per_cue)
-        for batch in self.batches(*window):
+        # A level at the start of the window was set some time before it.
+        first = 0 if MEASURES[measure].reduce == "level" else window[0]
+        for batch in self.batches(first, window[1]):
             tally.add(Rows(batch))
         return tally.result(query)
+
+    def propositions(self) -> dict[str, str]:
+        """What each declared motive wants, by its name."""
+        with self._reading():
+            tables = (
+                self.header.scenario.get(k, {}) for k in ("concerns", "generactivators", "norms")
+            )
+            return {name: m.get("proposition", "") for table in tables for name, m in table.items()}
 
     def account(self) -> Account:
         """The story of the run."""

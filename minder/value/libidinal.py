@@ -13,7 +13,10 @@ from minder.value.parameters import ValueParameters
 
 
 class LibidinalEconomy:
-    """A learnt substate gets only what it can pay for. An innate one pays what it has."""
+    """A learnt substate that cannot pay is neither matched nor heard. An innate one always is.
+
+    Management is paid afterwards, when the time used is known, out of what the substate has.
+    """
 
     def __init__(
         self, parameters: ValueParameters, reinforcers: Mapping[str, Reinforcer], recorder: Recorder
@@ -84,7 +87,7 @@ class LibidinalEconomy:
     def credit(
         self, outcome: Outcome, chain: Sequence[Substate], aides: Sequence[Substate], cause: int
     ) -> None:
-        succeeded, signal, magnitude = outcome
+        _, signal, magnitude, responded = outcome
         name, about = chain[0].name, chain[0].about
         earned = 0
         for reinforcer, pays, forfeits in self._reinforcers.get(signal, ()):
@@ -95,8 +98,8 @@ class LibidinalEconomy:
             if amount < 0 or forfeits:
                 penalty = max(-amount, 0) + int(self._wealth[name] * forfeits)
                 self._ledger.spend(name, PENALTY, penalty, about, reinforcer, cause)
-        if aides and succeeded and signal is not None:
-            self._reward_aides(chain[0], aides, earned, cause)
+        if aides and (earned or responded):
+            self._reward_aides(chain[0], aides, earned, responded, cause)
         if earned and len(chain) > 1:
             for buyer, supplier in pairwise(chain):
                 earned = int(earned * self._parameters.brigade)
@@ -105,13 +108,20 @@ class LibidinalEconomy:
                 )
 
     def _reward_aides(
-        self, producer: Substate, aides: Sequence[Substate], earned: int, cause: int
+        self,
+        producer: Substate,
+        aides: Sequence[Substate],
+        earned: int,
+        responded: bool,
+        cause: int,
     ) -> None:
         # Commission comes from innate reward alone, so no learnt reinforcer can feed itself.
         commission = int(earned * self._parameters.commission)
         name, about = producer.name, producer.about
         for aide in aides:
             if aide.role == "learnt-reinforcer":
+                if not responded:
+                    continue
                 amount = units(self._parameters.learnt_reward * self.strength(aide))
                 self._ledger.receive(REWARD, name, amount, about, aide.name, cause)
             self._ledger.exchange(name, aide.name, commission, about, "commission", cause)

@@ -24,11 +24,11 @@ class ValueParameters(Spec):
     """The price of being matched against a cue."""
     production_fee: Amount = 0.01
     """The price of producing a motivator."""
-    production_bid: Share = 0.0004
+    production_bid: Share = 0.0002
     """The share of its wealth that a producer pays on top of that."""
     management_fee: Amount = 0.1
     """The price of an hour of management."""
-    management_bid: Share = 0.0004
+    management_bid: Share = 0.0002
     """The share of its wealth that a producer pays on top, each time it is attended to."""
     aide_bid: Share = 0.0003
     """The share of its wealth that a means, evaluator or learnt reinforcer pays for each use."""

@@ -50,6 +50,13 @@ def test_bad_input_exits_with_2_and_one_line(command):
     ("arguments", "said"),
     [
         (["run", "morning"], "did you mean 'mourning'"),
+        (["run", "cle"], "is a bundled architecture"),
+        (["compare", "mourning", "cle"], "at least two"),
+        (["compare", "mourning", "cle", "cle", "--seeds", "0"], "seeds"),
+        (["compare", "mourning", "cle", "cle", "--workers", "0"], "workers"),
+        (["compare", "mourning", "cle", "cle", "--seeds", "9000000"], "18,000,000 runs"),
+        (["fit", "reunion", "--data", "d.csv"], "no [fit] table"),
+        (["rerun", ".", "0"], "not a study's folder"),
         (["run", "mourning", "--seed", "-1"], "seed"),
         (["run", "mourning", "--set", "nonsense"], "PATH=VALUE"),
         (["run", "mourning", "-o", "."], "is a folder"),
@@ -96,7 +103,7 @@ def test_users_text_stays_text(command):
     assert "greet:[red]{x}" in command("replay", "t.parquet", "--at", "4d")[1]
 
 
-@pytest.mark.parametrize("kind", ["scenario", "architecture"])
+@pytest.mark.parametrize("kind", ["scenario", "architecture", "study"])
 def test_new_writes_a_valid_file_and_never_overwrites(command, kind):
     assert command("new", kind, "f.toml")[0] == 0
     assert command("check", "f.toml")[1] == f"f.toml: a valid {kind}\n"
@@ -108,7 +115,8 @@ def test_new_writes_a_valid_file_and_never_overwrites(command, kind):
 def test_all_that_is_listed_can_be_shown_and_read_back(command):
     entries = json.loads(command("list", "--json")[1])
     names = [entry["name"] for entry in entries]
-    assert names == ["mourning", "separation", "triumph", "cle", "minder1", "life"]
+    assert names[:5] == ["mourning", "separation", "triumph", "cle", "minder1"]
+    assert {entry["kind"] for entry in entries[5:-1]} == {"study"}
     assert "everyday" in tomllib.loads(command("show", "life")[1])["cues"]
     for name in names[:-1]:
         Path("copy.toml").write_text(command("show", name, "--resolved")[1], encoding="utf-8")
@@ -116,6 +124,40 @@ def test_all_that_is_listed_can_be_shown_and_read_back(command):
 
 
 def test_help_loads_nothing_heavy():
-    code = "import sys, minder.cli.main; print({'pyarrow', 'networkx', 'numpy'} & set(sys.modules))"
+    code = "import sys, minder.cli.main; print({'pyarrow', 'scipy', 'numpy'} & set(sys.modules))"
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert done.stdout == "set()\n"
+
+
+def test_compare_prints_each_measure_and_its_rows_can_be_rerun(command):
+    arguments = ("compare", "mourning", "cle", "minder1", "--seeds", 6, "-o", "out")
+    arguments += ("--set", "scenario.duration=20d")
+    status, out, err = command(*arguments)
+    assert (status, err) == (0, "")
+    assert "architecture: minder1 less cle" in out
+    assert "nan" not in out.lower().split()
+    assert any(
+        line.startswith("valence") and "not measured in both" in line for line in out.splitlines()
+    )
+    answer = json.loads(command(*arguments, "--json")[1])
+    assert answer["resumed"] == 12
+    assert {row["measure"]: row["verdict"] for row in answer["comparisons"]}["cue_flow"] == "lower"
+    assert "mourning under minder1, seed 1" in command("rerun", "out", 7)[1]
+
+
+def test_fit_says_what_the_data_cannot_identify(command):
+    Path("f.toml").write_text(
+        'scenarios = "triumph"\nseeds = 1\n[settings]\nscenario.duration = "2d"\n'
+        "[fit]\ntrials = 10\n[fit.ranges]\narchitecture.revision.slip = [0, 1]\n"
+    )
+    Path("d.csv").write_text("Measure;Value\nGoals;15,5\n")
+    status, out, _ = command("fit", "f.toml", "--data", "d.csv")
+    assert status == 0
+    assert "These data cannot identify architecture.revision.slip" in out
+
+
+def test_reproduce_prints_a_list_of_findings(command):
+    status, out, _ = command("reproduce", "triumph", "--json")
+    findings = json.loads(out)
+    assert (status, len(findings)) == (0, 2)
+    assert all({"group", "name", "holds", "measured", "expected"} <= f.keys() for f in findings)

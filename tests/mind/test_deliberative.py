@@ -55,11 +55,11 @@ def test_management_holds_three_and_postpones_the_least_important():
         "3min surface d",
         "4min postpone d",
         "16min satisfy c",
-        "27min satisfy a",
-        "33min surface b",
-        "34min surface d",
-        "48min satisfy b",
-        "59min satisfy d",
+        "16min surface b",
+        "29min satisfy a",
+        "29min surface d",
+        "42min satisfy b",
+        "53min satisfy d",
     ]
 
 
@@ -103,6 +103,7 @@ def test_a_goal_that_comes_about_by_itself_ends_the_plan():
         script=[cue("0d", "x"), fact("5min", "so")],
     )
     assert life.log("act", "satisfy") == ["5min satisfy a"]
+    assert life.events[life.of("satisfy")[0]["cause"]]["kind"] == "belief"
 
 
 def test_sleep_suspends_an_action():
@@ -113,3 +114,24 @@ def test_sleep_suspends_an_action():
         script=[cue("15h 55min", "x")],
     )
     assert life.log("satisfy") == ["1d 7min satisfy a"]
+
+
+def test_a_postponed_motivator_comes_back_to_an_idle_mind_whatever_the_load_was():
+    faint = motive("x", importance=0.2, insistence=0.26)
+    life = Life(
+        {"filter": {"load_gain": 0.2}},
+        generactivators={"a": motive("x"), "b": motive("x"), "c": faint},
+        actions={"toil": {"takes": "3h"}},
+        script=[cue("0d", "x")],
+    )
+    assert [event["subject"] for event in life.of("postpone", "satisfy")] == ["c", "a", "b", "c"]
+
+
+def test_a_goal_already_achieved_does_not_come_back():
+    life = Life(
+        {"reactive": {"persistence": 1}},
+        generactivators={"a": motive("x", insistence=1)},
+        plans={"job": {"done": "so"}},
+        script=[fact("0d", "so"), cue("1h", "x")],
+    )
+    assert life.log("reject") == ["1h 1min reject a"]

@@ -1,10 +1,11 @@
-import ast
 from math import exp
+from unittest.mock import patch
 
 import pytest
 
 from minder.spec.files import merged
-from tests.lab import FREE, ROOT, Life, cue, fact, motive
+from minder.trace.log import LayerRecorder
+from tests.lab import FREE, Life, cue, fact, motive
 
 NORMS = {
     "distract": {"on": "perturbance", "plan": "job", "insistence": 1},
@@ -134,9 +135,27 @@ def test_second_order_motives_move_no_cue_even_when_their_actions_are_rewarding(
     assert {event["layer"] for event in life.of("transfer")} == {"economy"}
 
 
-@pytest.mark.parametrize("module", ["meta", "perturbance", "valency"])
-def test_meta_management_is_handed_nothing_that_can_move_cue(module):
-    tree = ast.parse((ROOT / "minder" / "mind" / f"{module}.py").read_text(encoding="utf-8"))
-    names = {getattr(node, "attr", None) or getattr(node, "name", None) for node in ast.walk(tree)}
-    assert names >= {"Recorder"}
-    assert not names & {"Ledger", "Valuation", "Mind", "valuation", "producer", "relation"}
+def test_no_cue_moves_while_meta_management_is_the_running_process():
+    movers = set()
+    relation = LayerRecorder.relation
+
+    def spy(recorder, kind, *rest):
+        process = recorder._clock.active_process
+        if kind == "transfer" and process is not None:
+            movers.add(process.name)
+        return relation(recorder, kind, *rest)
+
+    with patch.object(LayerRecorder, "relation", spy):
+        life = haunted(-1, {"value": {"production_fee": 1, "management_fee": 1}})
+    assert {"suppress", "distract", "cry"} <= set(strategies(life))
+    assert movers == {"_manage", "process"}
+
+
+def test_starting_capital_is_not_felt():
+    life = Life(
+        {"value": FREE},
+        figures={"p": {"contact": "0"}},
+        generactivators={"a": motive("contact", about="p", capital=50)},
+    )
+    assert life.of("transfer", source="@capital")
+    assert {event["value"] for event in life.of("valence")} == {0}

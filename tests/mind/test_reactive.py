@@ -116,3 +116,45 @@ def test_a_habit_that_fails_rises_again():
         "3h 30min rise",
         "4h 31min reject",
     ]
+
+
+def test_satisfaction_quiets_a_motive_for_a_while():
+    life = Life(
+        generactivators={"a": motive("x", satiates="1h")},
+        script=[cue(at, "x") for at in ("0d", "71min", "72min")],
+    )
+    assert life.log("generate", "satisfy") == [
+        "0d generate a",
+        "12min satisfy a",
+        "1h 12min generate a",
+        "1h 24min satisfy a",
+    ]
+
+
+def test_a_cue_raised_by_an_action_keeps_its_figure():
+    life = Life(
+        figures={"p": {"contact": "0"}, "q": {"contact": "0"}},
+        generactivators={
+            "ask": motive("x", about="p", plan="ask"),
+            "thank": motive("y", about="figure"),
+        },
+        plans={"ask": {"rules": [{"do": "ask"}]}},
+        actions={"ask": {"raises": "y"}},
+        script=[cue("1h", "x")],
+    )
+    assert [event["subject"] for event in life.of("generate")] == ["ask:p", "thank:p"]
+
+
+def test_a_live_motivator_has_the_parts_that_the_theory_names():
+    life = Life(
+        generactivators={"a": motive("x", proposition="it is dry", attitude="keep-true")},
+        script=[cue("0d", "x")],
+        duration="5min",
+    )
+    (held,) = life.simulation.mind.agenda.adopted
+    assert (held.proposition, held.attitude, held.commitment) == (
+        "it is dry",
+        "keep-true",
+        "adopted",
+    )
+    assert (held.importance, held.insistence, held.urgency, held.plan.name) == (0.5, 0.5, 0, "job")

@@ -102,9 +102,9 @@ def test_discovery_needs_no_currency():
 
 
 def test_the_evaluator_inflates_importance(attached):
-    importances = [event["value"] for event in attached.of("adopt", subject="greet:x")]
-    assert importances[0] == 0.45
-    assert importances[-1] > 0.45 + 0.2
+    assert attached.of("adopt", subject="greet:x")[0]["value"] == 0.45
+    # The last is a motivator to seek the figure, whose declared importance is 0.35.
+    assert attached.of("adopt", about="x")[-1]["value"] > 0.35 + 0.2
 
 
 def test_a_learnt_reinforcer_pays_and_can_outweigh_the_innate_one():
@@ -170,3 +170,23 @@ def test_one_given_up_for_lost_is_taken_back():
     assert life.of("assume", value=1.0)
     assert life.of("predict")[-1]["time"] > 239 * DAY
     assert not life.state.graph.nodes["greet:x"]["assumes"]
+
+
+def test_reward_that_does_not_come_from_the_figure_builds_no_bond():
+    chore = {"about": "x", "rate": "4/d", "plan": "errand"}
+    life = bonded(
+        figure={"reward": 0}, concerns={"report": chore}, reinforcers={"wellbeing": {"pays": 2}}
+    )
+    assert wealth(life) > 100e6
+    assert set(roles(life)) == {"belief", "generactivator"}
+
+
+def test_a_learnt_reinforcer_pays_nothing_once_its_figure_is_gone():
+    grave = {"about": "x", "rate": "1/d", "from": "120d", "plan": "relax", "importance": 0.7}
+    life = bonded(duration="150d", script=LOSS, concerns={"grave": grave})
+    paid = [
+        event
+        for event in life.of("transfer", source="@reward", about="x")
+        if event["time"] > 120 * DAY
+    ]
+    assert {event["detail"] for event in paid} == {"reinforcer.wellbeing"}

@@ -59,7 +59,7 @@ def test_a_default_name_taken_during_the_run_is_left_alone():
 
 def test_the_output_may_not_be_the_scenario():
     Path("life").write_text('duration = "1d"')
-    with pytest.raises(minder.InputError, match="names a specification"):
+    with pytest.raises(minder.InputError, match="is an input"):
         minder.run("life", output="life")
     assert Path("life").read_text() == 'duration = "1d"'
 
@@ -138,3 +138,26 @@ def test_expectations_pass_fail_and_compare_windows():
 def test_shortening_a_scenario_leaves_its_expectations_untested():
     result = minder.run("mourning", settings={"scenario.duration": "5d"}, detail="measures")
     assert {verdict.holds for verdict in result.expectations} == {None}
+
+
+def test_a_comparison_of_windows_is_a_ratio_and_nothing_over_nothing_fails():
+    scenario = minder.Scenario(
+        duration="2d",
+        concerns={name: {"enabled": False} for name in ("work", "chores", "errands", "leisure")},
+        reinforcers={"wellbeing": {"pays": -0.5}},
+        expect=[
+            {"measure": "cue_flow", "window": ["1d", "2d"], "versus": ["1h", "1d"], "above": 0.5},
+            {"measure": "acceptances", "versus": ["0d", "1d"], "at_least": 5},
+        ],
+    )
+    negative, nothing = minder.run(scenario, detail="measures").expectations
+    assert negative.baseline < 0 and negative.holds
+    assert nothing.holds is False
+
+
+@pytest.mark.parametrize("name", ["notes.csv", "notes", "folder/"])
+def test_a_trace_takes_the_place_of_nothing_but_parquet(name):
+    Path("notes").write_text("mine")
+    with pytest.raises(minder.InputError, match=r"\.parquet"):
+        minder.run(minder.Scenario(duration="1d"), output=name)
+    assert [(path.name, path.read_text()) for path in Path().iterdir()] == [("notes", "mine")]

@@ -41,6 +41,8 @@ def test_settings_reach_defaults_lists_and_new_tables():
         ("scenario.script.0.at", "9y", "past the end"),
         ("scenario.duration.x", 1, "single value"),
         ("architectur.meta.enabled", True, "did you mean 'architecture'"),
+        ("meta.enabled", True, "did you mean 'architecture.meta.enabled'"),
+        ("scenario.defaults", False, "only in a file"),
         ("architecture.meta.enabld", True, "did you mean 'enabled'"),
         ("architecture.filter.threshold", float("nan"), "finite"),
     ],

@@ -1,3 +1,4 @@
+from bisect import bisect
 from pathlib import Path
 from typing import get_args
 
@@ -51,15 +52,24 @@ def test_measures_agree_with_a_plain_count(short_run):
     paid = [e for e in week if e["kind"] == "transfer"]
     net = sum(e["amount"] * ((e["source"][0] == "@") - (e["target"][0] == "@")) for e in paid)
     assert measure("cue_flow") == pytest.approx(net / 7e6)
-    tones = [e["value"] for e in week if e["kind"] == "valence"]
-    assert measure("valence") == pytest.approx(sum(tones) / len(tones))
+    readings = [e for e in trace.events() if e["kind"] == "valence"]
+    times = [reading["time"] for reading in readings]
+    minutes = range(40 * DAY, 47 * DAY, 60_000)
+    tones = [readings[bisect(times, minute) - 1]["value"] for minute in minutes]
+    assert measure("valence") == pytest.approx(sum(tones) / len(tones), rel=0.005)
+    with pytest.raises(minder.InputError, match="did you mean 'seek'"):
+        measure("surfacings", subject="seeek")
 
 
 def test_every_kind_of_event_has_a_sentence(short_run):
     unused = {"move", "episode"}
     assert {*_SENTENCES, "script"} == {*get_args(Kind), *get_args(Relation)} - unused
-    told = [sentence(event, 10**6) for event in short_run.trace.events("39d", "45d")]
+    told = [
+        sentence(event, 10**6, short_run.trace.propositions())
+        for event in short_run.trace.events("39d", "45d")
+    ]
     assert "robin is gone (death)." in told
+    assert any(line.endswith("(make-true: we are together)") for line in told)
     assert not [line for line in told if "None" in line]
 
 

@@ -2,8 +2,9 @@ from collections import Counter
 
 import pytest
 
+import minder
 from minder.spec.units import DAY, HOUR
-from tests.lab import Life, motive
+from tests.lab import Life, fact, motive
 
 
 def times(life, **labels):
@@ -86,3 +87,22 @@ def test_overlapping_tasks_press_with_the_greater_importance():
         "3h threshold 0.25",
         "6h satisfy 5",
     ]
+
+
+def test_a_fact_holds_while_any_spell_of_it_lasts():
+    life = Life(
+        duration="9d", script=[fact("1d", "ill", lasts="5d"), fact("2d", "ill", lasts="1d")]
+    )
+    assert life.log("belief", show=["value"]) == ["1d belief 1", "6d belief 0"]
+
+
+def test_an_account_is_built_round_the_loss_and_no_false_return():
+    trips = [{"at": f"{day}d", "event": "absence", "who": "x", "lasts": "2d"} for day in (1, 4, 7)]
+    scenario = minder.Scenario(
+        duration="12d",
+        figures={"x": {}},
+        script=[*trips, {"at": "8d", "event": "loss", "who": "x"}],
+    )
+    account = minder.run(scenario, detail="measures").account
+    assert (account.courses[-1].title, account.uncharted) == ("Around the loss (x, 8d)", 2)
+    assert account.courses[-1].periods[-1].end == 12 * DAY

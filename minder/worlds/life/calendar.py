@@ -13,7 +13,7 @@ def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) 
     if timing.rate == 0:
         return
     opens, closes = timing.hours or (0, awake)
-    span = closes - opens
+    span = min(closes, awake) - opens
     gap = span / timing.rate
 
     def on_clock(time: int) -> int:

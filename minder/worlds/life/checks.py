@@ -57,6 +57,10 @@ class Checker:
 
     def _check_names(self) -> None:
         scenario = self._scenario
+        spellings: dict[str, str] = {}
+        for name in scenario.figures:
+            if (other := spellings.setdefault(name.casefold(), name)) != name:
+                raise KeyFault(("figures", name), f"differs from {other!r} only in letter case")
         for sections in (("concerns", "generactivators", "norms", "alarms"), ("cues", "concerns")):
             taken: dict[str, str] = {}
             for section in sections:
@@ -86,9 +90,12 @@ class Checker:
             entries: dict[str, CueFamily | Concern] = enabled(getattr(scenario, section))
             for name, entry in entries.items():
                 self._check_about((section, name), entry.about)
-                if entry.hours is not None and entry.hours[1] > scenario.day.awake:
+                if entry.hours is not None and entry.hours[0] >= scenario.day.awake:
                     awake = format_duration(scenario.day.awake)
-                    raise KeyFault((section, name, "hours"), f"must end by bedtime, at {awake}")
+                    raise KeyFault(
+                        (section, name, "hours"),
+                        f"must start before bedtime, and day.awake is {awake}",
+                    )
                 copies = len(self._figures) if entry.about == FIGURE else 1
                 span = min(entry.until or scenario.duration, scenario.duration)
                 seasons = span / entry.every if entry.every else 1
@@ -115,6 +122,8 @@ class Checker:
             self._check_triggers((*key, "on"), motive.on)
             if about is None and not motive.innate:
                 raise KeyFault((*key, "innate"), "can be false only with an `about`")
+            if motive.capital and not motive.innate:
+                raise KeyFault((*key, "capital"), "needs `innate = true`; a parent endows the rest")
             if about is None and any(Condition.parse(c).about == FIGURE for c in motive.when):
                 raise KeyFault((*key, "when"), f"speaks of {FIGURE!r}, so it needs an `about`")
         elif len(motive.plan) > 1:
@@ -180,7 +189,7 @@ class Checker:
                 require((*key, "signal"), "signal", event.signal or vocabulary.TRIUMPH, heeded)
 
     def _check_expectations(self) -> None:
-        subjects = {str(key[1]) for key, _ in self._motives()}
+        subjects = self._scenario.motives()
         for index, expectation in enumerate(self._scenario.expect):
             if expectation.about not in (None, SELF):
                 require(("expect", index, "about"), "figure", str(expectation.about), self._figures)

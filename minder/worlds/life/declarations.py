@@ -7,7 +7,18 @@ from pydantic import AfterValidator, Field, model_validator
 from minder.core.conditions import FIGURE
 from minder.core.repertoire import SELF, Action, Declaration, FirstOrder
 from minder.spec.errors import KeyFault
-from minder.spec.fields import Duration, Name, OneOrMore, Rate, Share, Span, Spec, Text, written
+from minder.spec.fields import (
+    Duration,
+    Name,
+    OneOrMore,
+    Rate,
+    Share,
+    Span,
+    Spec,
+    Text,
+    Window,
+    written,
+)
 from minder.spec.units import DAY
 
 
@@ -59,13 +70,7 @@ class Recurring(Spec):
     """How often it comes, all within waking hours."""
     regular: bool = False
     """Evenly spaced, and not at random."""
-    hours: (
-        Annotated[
-            list[Duration],
-            Field(min_length=2, max_length=2, json_schema_extra={"unit": "two durations"}),
-        ]
-        | None
-    ) = None
+    hours: Window[Duration] | None = None
     """The part of the day that it keeps to, counted from waking."""
     from_: Duration = written("0d", key="from")
     """When it starts. If it is about a figure, this counts from their meeting."""
@@ -78,8 +83,6 @@ class Recurring(Spec):
 
     @model_validator(mode="after")
     def _check_timing(self) -> Self:
-        if self.hours is not None and self.hours[1] <= self.hours[0]:
-            raise KeyFault(("hours",), "must end after it starts")
         if self.until is not None and self.until <= self.from_:
             raise KeyFault(("until",), "must be later than `from`")
         if self.every is not None and (self.lasts is None or self.lasts > self.every):
@@ -159,12 +162,5 @@ class ScriptEvent(Spec):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        needed, optional = _EVENT_KEYS[self.event]
-        for key in needed:
-            if getattr(self, key) is None:
-                raise KeyFault((key,), f"this key is required when event = {self.event!r}")
-        for key in self.table():
-            if key not in ("at", "event", "label", *needed, *optional):
-                takes = ", ".join((*needed, *optional))
-                raise KeyFault((key,), f"has no meaning for {self.event!r}, which takes {takes}")
+        self.require_keys("event", *_EVENT_KEYS[self.event])
         return self

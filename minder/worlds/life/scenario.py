@@ -1,5 +1,6 @@
 """A scenario in the `life` world."""
 
+import re
 import tomllib
 from functools import cache
 from pathlib import Path
@@ -76,12 +77,11 @@ class Scenario(Spec):
         for section, defaults in _defaults().items():
             entries = table.get(section)
             for name, entry in entries.items() if isinstance(entries, dict) else ():
-                # A new entry that could not stand alone is most likely a misspelt old one.
-                if name not in defaults and isinstance(entry, dict) and _partial(section, entry):
-                    meant = nearest(str(name), defaults, cutoff=0.7)
-                    if meant is not None:
-                        cause = f"is new but incomplete; did you mean the default {meant!r}?"
-                        raise KeyFault((section, name), cause)
+                if meant := _misspelling(str(name), defaults, _partial(section, entry)):
+                    cause = (
+                        f"did you mean the default {meant!r}? If not, choose a name less like it"
+                    )
+                    raise KeyFault((section, name), cause)
         return merged(_defaults(), table)
 
     @model_validator(mode="after")
@@ -105,18 +105,44 @@ class Scenario(Spec):
             reinforcers=enabled(self.reinforcers),
         )
 
+    def motives(self) -> set[str]:
+        """The names of all that can produce a motivator."""
+        return {*enabled(self.concerns), *enabled(self.generactivators), *enabled(self.norms)}
+
     def landmarks(self) -> list[tuple[int, str, str]]:
         """The turns in the script that change how things stand with a figure."""
+        steps = [(e.at, 1, i, e) for i, e in enumerate(self.script) if e.who and e.event != "cue"]
+        steps += [(at + e.lasts, 2, i, e) for at, _, i, e in steps if e.lasts]
+        apart: dict[str, dict[int, str]] = {name: {} for name in self.figures}
         turns = []
-        for event in self.script:
-            if event.who is not None and event.event != "cue":
-                turns.append((event.at, str(event.event), event.who))
-                if event.lasts is not None:
-                    turns.append((event.at + event.lasts, "return", event.who))
-        return sorted(turn for turn in turns if turn[0] <= self.duration)
+        for time, phase, index, event in sorted(steps, key=lambda step: step[:3]):
+            who, kind = event.who or "", str(event.event)
+            reasons = apart[who]
+            before = max(reasons.values(), default="return", key=["absence", "loss"].index)
+            if phase == 2:
+                reasons.pop(index, None)
+            elif kind == "return":
+                reasons.clear()
+            elif kind != "gain":
+                reasons[index] = kind
+            after = max(reasons.values(), default="return", key=["absence", "loss"].index)
+            if time <= self.duration and (kind == "gain" or after != before):
+                turns.append((time, kind if kind == "gain" else after, who))
+        return turns
 
 
-def _partial(section: str, entry: Table) -> bool:
+def _partial(section: str, entry: Any) -> bool:
+    """Whether an entry could not stand alone."""
     model = Scenario.model_fields[section].annotation.__args__[1]  # type: ignore[union-attr]
-    fields = model.model_fields.items()
-    return any(field.is_required() and name not in entry for name, field in fields)
+    required = [name for name, field in model.model_fields.items() if field.is_required()]
+    return isinstance(entry, dict) and not all(name in entry for name in required)
+
+
+def _misspelling(name: str, defaults: Table, partial: bool) -> str | None:
+    """The default that a new entry was most likely meant to change."""
+    meant = None if name in defaults else nearest(name, defaults, 0.7 if partial else 0.85)
+    if meant is None or partial:
+        return meant
+    # "anger" is no slip for "danger", nor "work-2" for "work".
+    deliberate = name[0].casefold() != meant[0] or re.fullmatch(rf"{meant}[\d_-].*", name)
+    return None if deliberate else meant

@@ -47,6 +47,8 @@ class Life:
         }
         self._luck = stream(seed, "life", "actions")
         self._tasks: dict[int, float] = {}
+        self._spells: dict[str, dict[int, bool]] = {}
+        """For each fact, the script events that are holding it true or false for a while."""
 
     def start(self, senses: Senses) -> None:
         self._senses = senses
@@ -83,8 +85,8 @@ class Life:
             return _FAILURE
         figure = whereabouts.figure
         if figure.conflict and self._luck() < figure.conflict:
-            return Outcome(True, HURT, figure.hurt * hoped.magnitude)
-        return Outcome(True, hoped.signal, figure.reward * hoped.magnitude)
+            return Outcome(True, HURT, figure.hurt * hoped.magnitude, responded=True)
+        return Outcome(True, hoped.signal, figure.reward * hoped.magnitude, responded=True)
 
     # What comes round by itself
 
@@ -174,7 +176,10 @@ class Life:
                 self._tasks[staged] = 0.9 if size is None else size
                 self._announce_tasks(staged)
             case "fact":
-                senses.believe(event.fact or "", None, event.holds is not False, staged)
+                fact, holds = event.fact or "", event.holds is not False
+                earlier = self._spells.get(fact, {})
+                self._spells[fact] = earlier | {staged: holds} if event.lasts else {}
+                senses.believe(fact, None, holds, staged)
         if event.event in ("loss", "absence", "return"):
             self._announce_whereabouts(who, staged)
         if event.lasts is not None:
@@ -188,7 +193,10 @@ class Life:
             self._figures[event.who].absences.discard(staged)
             self._announce_whereabouts(event.who, ended)
         elif event.fact is not None:
-            self._senses.believe(event.fact, None, event.holds is False, ended)
+            spells = self._spells[event.fact]
+            if (held := spells.pop(staged, None)) is not None:
+                holds = next(reversed(spells.values()), not held)
+                self._senses.believe(event.fact, None, holds, ended)
         else:
             del self._tasks[staged]
             self._announce_tasks(ended)

@@ -5,16 +5,13 @@ from typing import NamedTuple
 
 import tomli_w
 
+from minder.library.kinds import SHELVES, kind_of
 from minder.running.architecture import Architecture
-from minder.running.catalogue import (
-    SHELVES,
-    Reference,
-    kind_of,
-    resolve_architecture,
-    resolve_scenario,
-)
+from minder.running.catalogue import Reference, resolve_architecture, resolve_scenario
 from minder.spec.errors import InputError, unknown
 from minder.spec.files import read_table
+from minder.studies.loading import load_design
+from minder.studies.specification import Study
 from minder.worlds.life.scenario import DEFAULTS, Scenario
 
 _TEMPLATES = Path(__file__).with_name("templates")
@@ -27,7 +24,7 @@ class Entry(NamedTuple):
 
 
 def bundled() -> list[Entry]:
-    """The scenarios, architectures and worlds that come with Minder."""
+    """The scenarios, architectures, studies and worlds that come with Minder."""
     entries = [
         Entry(kind, name, read_table(path).get("description", ""))
         for kind, shelf in SHELVES.items()
@@ -39,10 +36,14 @@ def bundled() -> list[Entry]:
     ]
 
 
-def check(reference: Reference) -> Scenario | Architecture:
+def check(reference: Reference) -> Scenario | Architecture | Study:
     """The specification that a name or file stands for. Raises InputError if it has a fault."""
-    resolve = resolve_scenario if kind_of(reference) == "scenario" else resolve_architecture
-    return resolve(reference, {}).spec
+    match kind_of(reference):
+        case "scenario":
+            return resolve_scenario(reference, {}).spec
+        case "architecture":
+            return resolve_architecture(reference, {}).spec
+    return load_design(reference).study
 
 
 def show(reference: Reference, resolved: bool = False) -> str:
@@ -55,7 +56,7 @@ def show(reference: Reference, resolved: bool = False) -> str:
 
 
 def new(kind: str, path: str | Path) -> Path:
-    """Write a commented scenario or architecture to start from. It never overwrites a file."""
+    """Write a commented file of that kind to start from. It never overwrites one."""
     if kind not in SHELVES:
         raise InputError(unknown("kind", kind, SHELVES))
     path = Path(path)

@@ -1,0 +1,18 @@
+"""Arguments and options that several commands share."""
+
+from typing import Annotated, Any
+
+import typer
+
+from minder.spec.settings import parse_setting
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
+NameOrFile = Annotated[str, typer.Argument(help="A bundled name or a TOML file.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="PATH=VALUE", help="Such as architecture.meta.enabled=false."),
+]
+
+
+def parse_settings(texts: list[str] | None) -> dict[str, Any]:
+    return dict(map(parse_setting, texts or []))

@@ -1,0 +1,77 @@
+"""The commands that make one run: run and rerun."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+import minder
+from minder.cli.options import Json, NameOrFile, Settings, parse_settings
+from minder.cli.terminal import complain, page, print_json, progress_bar, safe
+
+if TYPE_CHECKING:
+    from minder.running.run import Result
+
+Output = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="TRACE", help="By default, a new file in traces/."),
+]
+
+
+def run(
+    scenario: NameOrFile,
+    architecture: Annotated[
+        str, typer.Option("--architecture", "-a", help="A bundled name or a TOML file.")
+    ] = "cle",
+    seed: Annotated[int, typer.Option(help="The same seed gives the same events.")] = 0,
+    settings: Settings = None,
+    output: Output = None,
+    detail: Annotated[
+        str, typer.Option(help="everything, or measures to write no trace.")
+    ] = "everything",
+    as_json: Json = False,
+) -> None:
+    """Run a scenario, print an account of it and leave a trace."""
+    options: dict[str, Any] = {"settings": parse_settings(settings), "detail": detail}
+    _tell(partial(minder.run, scenario, architecture, seed=seed, output=output, **options), as_json)
+
+
+def rerun(
+    folder: Annotated[Path, typer.Argument(help="The folder that a study left.")],
+    run: Annotated[int, typer.Argument(help="A number from the `run` column of its results.")],
+    output: Output = None,
+    as_json: Json = False,
+) -> None:
+    """Turn one row of a study into a full trace."""
+    _tell(partial(minder.rerun, folder, run, output=output), as_json)
+
+
+def _tell(start: "Callable[..., Result]", as_json: bool) -> None:
+    from minder.cli import report
+
+    try:
+        with progress_bar("Running") as progress:
+            result = start(progress=progress)
+    except minder.Interrupted as stop:
+        kept = f" The trace so far is {stop.result.path}" if stop.result.path else ""
+        complain(f"Interrupted at {report.moment(stop.result.header.end)}.{kept}")
+        raise typer.Exit(130) from None
+    if as_json:
+        print_json(
+            report.account_json(result.header, result.account)
+            | {
+                "expectations": [asdict(verdict) for verdict in result.expectations],
+                "holds": result.holds,
+                "trace": result.path and str(result.path),
+            }
+        )
+    else:
+        with page() as out:
+            report.print_account(out, result.header, result.account)
+            report.print_verdicts(out, result.expectations)
+        if result.path:
+            print(f"\nTrace: {safe(result.path)}")
+    raise typer.Exit(0 if result.holds else 1)

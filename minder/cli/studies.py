@@ -1,0 +1,146 @@
+"""The commands that make many runs: compare, study, fit and reproduce."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import minder
+from minder.cli.options import Json, NameOrFile, Settings, parse_settings
+from minder.cli.terminal import complain, page, print_json, progress_bar
+from minder.spec.errors import InputError
+
+if TYPE_CHECKING:
+    from minder.studies.conduct import StudyResult
+
+Workers = Annotated[
+    int | None, typer.Option(help="Local processes. By default, one for each core.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead.")
+]
+Folder = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", metavar="DIR", help="By default, a folder in traces/."),
+]
+
+
+@contextmanager
+def _working(
+    title: str, advice: str = " The same command resumes."
+) -> Iterator[Callable[[float], None] | None]:
+    try:
+        with progress_bar(title) as progress:
+            yield progress
+    except KeyboardInterrupt:
+        complain(f"Interrupted.{advice}")
+        raise typer.Exit(130) from None
+
+
+def compare(
+    scenario: NameOrFile,
+    architectures: Annotated[
+        list[str], typer.Argument(help="Two or more. The first is the baseline.")
+    ],
+    seeds: Annotated[int, typer.Option(help="How many seeds each architecture is run on.")] = 20,
+    first_seed: Annotated[int, typer.Option(help="The first of those.")] = 0,
+    settings: Settings = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    output: Folder = None,
+    as_json: Json = False,
+) -> None:
+    """Say whether architectures differ on a scenario, by how much, and how surely."""
+    with _working("Comparing") as progress:
+        result = minder.compare(
+            scenario, architectures, seeds=seeds, first_seed=first_seed,
+            settings=parse_settings(settings), workers=workers, scheduler=scheduler, output=output,
+            progress=progress,
+        )  # fmt: skip
+    _report(result, as_json)
+
+
+def study(
+    file: NameOrFile,
+    seeds: Annotated[int | None, typer.Option(help="In place of the file's number.")] = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    output: Folder = None,
+    as_json: Json = False,
+) -> None:
+    """Run a study, or resume one that was stopped."""
+    with _working("Studying") as progress:
+        result = minder.study(
+            file,
+            seeds=seeds,
+            workers=workers,
+            scheduler=scheduler,
+            output=output,
+            progress=progress,
+        )
+    _report(result, as_json)
+
+
+def _report(result: "StudyResult", as_json: bool) -> None:
+    from minder.cli import study_report
+
+    if as_json:
+        print_json(asdict(result) | {"folder": str(result.folder), "holds": result.holds})
+    else:
+        with page() as out:
+            study_report.print_study(out, result)
+    raise typer.Exit(0 if result.holds else 1)
+
+
+def fit(
+    file: NameOrFile,
+    data: Annotated[Path, typer.Option(metavar="CSV", help="The observations to fit.")],
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    output: Folder = None,
+    as_json: Json = False,
+) -> None:
+    """Fit parameters to data, and say which of them the data cannot identify."""
+    from minder.cli import study_report
+
+    with _working("Fitting") as progress:
+        result = minder.fit(
+            file, data, workers=workers, scheduler=scheduler, output=output, progress=progress
+        )
+    if as_json:
+        print_json(result.to_dict())
+    else:
+        with page() as out:
+            study_report.print_fit(out, result)
+
+
+def reproduce(
+    groups: Annotated[list[str] | None, typer.Argument(help="By default, every group.")] = None,
+    seed: Annotated[int, typer.Option(help="Moves every study to other seeds.")] = 0,
+    quick: Annotated[bool, typer.Option("--quick", help="Only the quick studies.")] = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print the docs' table.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Test the bundled claims afresh."""
+    from minder.cli import study_report
+
+    if markdown and as_json:
+        raise InputError("--markdown cannot be combined with --json")
+    with _working("Reproducing", advice="") as progress:
+        findings = minder.reproduce(
+            groups or [], seed=seed, quick=quick, workers=workers, scheduler=scheduler,
+            progress=progress,
+        )  # fmt: skip
+    if as_json:
+        print_json([asdict(finding) for finding in findings])
+    elif markdown:
+        print(study_report.scorecard(findings), end="")
+    else:
+        with page() as out:
+            study_report.print_findings(out, findings)
+    raise typer.Exit(0 if all(finding.holds for finding in findings) else 1)

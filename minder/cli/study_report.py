@@ -1,0 +1,198 @@
+"""Lays out the results of studies, fits and the scorecard."""
+
+from itertools import groupby
+
+from rich.console import Console
+from rich.table import Table
+
+from minder.cli.terminal import mark, plain, table
+from minder.studies.claims import Finding
+from minder.studies.comparisons import MOST_COMPARISONS, Comparison, Summary
+from minder.studies.conduct import StudyResult
+from minder.studies.fitting import FitResult
+from minder.studies.sensitivity import Influence
+from minder.studies.statistics import FEWEST_SEEDS
+
+_MOST_TABLES = 12
+_METHOD = (
+    "Counts and CUE are per day. Differences are paired by seed, and d is their mean over their "
+    "standard deviation. Intervals are 95% bootstrap-t. p, and so the verdict, is corrected for "
+    "all the comparisons together; comparisons.csv has corrected intervals too."
+)
+
+
+def figure(value: float | None, sign: str = "") -> str:
+    """Three significant figures, with no exponent for everyday sizes."""
+    if value is None:
+        return "-"
+    if value == 0:
+        return "0"
+    if 1e-4 <= abs(value) < 0.01:
+        return f"{value:{sign}.4f}"
+    return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e9 else f"{value:{sign}.3g}"
+
+
+def _between(low: float | None, high: float | None) -> str:
+    return "-" if low is None else f"{figure(low)} to {figure(high)}"
+
+
+def _heading(out: Console, text: str) -> None:
+    out.print()
+    out.print(plain(text, "bold"))
+
+
+def print_study(out: Console, result: StudyResult) -> None:
+    resumed = f", {result.resumed:,} of them done before" if result.resumed else ""
+    out.print(
+        plain(f"{result.name}: {result.size:,} runs on {result.seeds:,} seeds{resumed}", "bold")
+    )
+    if result.description:
+        out.print(plain(result.description))
+    if result.sensitivity:
+        _print_sensitivity(out, result.sensitivity)
+    elif result.comparisons:
+        _print_comparisons(out, result.comparisons, result.seeds)
+    elif result.summary:
+        _print_summary(out, result.summary)
+    else:
+        out.print(f"\nNo statistics: there would be over {MOST_COMPARISONS:,} comparisons.")
+    if result.claims:
+        out.print()
+        print_findings(out, result.claims)
+    if result.failed:
+        _heading(out, f"{result.failed:,} runs failed, and have no measures")
+        for run, error in result.failures.items():
+            out.print(plain(f"run {run}: {error}"))
+    out.print(plain(f"\nResults: {result.folder}"), soft_wrap=True)
+
+
+def _print_comparisons(out: Console, comparisons: list[Comparison], seeds: int) -> None:
+    def title(row: Comparison) -> str:
+        shared = f" ({row.condition})" if row.condition else ""
+        return f"{row.factor}: {row.level} less {row.baseline}{shared}"
+
+    groups = [(heading, list(rows)) for heading, rows in groupby(comparisons, title)]
+    for heading, rows in groups[:_MOST_TABLES]:
+        first = rows[0]
+        laid_out = table(
+            "<measure",
+            first.baseline,
+            first.level,
+            "diff.",
+            "95% interval",
+            "d",
+            "p",
+            "<verdict",
+        )
+        for row in rows:
+            p = row.p_corrected
+            laid_out.add_row(
+                plain(row.measure),
+                figure(row.baseline_mean),
+                figure(row.level_mean),
+                figure(row.difference, "+"),
+                _between(row.low, row.high),
+                "-" if row.effect_size is None else f"{row.effect_size:+.1f}",
+                "-" if p is None else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0"),
+                plain(
+                    row.verdict + (f" (n={row.n})" if 0 < row.n < seeds else ""),
+                    "bold" * row.differs,
+                ),
+            )
+        _heading(out, heading)
+        out.print(laid_out)
+    if len(groups) > _MOST_TABLES:
+        out.print(f"\n{len(groups) - _MOST_TABLES:,} more tables are in comparisons.csv.")
+    few = f" No test can show a difference on fewer than {FEWEST_SEEDS} seeds."
+    out.print(
+        plain(f"\n{_METHOD}{few if seeds < FEWEST_SEEDS else ''}", "dim"), width=min(100, out.width)
+    )
+
+
+def _print_summary(out: Console, summary: list[Summary]) -> None:
+    for condition, rows in groupby(summary, lambda row: row.condition):
+        laid_out = table("<measure", "mean", "sd", "95% interval", "n")
+        for row in rows:
+            cells = (figure(row.mean), figure(row.sd), _between(row.low, row.high), str(row.n))
+            laid_out.add_row(plain(row.measure), *cells)
+        _heading(out, condition or "Means over seeds")
+        out.print(laid_out)
+
+
+def _print_sensitivity(out: Console, influences: list[Influence]) -> None:
+    for measure, group in groupby(influences, lambda row: row.measure):
+        rows = list(group)
+        _heading(out, measure + (f": {rows[0].note}" if rows[0].note else ""))
+        if not rows[0].note:
+            laid_out = table("<parameter", *dict.fromkeys(row.index for row in rows))
+            for parameter, indices in groupby(rows, lambda row: row.parameter):
+                cells = [
+                    figure(row.value)
+                    + ("" if row.low is None else f" ({_between(row.low, row.high)})")
+                    for row in indices
+                ]
+                laid_out.add_row(plain(parameter), *cells)
+            out.print(laid_out)
+
+
+def _measured(finding: Finding) -> str:
+    spread = _between(*finding.interval) if finding.interval else "on every seed"
+    return finding.note or f"{figure(finding.measured)} ({spread})"
+
+
+def print_findings(out: Console, findings: list[Finding]) -> None:
+    for group, rows in groupby(findings, lambda finding: finding.group):
+        laid_out = Table.grid(padding=(0, 2))
+        laid_out.add_column(no_wrap=True)
+        for finding in rows:
+            detail = plain(f"\n{_measured(finding)}; expected {finding.expected}", "dim")
+            laid_out.add_row(mark(finding.holds), plain(finding.name) + detail)
+        out.print(plain(group, "bold"))
+        out.print(laid_out)
+        out.print()
+    out.print(f"{sum(finding.holds for finding in findings)} of {len(findings)} claims hold.")
+
+
+def scorecard(findings: list[Finding]) -> str:
+    lines = [
+        "| Group | Claim | Expected | Mean (95% interval) | Holds | Source |",
+        "|---" * 6 + "|",
+    ]
+    for row in findings:
+        verdict = "yes" if row.holds else "**no**"
+        cells = (row.group, row.name, row.expected, _measured(row), verdict, row.source)
+        lines.append(f"| {' | '.join(cells)} |")
+    return "\n".join(lines) + "\n"
+
+
+def print_fit(out: Console, result: FitResult) -> None:
+    failed = f" ({result.failed_trials} gave no prediction)" if result.failed_trials else ""
+    out.print(plain(f"The best of {result.trials} trials{failed}", "bold"))
+    parameters = table("<parameter", "value", "recovery", "<verdict")
+    for found in result.parameters:
+        notes = [found.verdict, *(f"trades off with {path}" for path in found.trades_with)]
+        notes += ["at the edge of its range"] * found.at_edge
+        value = found.value if isinstance(found.value, str) else f"{found.value:.4g}"
+        recovery = "-" if found.recovery is None else f"{max(0, found.recovery):.0%}"
+        parameters.add_row(plain(found.path), value, recovery, plain("; ".join(notes)))
+    out.print(parameters)
+    if lost := [found.path for found in result.parameters if found.verdict == "not identified"]:
+        out.print(plain(f"\nThese data cannot identify {', '.join(lost)}: its value means little."))
+    rows = table("<measure", "<window", "observed", "error", "model")
+    for row in result.rows:
+        cells = (figure(row.observed), figure(row.error), figure(row.predicted))
+        rows.add_row(plain(row.measure), row.window, *cells)
+    out.print()
+    out.print(rows)
+    unit = "standard errors" if result.rows[0].error else "units of the data's own size"
+    out.print(
+        f"\nMean squared miss, in {unit}: {figure(result.loss)}; "
+        f"on new seeds, {figure(result.fresh_loss)}."
+    )
+    if (result.scale, result.offset) != (1, 0):
+        out.print(f"Observed = {result.scale:.4g} x model {result.offset:+.4g}.")
+    if result.skipped_lines:
+        out.print(
+            f"Lines with no value were left out: {', '.join(map(str, result.skipped_lines))}."
+        )
+    out.print(plain(f"\nResults: {result.folder}"), soft_wrap=True)

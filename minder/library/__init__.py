@@ -1,0 +1,1 @@
+"""Lists, shows, starts, checks and documents specification files of every kind."""

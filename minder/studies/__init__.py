@@ -1,0 +1,1 @@
+"""Many runs at once: designs, execution, statistics, fitting and claims."""

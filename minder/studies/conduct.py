@@ -1,0 +1,158 @@
+"""Carries out a study: run what is not yet done, write the tables, and analyse them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from minder.running.architecture import Architecture
+from minder.running.catalogue import Reference, Settings, resolve_architecture, resolve_scenario
+from minder.running.run import Progress
+from minder.spec.errors import InputError
+from minder.spec.files import Layer
+from minder.spec.validation import validated
+from minder.studies import tables
+from minder.studies.claims import Finding, judge
+from minder.studies.comparisons import Comparison, Summary, compare_conditions, summarise, too_many
+from minder.studies.design import Design
+from minder.studies.execution import Runner
+from minder.studies.folder import Journal, open_folder
+from minder.studies.loading import load_design, prepared
+from minder.studies.sensitivity import Influence, analyse
+from minder.studies.specification import Study
+from minder.worlds.life.scenario import Scenario
+
+_FAILURES_KEPT = 20
+
+
+@dataclass(repr=False)
+class StudyResult:
+    name: str
+    description: str
+    folder: Path
+    size: int
+    seeds: int
+    resumed: int = 0
+    """Runs that an earlier call had already done."""
+    failed: int = 0
+    failures: dict[int, str] = field(default_factory=dict)
+    """The first few, by run."""
+    summary: list[Summary] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    sensitivity: list[Influence] = field(default_factory=list)
+    claims: list[Finding] = field(default_factory=list)
+
+    @property
+    def holds(self) -> bool:
+        """False if a run or a claim failed."""
+        return not self.failed and all(claim.holds for claim in self.claims)
+
+    @property
+    def runs(self) -> pa.Table:
+        return pq.read_table(self.folder / "runs.parquet")
+
+    @property
+    def series(self) -> pa.Table:
+        return pq.read_table(self.folder / "series.parquet")
+
+    def __repr__(self) -> str:
+        return f"<StudyResult of {self.name}: {self.size:,} runs in {str(self.folder)!r}>"
+
+
+def study(
+    study: Reference | Study,
+    *,
+    seeds: int | None = None,
+    first_seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    output: str | Path | None = None,
+    progress: Progress | None = None,
+) -> StudyResult:
+    """Run a study on local processes, or on the Dask cluster at `scheduler`.
+
+    The same call resumes it, however it was stopped.
+    """
+    design = load_design(study, seeds=seeds, first_seed=first_seed)
+    with Runner(workers, scheduler) as runner:
+        return conduct(design, runner, output, progress)
+
+
+def compare(
+    scenario: Reference | Scenario,
+    *architectures: Reference | Architecture | Sequence[Reference | Architecture],
+    seeds: int = 20,
+    first_seed: int = 0,
+    settings: Settings | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    output: str | Path | None = None,
+    progress: Progress | None = None,
+) -> StudyResult:
+    """Compare each architecture with the first, on the same seeds."""
+    listed: list[Any] = []
+    for entry in architectures:
+        listed += entry if isinstance(entry, list | tuple) else [entry]
+    if len(listed) < 2:
+        raise InputError("a comparison needs at least two architectures, such as: cle minder1")
+    life, builds = resolve_scenario(scenario, {}), [resolve_architecture(a, {}) for a in listed]
+    table = {
+        "scenarios": [life.name],
+        "architectures": [build.name for build in builds],
+        "seeds": seeds,
+        "first_seed": first_seed,
+        "settings": dict(settings or {}),
+    }
+    plan = validated(Study, [Layer("compare", table)])
+    design = prepared(Design(f"{life.name}-compared", "compare", plan, [life], builds))
+    with Runner(workers, scheduler) as runner:
+        return conduct(design, runner, output, progress)
+
+
+def conduct(
+    design: Design, runner: Runner, output: str | Path | None, progress: Progress | None
+) -> StudyResult:
+    size, plan = len(design), design.study
+    with open_folder(output, design.name, design.provenance()) as journal:
+        result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
+        jobs = map(design.job, range(size))
+        result.resumed = runner.complete(
+            jobs, journal, lambda done: progress and progress(done / size)
+        )
+        tables.write(journal.folder, "runs", tables.runs(design, journal))
+        tables.write(journal.folder, "series", tables.series(design, journal))
+        _analyse(design, _values(design, journal, result), result)
+        for name in ("summary", "comparisons", "sensitivity"):
+            if rows := getattr(result, name):
+                tables.write(journal.folder, name, [tables.of_rows(rows)])
+    return result
+
+
+def _values(design: Design, journal: Journal, result: StudyResult) -> np.ndarray:
+    """Runs by measures, with NaN for no value. Notes the failures on the way."""
+    values = np.full((len(design), len(design.probes)), np.nan)
+    for index, record in journal.records(0, len(design)):
+        values[index] = record.measures
+        if record.error is not None:
+            result.failed += 1
+            if result.failed <= _FAILURES_KEPT:
+                result.failures[index] = record.error
+    return values
+
+
+def _analyse(design: Design, values: np.ndarray, result: StudyResult) -> None:
+    plan = design.study
+    if plan.sensitivity is not None:
+        means = values.reshape(design.point_count, plan.seeds, -1).mean(axis=1)
+        for name, outputs in zip(design.probes, means.T, strict=True):
+            result.sensitivity += analyse(plan.sensitivity, design.points, name, outputs)
+        return
+    values = values.reshape(*design.shape, plan.seeds, -1)
+    result.claims = [judge(design, claim, values) for claim in plan.claims]
+    if not too_many(design):
+        result.summary = summarise(design, values)
+        result.comparisons = compare_conditions(design, values)

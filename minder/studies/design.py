@@ -1,0 +1,223 @@
+"""Turns a study into numbered runs, without ever listing them all."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import product
+from math import prod
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from minder.core.streams import stream
+from minder.running.architecture import Architecture
+from minder.running.catalogue import Resolved
+from minder.running.simulation import MODEL_VERSION
+from minder.spec.errors import InputError, Key, dotted
+from minder.spec.settings import split_path
+from minder.studies.job import Job
+from minder.studies.probes import standard_probes, standard_series
+from minder.studies.specification import BASELINE, Study
+from minder.studies.variation import Range, Unit, to_number, to_setting, unit_of
+from minder.worlds.life.scenario import Scenario
+
+MOST_RUNS = 1_000_000
+Cell = tuple[int, ...]
+"""A condition, as the index of its level on each axis."""
+
+
+class Level(NamedTuple):
+    label: Any
+    settings: dict[str, Any]
+
+
+class Axis(NamedTuple):
+    name: str
+    levels: list[Level]
+    key: Key
+    """Where the study's file declares it."""
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A parameter that is set from a number."""
+
+    path: str
+    unit: Unit
+    low: float = 0.0
+    high: float = 1.0
+    choices: list[Any] = field(default_factory=list)
+
+    def setting(self, number: float) -> Any:
+        return self.choices[int(number)] if self.choices else to_setting(number, self.unit)
+
+    def label(self, number: float) -> Any:
+        """Its cell in a table: a number wherever it can be one."""
+        return self.setting(number) if self.choices else to_number(self.setting(number))
+
+    def at(self, share: float) -> float:
+        return self.low + float(share) * (self.high - self.low)
+
+
+class Design:
+    """Runs are ordered by scenario, architecture, each factor, ablation, point, and last seed."""
+
+    def __init__(
+        self,
+        name: str,
+        origin: str,
+        study: Study,
+        scenarios: list[Resolved[Scenario]],
+        architectures: list[Resolved[Architecture]],
+    ) -> None:
+        self.name = name
+        self.origin = origin
+        self.study = study
+        self.scenarios = scenarios
+        self.architectures = architectures
+        self.axes = [
+            _axis_of_names("scenario", scenarios),
+            _axis_of_names("architecture", architectures),
+            *(_factor(name, levels) for name, levels in study.factors.items()),
+        ]
+        if study.ablations:
+            levels = [Level(*level) for level in {BASELINE: {}, **study.ablations}.items()]
+            self.axes.append(Axis("ablation", levels, ("ablations",)))
+        self.shape = tuple(len(axis.levels) for axis in self.axes)
+        self.point_count = study.sensitivity.points if study.sensitivity else 1
+        self.seeds = range(study.first_seed, study.first_seed + study.seeds)
+        self._refuse_the_absurd()
+
+        self.points = np.empty((1, 0))
+        """Where each point lies in the unit cube of `dials`."""
+        self.dials: list[Dial] = []
+        self.traits: dict[str, tuple[Dial, np.ndarray]] = {}
+        with self.blame(("settings",)):
+            first = [(index, *[0] * (len(self.axes) - 1)) for index in range(len(scenarios))]
+            self.probes, self.series = dict(study.measures), study.series
+            bases = [self.job_at(0, cell, 0, {}).specifications() for cell in first]
+        self._tables = {"scenario": bases[0][0].table(), "architecture": bases[0][1].table()}
+        lives = [scenario for scenario, _ in bases]
+        self.probes = self.probes or standard_probes(lives)
+        if self.series.measures is None:
+            self.series = self.series.model_copy(update={"measures": standard_series(lives)})
+        self._draw_traits()
+
+    def __len__(self) -> int:
+        return prod(self.shape) * self.point_count * len(self.seeds)
+
+    def _refuse_the_absurd(self) -> None:
+        study = self.study
+        sizes = {f"{axis.name} levels": len(axis.levels) for axis in self.axes}
+        sizes |= {"points": self.point_count, "seeds": study.seeds}
+        if study.fit is not None:
+            sizes["trials and recoveries"] = study.fit.trials + study.fit.recoveries + 1
+        if (runs := prod(sizes.values())) > MOST_RUNS:
+            parts = " x ".join(f"{size:,} {name}" for name, size in sizes.items() if size > 1)
+            raise InputError(
+                f"{self.origin}: the design has {runs:,} runs ({parts}); the limit is {MOST_RUNS:,}"
+            )
+
+    def _draw_traits(self) -> None:
+        for path, trait in self.study.population.items():
+            # A life's traits follow from its seed alone, so it is the same life in every condition.
+            shares = [stream(seed, "population", path)() for seed in self.seeds]
+            dial = Dial(path, self._unit(path, trait.unit), choices=trait.values or [])
+            numbers = np.array(trait.quantiles(shares))
+            if not np.isfinite(numbers).all():
+                with self.blame(("population", path)):
+                    raise InputError("next to none of the distribution lies within its limits")
+            self.traits[path] = dial, numbers
+
+    def dials_for(self, ranges: dict[str, Range]) -> list[Dial]:
+        return [
+            Dial(path, self._unit(path, unit_of(low)), to_number(low), to_number(high))
+            for path, (low, high) in ranges.items()
+        ]
+
+    def _unit(self, path: str, written: Unit) -> Unit:
+        value: Any = self._tables
+        for part in split_path(path):
+            value = value.get(part) if isinstance(value, dict) else None
+        return "whole" if type(value) is int else written
+
+    def cells(self) -> Iterator[Cell]:
+        return product(*map(range, self.shape))
+
+    def locate(self, index: int) -> tuple[Cell, int, int]:
+        """A run's condition, its point, and which of the seeds it has."""
+        sizes = (*self.shape, self.point_count, len(self.seeds))
+        *cell, point, life = map(int, np.unravel_index(index, sizes))
+        return tuple(cell), point, life
+
+    def job(self, index: int) -> Job:
+        cell, point, life = self.locate(index)
+        return self.job_at(index, cell, life, self.dialled(self.points[point]))
+
+    def dialled(self, point: np.ndarray) -> dict[str, Any]:
+        return {d.path: d.setting(d.at(share)) for d, share in zip(self.dials, point, strict=True)}
+
+    def job_at(self, index: int, cell: Cell, life: int, dialled: dict[str, Any]) -> Job:
+        settings = dict(self.study.settings)
+        settings |= {path: dial.setting(float(x[life])) for path, (dial, x) in self.traits.items()}
+        for axis, level in zip(self.axes, cell, strict=True):
+            settings |= axis.levels[level].settings
+        scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
+        probes = list(self.probes.values())
+        return Job(
+            index, scenario, architecture, settings | dialled, self.seeds[life], probes, self.series
+        )
+
+    def condition(self, cell: Cell) -> dict[str, Any]:
+        return {a.name: a.levels[level].label for a, level in zip(self.axes, cell, strict=True)}
+
+    def labels(self, index: int) -> dict[str, Any]:
+        """The columns that say which run this is."""
+        cell, point, life = self.locate(index)
+        labels = {"run": index, **self.condition(cell)}
+        for dial, share in zip(self.dials, self.points[point], strict=True):
+            labels[dial.path] = dial.label(dial.at(share))
+        labels["seed"] = self.seeds[life]
+        return labels | {p: dial.label(float(x[life])) for p, (dial, x) in self.traits.items()}
+
+    def provenance(self) -> dict[str, Any]:
+        """All that the runs depend on. Claims and descriptions are no part of it."""
+        varied = ("seeds", "first_seed", "settings", "factors", "ablations", "population")
+        table = self.study.table()
+        return {
+            "model_version": MODEL_VERSION,
+            "scenarios": _tables(self.axes[0], self.scenarios),
+            "architectures": _tables(self.axes[1], self.architectures),
+            **{key: table.get(key) for key in (*varied, "sensitivity")},
+            "measures": {name: probe.table() for name, probe in self.probes.items()},
+            "series": self.series.table(),
+        }
+
+    @contextmanager
+    def blame(self, key: Key) -> Iterator[None]:
+        """Say which of the study's keys a fault comes from."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(f"{self.origin}: {dotted(key)}: {error}") from None
+
+
+def _tables(axis: Axis, resolved: list[Resolved[Any]]) -> dict[str, Any]:
+    return {level.label: r.spec.table() for level, r in zip(axis.levels, resolved, strict=True)}
+
+
+def _axis_of_names(name: str, resolved: list[Resolved[Any]]) -> Axis:
+    labels: list[str] = []
+    for entry in resolved:
+        label, copies = entry.name, 1
+        while label in labels:
+            copies += 1
+            label = f"{entry.name} ({copies})"
+        labels.append(label)
+    return Axis(name, [Level(label, {}) for label in labels], (f"{name}s",))
+
+
+def _factor(name: str, levels: list[Any] | dict[str, dict[str, Any]]) -> Axis:
+    if isinstance(levels, dict):
+        return Axis(name, [Level(*level) for level in levels.items()], ("factors", name))
+    return Axis(name, [Level(value, {name: value}) for value in levels], ("factors", name))

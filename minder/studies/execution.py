@@ -1,0 +1,92 @@
+"""Feeds jobs to a pool a few at a time, and survives the death of its workers."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from itertools import islice
+from typing import Self
+
+from minder.spec.errors import InputError
+from minder.studies.folder import Journal
+from minder.studies.job import Job, Record, perform
+from minder.studies.pools import Pool, open_pool
+
+_CHANCES = 2
+
+
+class Runner:
+    """The one way that studies, fits and the scorecard get their runs done."""
+
+    def __init__(self, workers: int | None, scheduler: str | None) -> None:
+        self._pool = open_pool(workers, scheduler)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def complete(
+        self, jobs: Iterable[Job], journal: Journal, advance: Callable[[int], object]
+    ) -> int:
+        """See that the journal has every job, and say how many it had already.
+
+        `advance` is told how many are done.
+        """
+        found = 0
+
+        def missing() -> Iterator[Job]:
+            nonlocal found
+            for job in jobs:
+                if journal.has(job):
+                    found += 1
+                else:
+                    yield job
+
+        for fresh, (job, record) in enumerate(execute(self._pool, missing()), 1):
+            journal.add(job, record)
+            advance(found + fresh)
+        return found
+
+
+def execute(pool: Pool, jobs: Iterable[Job]) -> Iterator[tuple[Job, Record]]:
+    """Each job once, in the order that they finish."""
+    jobs = iter(jobs)
+    while True:
+        suspects = yield from _until_a_death(pool, jobs)
+        if not suspects:
+            return
+        # Any of them may have killed its worker. Run alone, each is blamed only for its own doing.
+        for job in suspects:
+            for _ in range(_CHANCES):
+                if not (yield from _until_a_death(pool, iter([job]))):
+                    break
+            else:
+                yield job, job.failure("its worker process died each time that it was tried")
+
+
+def _until_a_death(
+    pool: Pool, jobs: Iterator[Job]
+) -> Generator[tuple[Job, Record], None, list[Job]]:
+    """Returns the jobs that were in flight if a worker died, and none if all were done."""
+    flying: dict[Future[Record], Job] = {}
+    unsent: list[Job] = []
+    while True:
+        try:
+            unsent += islice(jobs, max(0, pool.room() - len(flying)))
+            while unsent:
+                flying[pool.executor.submit(perform, unsent[0])] = unsent[0]
+                del unsent[0]
+            if not flying:
+                return []
+            # The timeout lets Ctrl-C through on Windows, and a grown cluster be filled.
+            for future in wait(flying, 1, FIRST_COMPLETED).done:
+                record = future.result()
+                yield flying.pop(future), record
+        except Exception as error:
+            if not pool.recover(error):
+                cause = str(error) or type(error).__name__
+                raise InputError(
+                    f"the workers could not go on: {cause}. Finished runs are kept, and the "
+                    "same command resumes"
+                ) from None
+            return [*flying.values(), *unsent]

@@ -1,0 +1,107 @@
+"""One run of a study. A job carries all that it needs, so a worker needs no disk."""
+
+import json
+import math
+from array import array
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from minder.core.ledger import UNIT
+from minder.running.architecture import Architecture
+from minder.running.catalogue import changed
+from minder.running.simulation import MODEL_VERSION, Simulation
+from minder.spec.errors import InputError
+from minder.studies.probes import PastTheEnd, Probe, Series, anchor, query
+from minder.trace.columns import Rows
+from minder.trace.measures import Query, Tally
+from minder.worlds.life.scenario import Scenario
+
+
+class Record(NamedTuple):
+    """What came of a job."""
+
+    measures: list[float | None]
+    series: bytes = b""
+    """Doubles, four to a point: the index of its measure, its start, its end and its value."""
+    events: int | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    index: int
+    scenario: Scenario
+    architecture: Architecture
+    settings: dict[str, Any]
+    seed: int
+    probes: list[Probe]
+    series: Series | None
+    model_version: int = MODEL_VERSION
+
+    def signature(self) -> str:
+        """What tells it from another job of the same index in the same study."""
+        return json.dumps([self.seed, self.settings])
+
+    def failure(self, error: str) -> Record:
+        return Record([None] * len(self.probes), error=error)
+
+    def specifications(self) -> tuple[Scenario, Architecture]:
+        return (
+            changed("scenario", self.scenario, self.settings, "scenario"),
+            changed("architecture", self.architecture, self.settings, "architecture"),
+        )
+
+
+def perform(job: Job) -> Record:
+    """Runs in the worker, and reduces there. A fault in the run comes back as data."""
+    if job.model_version != MODEL_VERSION:
+        raise InputError(
+            f"it has model version {MODEL_VERSION}, and the study has {job.model_version}"
+        )
+    try:
+        return _measure(job)
+    except Exception as error:
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        return job.failure(f"{kind}{error}")
+
+
+def _measure(job: Job) -> Record:
+    scenario, architecture = job.specifications()
+    probed = [_queries(probe, scenario) for probe in job.probes]
+    origin, points = _points(job.series, scenario)
+    tally = Tally([*(q for queries in probed for q in queries), *(q for _, q in points)], UNIT)
+    simulation = Simulation(scenario, architecture, job.seed)
+    for batch in simulation.advance(scenario.duration):
+        tally.add(Rows(batch))
+    series = array("d")
+    for index, point in points:
+        value, (start, end) = tally.result(point), point.window
+        series.extend((index, start - origin, end - origin, math.nan if value is None else value))
+    measures = [_value([tally.result(q) for q in queries]) for queries in probed]
+    return Record(measures, series.tobytes(), len(simulation.log))
+
+
+def _queries(probe: Probe, scenario: Scenario) -> list[Query]:
+    try:
+        return probe.queries(scenario)
+    except PastTheEnd:
+        # A factor may shorten some runs, and their other measures are still wanted.
+        return []
+
+
+def _points(series: Series | None, scenario: Scenario) -> tuple[int, list[tuple[int, Query]]]:
+    if series is None:
+        return 0, []
+    origin, bins = series.bins(scenario)
+    _, who = anchor(scenario, series.since)
+    selections = enumerate((series.measures or {}).values())
+    return origin, [(i, query(s, scenario, who, *window)) for i, s in selections for window in bins]
+
+
+def _value(results: list[float | None]) -> float | None:
+    match results:
+        case [value]:
+            return value
+        case [float(value), float(baseline)] if baseline:
+            return value / baseline
+    return None

@@ -1,0 +1,147 @@
+"""Reads a study, and finds its faults before any run starts."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minder.running.catalogue import (
+    ARCHITECTURES,
+    SHELVES,
+    Reference,
+    Resolved,
+    resolve_architecture,
+    resolve_scenario,
+)
+from minder.spec.errors import InputError, Key, dotted
+from minder.spec.files import Layer, Shelf
+from minder.spec.settings import split_path
+from minder.spec.validation import author, validated
+from minder.studies.claims import condition_of
+from minder.studies.design import Cell, Design
+from minder.studies.probes import PastTheEnd, Probe, anchor, query
+from minder.studies.sensitivity import sample
+from minder.studies.specification import Study
+from minder.worlds.life.scenario import Scenario
+
+STUDIES = Shelf("study", ARCHITECTURES / "studies")
+RESERVED = ("run", "scenario", "architecture", "ablation", "seed", "events", "error", "settings")
+_SERIES_COLUMNS = ("measure", "start", "end", "value")
+# Checking a condition takes milliseconds, so a vast factor is checked by a sample of its levels.
+_MOST_CHECKED = 300
+
+
+def load_design(reference: Reference | Study, **overrides: Any) -> Design:
+    """`overrides` replace keys of the study, unless they are None."""
+    if isinstance(reference, Study):
+        layers = [Layer("study", reference.table())]
+    else:
+        layers = STUDIES.layers(reference)
+    origin = layers[-1].origin
+    given = {key: value for key, value in overrides.items() if value is not None}
+    study = validated(Study, [*layers, Layer("options", given)] if given else layers)
+
+    def resolved(kind: str, names: list[str], resolve: Any) -> Iterator[Resolved[Any]]:
+        layer = author(layers, (f"{kind}s",))
+        for name in names:
+            try:
+                path = SHELVES[kind].find(name, layer.path.parent if layer.path else Path())
+            except InputError as error:
+                raise InputError(f"{layer.origin}: {kind}s: {error}") from None
+            yield resolve(path, {})
+
+    scenarios = list(resolved("scenario", study.scenarios, resolve_scenario))
+    architectures = list(resolved("architecture", study.architectures, resolve_architecture))
+    return prepared(Design(Path(origin).stem, origin, study, scenarios, architectures))
+
+
+def prepared(design: Design) -> Design:
+    study = design.study
+    _check_columns(design)
+    _check_overlaps(design)
+    baseline = (0,) * len(design.axes)
+    for path, (dial, numbers) in design.traits.items():
+        extremes = np.unique(numbers) if dial.choices else (numbers.min(), numbers.max())
+        with design.blame(("population", path)):
+            for number in extremes:
+                design.job_at(0, baseline, 0, {path: dial.setting(float(number))}).specifications()
+    _check_conditions(design)
+    for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
+        for dial in design.dials_for(table.ranges) if table else ():
+            with design.blame((key, "ranges", dial.path)):
+                for end in (dial.low, dial.high):
+                    design.job_at(0, baseline, 0, {dial.path: dial.setting(end)}).specifications()
+    for index, claim in enumerate(study.claims):
+        with design.blame(("claims", index)):
+            condition_of(design, claim)
+    if study.sensitivity is not None:
+        design.dials = design.dials_for(study.sensitivity.ranges)
+        design.points = sample(study.sensitivity, study.first_seed)
+    return design
+
+
+def _check_columns(design: Design) -> None:
+    study = design.study
+    for key in (
+        *(("factors", n) for n in study.factors),
+        *(("measures", n) for n in study.measures),
+    ):
+        factor = key[0] == "factors"
+        if key[1] in RESERVED or (factor and key[1] in (*design.probes, *_SERIES_COLUMNS)):
+            with design.blame(key):
+                raise InputError("another column of the results has this name; choose another")
+
+
+def _check_overlaps(design: Design) -> None:
+    """If two things set one parameter, a column would name a value that the run never had."""
+    study = design.study
+    ranged = study.sensitivity or study.fit
+    claims: list[tuple[Key, Any]] = [(("population",), study.population)]
+    claims += [(("ranges",), ranged.ranges if ranged else ())]
+    claims += [
+        (axis.key, {path for level in axis.levels for path in level.settings})
+        for axis in design.axes
+    ]
+    owners: dict[Key, Key] = {}
+    for key, paths in claims:
+        for path in sorted(paths):
+            if (owner := owners.setdefault(split_path(path), key)) != key:
+                with design.blame(key):
+                    raise InputError(f"{path} is already varied under {dotted(owner)}")
+
+
+def _conditions(design: Design) -> Iterator[tuple[Key, Cell]]:
+    """Each level of each axis, with the other axes at their baselines."""
+    baseline = [0] * len(design.axes)
+    for place, axis in enumerate(design.axes):
+        last = len(axis.levels) - 1
+        for level in sorted({*range(0, last, 1 + last // _MOST_CHECKED), last}):
+            named = axis.key == ("ablations",) or axis.name not in axis.levels[level].settings
+            key = (*axis.key, str(axis.levels[level].label)) if named else axis.key
+            yield key, (*baseline[:place], level, *baseline[place + 1 :])
+
+
+def _check_conditions(design: Design) -> None:
+    lives = []
+    for key, cell in _conditions(design):
+        with design.blame(key):
+            lives.append(design.job_at(0, cell, 0, {}).specifications()[0])
+    for name, probe in design.probes.items():
+        with design.blame(("measures", name)):
+            misses = [miss for life in lives if (miss := _misses(probe, life))]
+            if len(misses) == len(lives):
+                raise misses[0]
+    with design.blame(("series",)):
+        for life in lives:
+            design.series.bins(life)
+            for selection in (design.series.measures or {}).values():
+                query(selection, life, anchor(life, design.series.since)[1], 0, 1)
+
+
+def _misses(probe: Probe, life: Scenario) -> PastTheEnd | None:
+    try:
+        probe.queries(life)
+    except PastTheEnd as miss:
+        return miss
+    return None

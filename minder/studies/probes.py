@@ -1,0 +1,119 @@
+"""What a study measures in each run."""
+
+from contextlib import suppress
+from typing import Annotated
+
+from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema
+
+from minder.core.conditions import FIGURE
+from minder.core.repertoire import enabled
+from minder.spec.errors import InputError, unknown
+from minder.spec.fields import Name, Span, Spec, Window
+from minder.spec.units import DAY, HOUR, MINUTE, WEEK, YEAR, format_offset, parse_offset
+from minder.trace.expectations import Selection
+from minder.trace.measures import MEASURES, Query, query_for
+from minder.worlds.life.scenario import Scenario
+
+MOST_BINS = 10_000
+_BIN_WIDTHS = (MINUTE, HOUR, DAY, WEEK, 30 * DAY, YEAR, 20 * YEAR)
+_AUTOMATIC_BINS = 60
+
+Offset = Annotated[
+    int,
+    BeforeValidator(parse_offset),
+    PlainSerializer(format_offset, return_type=str),
+    WithJsonSchema({"type": "string"}),
+]
+
+
+class PastTheEnd(InputError):
+    """A window does not lie within the run."""
+
+
+class Probe(Selection):
+    """One number from each run."""
+
+    since: str | None = None
+    """The label or kind of a script event. Windows count from it, and may be negative."""
+    window: Window[Offset] | None = None
+    """From and until. Left out, it runs to the end."""
+    versus: Window[Offset] | None = None
+    """Divide by the measure in this other window."""
+
+    def queries(self, scenario: Scenario) -> list[Query]:
+        origin, who = anchor(scenario, self.since)
+        windows = [self.window or [0, scenario.duration - origin], *filter(None, [self.versus])]
+        for start, end in windows:
+            if origin + start < 0 or origin + end > scenario.duration or end <= start:
+                span = f"{format_offset(origin + start)} to {format_offset(origin + end)}"
+                raise PastTheEnd(f"the window from {span} is not within the run")
+        return [query(self, scenario, who, origin + a, origin + b) for a, b in windows]
+
+
+class Series(Spec):
+    """Measures in bins of time."""
+
+    every: Span | None = None
+    """The width of a bin. Left out, it is chosen to give at most 60."""
+    since: str | None = None
+    """The label or kind of a script event to line the bins up on."""
+    measures: Annotated[dict[Name, Selection], Field(max_length=100)] | None = None
+    """Left out: surfacings, goals, cue_flow, valence, and surfacings about the first figure."""
+
+    def bins(self, scenario: Scenario) -> tuple[int, list[tuple[int, int]]]:
+        """The origin, and the bins. Those at the ends are cut to fit the run."""
+        duration = scenario.duration
+        every = self.every or next(w for w in _BIN_WIDTHS if duration / w <= _AUTOMATIC_BINS)
+        if duration / every > MOST_BINS:
+            raise InputError(f"gives {duration // every:,} bins; the limit is {MOST_BINS:,}")
+        origin, _ = anchor(scenario, self.since)
+        starts = range(-(-origin % every), duration, every)
+        return origin, [(max(0, start), min(duration, start + every)) for start in starts]
+
+
+def anchor(scenario: Scenario, since: str | None) -> tuple[int, str | None]:
+    """The time of the first script event of that label or kind, and its figure."""
+    first_figure = next(iter(enabled(scenario.figures)), None)
+    if since is None:
+        return 0, first_figure
+    for event in sorted(scenario.script, key=lambda event: event.at):
+        if since in (event.label, event.event):
+            return event.at, event.who or first_figure
+    names = {name for event in scenario.script for name in (event.label, event.event) if name}
+    raise InputError(unknown("script event", since, names))
+
+
+def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
+    about = (who or FIGURE) if chosen.about == FIGURE else chosen.about
+    figures, motives = enabled(scenario.figures), scenario.motives()
+    return query_for(chosen.measure, about, (start, end), chosen.subject, figures, motives)
+
+
+def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
+    """Every measure over the whole run, and a few around the first turn in the script."""
+    probes = {}
+    turns = {scenario.landmarks()[0][1] if scenario.landmarks() else None for scenario in scenarios}
+    if len(turns) == 1 and (since := turns.pop()) is not None:
+        for name, measure, about, window in (
+            ("figure_before", "surfacings", FIGURE, ["-30d", "0d"]),
+            ("figure_week_1", "surfacings", FIGURE, ["0d", "7d"]),
+            ("figure_year_2", "surfacings", FIGURE, ["1y", "2y"]),
+            ("goals_after", "goals", None, ["0d", "90d"]),
+            ("cue_flow_after", "cue_flow", None, ["0d", "90d"]),
+        ):
+            table = {"measure": measure, "about": about, "since": since, "window": window}
+            probe = Probe.model_validate(table)
+            with suppress(PastTheEnd):
+                for scenario in scenarios:
+                    probe.queries(scenario)
+                probes[name] = probe
+    return probes | {name: Probe(measure=name) for name in MEASURES}
+
+
+def standard_series(scenarios: list[Scenario]) -> dict[str, Selection]:
+    series = {
+        name: Selection(measure=name) for name in ("surfacings", "goals", "cue_flow", "valence")
+    }
+    if all(enabled(scenario.figures) for scenario in scenarios):
+        series["figure_surfacings"] = Selection(measure="surfacings", about=FIGURE)
+    return series

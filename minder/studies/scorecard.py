@@ -1,0 +1,56 @@
+"""The scorecard: every bundled claim, computed afresh."""
+
+import tempfile
+from collections.abc import Sequence
+
+from minder.running.run import Progress
+from minder.spec.errors import InputError, unknown
+from minder.spec.validation import validated
+from minder.studies.claims import Finding
+from minder.studies.conduct import conduct
+from minder.studies.execution import Runner
+from minder.studies.loading import STUDIES, load_design
+from minder.studies.specification import Study
+
+
+def claiming_studies() -> dict[str, Study]:
+    studies = {name: validated(Study, STUDIES.layers(name)) for name in STUDIES.bundled()}
+    return {name: study for name, study in studies.items() if study.group and study.claims}
+
+
+def reproduce(
+    *groups: str | Sequence[str],
+    seed: int = 0,
+    quick: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> list[Finding]:
+    """Test the claims of these groups, or of all. `seed` moves every study to seeds of its own."""
+    wanted = [g for entry in groups for g in ([entry] if isinstance(entry, str) else entry)]
+    studies = claiming_studies()
+    known = {str(study.group) for study in studies.values()}
+    for group in wanted:
+        if group not in known:
+            raise InputError(unknown("group", group, known))
+    if not 0 <= seed < 2**40:
+        raise InputError(f"seed: must be from 0 to 2^40 - 1, not {seed}")
+    designs = [
+        load_design(name, first_seed=study.first_seed + seed * study.seeds)
+        for name, study in sorted(studies.items(), key=lambda entry: str(entry[1].group))
+        if study.group in (wanted or known) and (study.quick or not quick)
+    ]
+    if not designs:
+        raise InputError(f"no quick study belongs to {' or '.join(wanted)}")
+    findings, done, total = [], 0, sum(map(len, designs))
+    with Runner(workers, scheduler) as runner:
+        for design in designs:
+
+            def advance(share: float, done: int = done, size: int = len(design)) -> None:
+                if progress:
+                    progress((done + share * size) / total)
+
+            with tempfile.TemporaryDirectory() as folder:
+                findings += conduct(design, runner, folder, advance).claims
+            done += len(design)
+    return findings

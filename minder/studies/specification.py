@@ -1,0 +1,165 @@
+"""A study file."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+
+from minder.spec.bounds import Bounded
+from minder.spec.errors import KeyFault, dotted
+from minder.spec.fields import Name, OneOrMore, Span, Spec, Text
+from minder.studies.probes import Probe, Series
+from minder.studies.variation import Range, Trait
+from minder.trace.expectations import MeasureName
+
+BASELINE = "none"
+"""The level of `ablation` at which nothing is taken away."""
+
+
+def _flattened(table: Any) -> Any:
+    """TOML reads an unquoted path as nested tables. Join those back into paths."""
+    if not isinstance(table, dict):
+        return table
+
+    def leaves(key: tuple[str, ...], value: Any) -> dict[str, Any]:
+        if not isinstance(value, dict) or "distribution" in value or not value:
+            return {dotted(key): value}
+        return {p: v for part in value for p, v in leaves((*key, part), value[part]).items()}
+
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        flat |= leaves((key,), value) if key in ("scenario", "architecture") else {key: value}
+    return flat
+
+
+def _levels(factor: Any) -> Any:
+    if isinstance(factor, dict) and all(isinstance(level, dict) for level in factor.values()):
+        factor = {name: _flattened(level) for name, level in factor.items()}
+    elif not isinstance(factor, list):
+        raise ValueError("must be a list of values, or a table of named levels")
+    if not factor:
+        raise ValueError("needs at least one level")
+    if isinstance(factor, list) and len({repr(level) for level in factor}) < len(factor):
+        raise ValueError("lists a level twice")
+    return factor
+
+
+def by_path(unit: str) -> WithJsonSchema:
+    return WithJsonSchema({"type": "object", "unit": unit})
+
+
+Flat = BeforeValidator(_flattened)
+Changes = Annotated[dict[str, Any], Flat, by_path("table of path = value")]
+Ranges = Annotated[
+    dict[str, Range],
+    Field(min_length=1, max_length=100),
+    Flat,
+    by_path("table of path = [low, high]"),
+]
+Where = Annotated[dict[str, Any], by_path("table of column = level")]
+
+
+class Sensitivity(Spec):
+    """Which parameters the measures depend on. Each point is averaged over the study's seeds."""
+
+    method: Literal["morris", "sobol"]
+    """Morris screens cheaply. Sobol divides up the variance."""
+    samples: Annotated[int, Field(ge=4)]
+    """Trajectories for Morris. For Sobol the base sample, a power of two."""
+    ranges: Ranges
+    """The parameters, each uniform over its range."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.method == "sobol" and self.samples & (self.samples - 1):
+            power = 1 << self.samples.bit_length()
+            raise KeyFault(("samples",), f"must be a power of two, such as {power // 2} or {power}")
+        return self
+
+    @property
+    def points(self) -> int:
+        return self.samples * (len(self.ranges) + (1 if self.method == "morris" else 2))
+
+
+class Fit(Spec):
+    """What `minder fit` adjusts, and how it reads the data."""
+
+    ranges: Ranges
+    """The parameters to fit."""
+    measure: MeasureName | None = None
+    """What the data's rows measure, if the data has no `measure` column."""
+    about: str | None = None
+    """The figure that it is about."""
+    since: str | None = None
+    """The label or kind of the script event from which the data's times count."""
+    unit: Span | None = None
+    """The unit of times written as bare numbers, if the column's name does not give it."""
+    rescale: bool = False
+    """Whether the data have a scale of their own, so that a scale and an offset are fitted too."""
+    trials: Annotated[int, Field(ge=10, le=5000)] = 60
+    """Parameter sets to try. Each is run on every seed."""
+    recoveries: Annotated[int, Field(ge=0, le=1000)] = 20
+    """Known parameter sets for the recovery check. 0 skips it."""
+
+
+class Claim(Bounded):
+    """A bound on a mean over seeds. It holds if the whole 95% interval is within the bound."""
+
+    name: Text
+    """The claim, in words."""
+    source: Text = ""
+    """Where the expectation comes from."""
+    measure: str
+    """One of the study's measures."""
+    where: Where = {}
+    """The condition. Whatever it leaves out is at its first level."""
+    versus: Where | None = None
+    """Changes to `where` that give a control. The bound is then on the paired difference."""
+
+
+class Study(Spec):
+    """Architectures by scenarios by factors by ablations by seeds."""
+
+    description: Text = ""
+    """One line, for lists and reports."""
+    scenarios: Annotated[OneOrMore[str], Field(min_length=1, max_length=100)]
+    """Bundled names, or paths relative to this file."""
+    architectures: Annotated[OneOrMore[str], Field(min_length=1, max_length=100)] = ["cle"]
+    """The same. The first is the baseline."""
+    seeds: Annotated[int, Field(ge=1)] = 20
+    """How many seeds each condition is run on. All conditions share them."""
+    first_seed: Annotated[int, Field(ge=0, lt=2**62)] = 0
+    """The first of those."""
+    settings: Changes = {}
+    """Changes to every run, as `--set` makes them."""
+    factors: Annotated[
+        dict[str, Annotated[Any, BeforeValidator(_levels)]],
+        Field(max_length=100),
+        Flat,
+        by_path("table of path = [values], or of name.level = {path = value}"),
+    ] = {}
+    """Crossed into a full grid. The first level of each is the baseline."""
+    ablations: Annotated[dict[Name, Changes], by_path("table of name = {path = value}")] = {}
+    """Each is applied alone, and compared with none."""
+    population: Annotated[dict[str, Trait], Field(max_length=100), Flat] = {}
+    measures: Annotated[dict[Name, Probe], Field(max_length=1000)] = {}
+    series: Series = Field(default_factory=Series)
+    sensitivity: Sensitivity | None = None
+    fit: Fit | None = None
+    claims: Annotated[list[Claim], Field(max_length=1000)] = []
+    group: Name | None = None
+    """The group of `minder reproduce` that a bundled study's claims belong to."""
+    quick: bool = False
+    """Whether `minder reproduce --quick` includes it."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if BASELINE in self.ablations:
+            raise KeyFault(("ablations", BASELINE), "this is the baseline's name; choose another")
+        several = len(self.scenarios) > 1 or len(self.architectures) > 1
+        for key in ("sensitivity", "fit"):
+            if getattr(self, key) is not None and (several or self.factors or self.ablations):
+                cause = "needs one scenario and one architecture, with no factors or ablations"
+                raise KeyFault((key,), cause)
+        if self.sensitivity is not None and (self.fit is not None or self.claims):
+            raise KeyFault(("sensitivity",), "cannot share a file with `fit` or `claims`")
+        return self

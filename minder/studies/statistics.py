@@ -1,0 +1,107 @@
+"""Intervals and tests for values that are paired by seed."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+ALPHA = 0.05
+FEWEST_SEEDS = 6
+"""With fewer, even a difference of one sign on every seed is likelier than ALPHA by chance."""
+RESAMPLES = 9999
+# Numbers held at once, and numbers in all, before resampling is done in pieces or thinned.
+_PIECE = 200_000
+_EFFORT = 200_000_000
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A mean over the seeds that have a value. What cannot be known is None, never NaN."""
+
+    n: int
+    mean: float | None = None
+    sd: float | None = None
+    interval: tuple[float, float] | None = None
+    family_interval: tuple[float, float] | None = None
+    """Widened by Bonferroni's rule, to hold for a whole family of estimates at once."""
+
+    @property
+    def effect_size(self) -> float | None:
+        return self.mean / self.sd if self.interval and self.sd and self.mean is not None else None
+
+
+def resamples_for(numbers: int) -> int:
+    return int(np.clip(_EFFORT // max(1, numbers), 999, RESAMPLES))
+
+
+def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) -> Estimate:
+    """A symmetric bootstrap-t interval, never narrower than Student's.
+
+    Percentile and BCa intervals cover too seldom at the few dozen seeds that studies use.
+    """
+    values = values[~np.isnan(values)]
+    n = len(values)
+    if n < 2:
+        return Estimate(n, float(values[0]) if n else None)
+    mean, sd = float(values.mean()), float(values.std(ddof=1))
+    if sd <= 1e-12 * abs(mean):
+        return Estimate(n, mean, 0.0)
+    if n < FEWEST_SEEDS:
+        return Estimate(n, mean, sd)
+    from scipy import stats
+
+    def studentised(sample: np.ndarray, axis: int) -> Any:
+        # Resamples of one repeated value have no spread to divide by, and are left out.
+        spread = sample.std(axis=axis, ddof=1)
+        return np.abs(sample.mean(axis=axis)) * n**0.5 / np.where(spread > 1e-9, spread, np.inf)
+
+    distribution = stats.bootstrap(
+        ((values - mean) / sd,),
+        studentised,
+        n_resamples=resamples,
+        batch=1 + _PIECE // n,
+        method="percentile",
+        rng=np.random.default_rng(0),
+    ).bootstrap_distribution
+    distribution = distribution[distribution > 0]
+
+    def interval(alpha: float) -> tuple[float, float]:
+        student = stats.t.ppf(1 - alpha / 2, n - 1)
+        reach = float(max(np.quantile(distribution, 1 - alpha), student)) * sd / n**0.5
+        return mean - reach, mean + reach
+
+    return Estimate(n, mean, sd, interval(ALPHA), interval(ALPHA / family))
+
+
+def corrected_p(differences: np.ndarray, resamples: int = RESAMPLES) -> np.ndarray:
+    """A p-value for each column of a seeds-by-comparisons array, corrected for all the others.
+
+    This is Westfall and Young's step-down test on the largest statistic, with each seed's signs
+    flipped together. It loses no power to measures that rise and fall as one.
+    """
+    values = np.nan_to_num(differences)
+    seeds, count = values.shape
+    norms = np.sqrt((values**2).sum(axis=0))
+    # The sum over this norm orders flips as t does, and stays finite where there is no variance.
+    scaled = values / np.where(norms > 0, norms, 1)
+    observed = np.abs(scaled.sum(axis=0))
+    order = np.argsort(observed, kind="stable")
+    scaled, observed = scaled[:, order], observed[order]
+
+    exact = 2**seeds <= resamples
+    total = 2**seeds if exact else resamples
+    rng, beaten = np.random.default_rng(0), np.zeros(count)
+    size = 1 + _PIECE // max(seeds, count)
+    for start in range(0, total, size):
+        rows = np.arange(start, min(total, start + size))
+        bits = (
+            rows[:, None] >> np.arange(seeds) & 1
+            if exact
+            else rng.integers(2, size=(len(rows), seeds))
+        )
+        largest = np.maximum.accumulate(np.abs((2.0 * bits - 1) @ scaled), axis=1)
+        beaten += (largest >= observed - 1e-9).sum(axis=0)
+    p = beaten / total if exact else (beaten + 1) / (total + 1)
+    result = np.empty(count)
+    result[order] = np.maximum.accumulate(p[::-1])[::-1]
+    return result

@@ -1,0 +1,134 @@
+"""Writes results as Parquet and CSV side by side, a piece at a time."""
+
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import fields
+from itertools import islice
+from pathlib import Path
+from typing import Any, get_args
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+import pyarrow.parquet as pq
+
+from minder.studies.design import Design
+from minder.studies.folder import Journal, replacing
+from minder.studies.job import Record
+
+_RUNS_AT_ONCE = 500
+_POINTS_AT_ONCE = 20_000
+
+
+def write(folder: Path, name: str, pieces: Iterable[pa.Table]) -> None:
+    """There must be at least one piece, and all of one schema."""
+    with ExitStack() as stack:
+        writers = None
+        for piece in pieces:
+            inert = _inert(piece)
+            if writers is None:
+                drafts = [
+                    stack.enter_context(replacing(folder / f"{name}.{k}"))
+                    for k in ("parquet", "csv")
+                ]
+                writers = (
+                    stack.enter_context(
+                        pq.ParquetWriter(drafts[0], piece.schema, compression="zstd")
+                    ),
+                    stack.enter_context(pyarrow.csv.CSVWriter(drafts[1], inert.schema)),
+                )
+            writers[0].write_table(piece)
+            writers[1].write_table(inert)
+
+
+def of_rows(rows: Sequence[Any]) -> pa.Table:
+    """Dataclasses as a table. A column's type is as declared, even if it is all None."""
+    kinds: dict[Any, pa.DataType] = {
+        str: pa.string(),
+        int: pa.int64(),
+        float: pa.float64(),
+        bool: pa.bool_(),
+    }
+    schema = [(f.name, kinds[(*get_args(f.type), f.type)[0]]) for f in fields(rows[0])]
+    return pa.Table.from_pylist([vars(row) for row in rows], pa.schema(schema))
+
+
+def _inert(table: pa.Table) -> pa.Table:
+    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+
+    def guarded(text: Any) -> Any:
+        return pc.replace_substring_regex(text, r"^([\s]*[=+\-@])", r"'\1")
+
+    columns = [guarded(c) if pa.types.is_string(c.type) else c for c in table.columns]
+    return pa.table(columns, names=guarded(pa.array(table.column_names)).to_pylist())
+
+
+class Labels:
+    """Gives each labelling column one type, whatever mixture of levels the study lists."""
+
+    def __init__(self, design: Design) -> None:
+        levels = {axis.name: [level.label for level in axis.levels] for axis in design.axes}
+        levels |= {dial.path: [0.0] for dial in design.dials}
+        levels |= {path: dial.choices or [0.0] for path, (dial, _) in design.traits.items()}
+        self._types = {"run": pa.int64(), "seed": pa.int64()}
+        for name, values in levels.items():
+            kinds = frozenset(map(type, values))
+            self._types[name] = _TYPES.get(kinds, pa.string())
+
+    def columns(self, rows: list[dict[str, Any]]) -> dict[str, pa.Array]:
+        columns = {}
+        for name in rows[0]:
+            values, kind = [row[name] for row in rows], self._types[name]
+            columns[name] = pa.array(map(as_text, values) if kind == pa.string() else values, kind)
+        return columns
+
+
+_TYPES = {
+    frozenset({bool}): pa.bool_(),
+    frozenset({int}): pa.int64(),
+    frozenset({float}): pa.float64(),
+    frozenset({int, float}): pa.float64(),
+}
+
+
+def as_text(level: Any) -> str:
+    return level if isinstance(level, str) else json.dumps(level)
+
+
+def _pieces(
+    design: Design, journal: Journal, size: int
+) -> Iterator[tuple[list[int], list[Record]]]:
+    records = journal.records(0, len(design))
+    while piece := list(islice(records, size)):
+        yield [index for index, _ in piece], [record for _, record in piece]
+
+
+def runs(design: Design, journal: Journal) -> Iterator[pa.Table]:
+    labels = Labels(design)
+    for indices, records in _pieces(design, journal, _RUNS_AT_ONCE):
+        columns = labels.columns([design.labels(index) for index in indices])
+        for place, name in enumerate(design.probes):
+            columns[name] = pa.array([record.measures[place] for record in records], pa.float64())
+        columns["events"] = pa.array([record.events for record in records], pa.int64())
+        columns["error"] = pa.array([record.error for record in records], pa.string())
+        columns["settings"] = pa.array([json.dumps(design.job(i).settings) for i in indices])
+        yield pa.table(columns)
+
+
+def series(design: Design, journal: Journal) -> Iterator[pa.Table]:
+    labels, names = Labels(design), pa.array(list(design.series.measures or ()), pa.string())
+    longest = max(len(record.series) for _, record in journal.records(0, len(design))) // 32
+    for indices, records in _pieces(design, journal, 1 + _POINTS_AT_ONCE // (1 + longest)):
+        points = np.frombuffer(b"".join(record.series for record in records)).reshape(-1, 4)
+        owner = np.repeat(np.arange(len(records)), [len(record.series) // 32 for record in records])
+        measure, start, end = points[:, :3].astype(np.int64).T
+        table = pa.table(labels.columns([design.labels(index) for index in indices])).take(owner)
+        value = pa.array(points[:, 3], from_pandas=True)
+        for name, column in (
+            ("measure", names.take(measure)), ("start", pa.array(start)), ("end", pa.array(end)),
+            ("value", value),
+        ):  # fmt: skip
+            table = table.append_column(name, column)
+        yield table

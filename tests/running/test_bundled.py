@@ -1,0 +1,11 @@
+import pytest
+
+import minder
+
+
+@pytest.mark.parametrize("architecture", ["cle", "minder1"])
+@pytest.mark.parametrize("scenario", ["mourning", "separation", "triumph"])
+def test_bundled_scenarios_meet_their_expectations(scenario, architecture):
+    result = minder.run(scenario, architecture, detail="measures")
+    assert [verdict.name for verdict in result.expectations if not verdict.holds] == []
+    assert result.expectations or architecture == "minder1"

@@ -1,0 +1,70 @@
+from pathlib import Path
+
+import pytest
+
+import minder
+from minder.spec.units import parse_rate
+
+BIAS, RATE = "scenario.actions.toss.succeeds", "scenario.concerns.try.rate"
+DWELL = "architecture.attachment.dwell"
+PLAIN = '[settings]\narchitecture.reactive.persistence = 0\nscenario.duration = "30d"\n'
+RANGES = f'[fit.ranges]\n{BIAS} = [0.1, 0.9]\n{RATE} = ["4/d", "20/d"]\n'
+
+
+def data(text):
+    Path("data.csv").write_text(text)
+    return "data.csv"
+
+
+def test_known_parameters_are_recovered_and_an_idle_one_is_called_out(write_study):
+    study = write_study(f'{PLAIN}[fit]\ntrials = 80\n{RANGES}{DWELL} = ["1min", "9min"]\n', seeds=3)
+    # Nine tries a day, of which seven in ten succeed.
+    result = minder.fit(
+        study, data("measure,from,to,value,se\ngoals,0d,30d,6.3,0.2\nfailures,0d,30d,2.7,0.2\n")
+    )
+    assert result.settings[BIAS] == pytest.approx(0.7, abs=0.06)
+    assert parse_rate(result.settings[RATE]) == pytest.approx(9, abs=0.8)
+    assert [found.verdict for found in result.parameters] == [
+        "identified",
+        "identified",
+        "not identified",
+    ]
+
+    trials = (result.folder / "trials.csv").read_text()
+    assert len(trials.splitlines()) == 81
+    assert minder.fit(study, "data.csv", workers=1, output="again").parameters == result.parameters
+    assert minder.fit(study, "data.csv") == result
+
+
+def test_parameters_that_only_matter_as_a_product_are_not_identified(write_study):
+    study = write_study(f'{PLAIN}[fit]\nmeasure = "goals"\ntrials = 40\n{RANGES}', seeds=2)
+    result = minder.fit(study, data("from_day,to_day,value,se\n0,15,6,0.2\n15,30,6,0.2\n"))
+    bias, rate = result.parameters
+    assert bias.value * parse_rate(rate.value) == pytest.approx(6, abs=0.5)
+    assert "identified" not in (bias.verdict, rate.verdict)
+    assert (bias.trades_with, rate.trades_with) == ((RATE,), (BIAS,))
+
+
+def test_data_on_a_scale_of_their_own_get_a_scale_and_an_offset(write_study):
+    until = "scenario.concerns.try.until"
+    text = '[fit]\nmeasure = "generated"\nsince = "midway"\n'
+    text += 'rescale = true\nunit = "1d"\nrecoveries = 0\n'
+    study = write_study(f'{PLAIN}{text}[fit.ranges]\n{until} = ["5d", "25d"]\n', seeds=1)
+    result = minder.fit(study, data("from,to,value\n-10,0,7\n0,10,4\n10,20,1\n"))
+    assert (result.scale, result.offset) == pytest.approx((0.5, 1), abs=0.1)
+    assert result.settings[until].split()[0] in ("14d", "15d")
+    assert result.parameters[0].verdict == "not checked"
+
+
+@pytest.mark.parametrize(
+    ("rows", "said"),
+    [
+        ("gaols,0d,9d,1", "data.csv: line 2: unknown measure 'gaols'; did you mean 'goals'"),
+        ("goals,0d,9y,1", "data.csv: line 2: the window .* is not within the run"),
+        ("perturbant_valence,0d,9d,1", "no trial gave a prediction"),
+    ],
+)
+def test_data_that_cannot_be_fitted(write_study, rows, said):
+    study = write_study(f"[fit]\ntrials = 10\n{RANGES}", seeds=1)
+    with pytest.raises(minder.InputError, match=said):
+        minder.fit(study, data(f"measure,from,to,value\n{rows}\n"))

@@ -1,0 +1,54 @@
+from pathlib import Path
+from unittest.mock import patch
+
+import pytest
+
+import minder
+from minder.spec.files import Shelf
+from minder.studies.scorecard import claiming_studies
+from tests.lab import ROOT
+
+
+@pytest.fixture
+def shelf(write_study):
+    """Stands in for the bundled studies: one true claim and one false, in two groups."""
+    for group, bound, quick in (("true", "above", "true"), ("false", "below", "false")):
+        claim = f'[[claims]]\nname = "{bound}"\nmeasure = "goals"\n{bound} = 1\n'
+        write_study(f'group = "{group}"\nquick = {quick}\n{claim}', name=f"{group}.toml")
+    Path("shelf").mkdir()
+    for name in ("true.toml", "false.toml"):
+        Path("shelf", name).write_text(Path(name).read_text().replace("tosses", "../tosses"))
+    stand_in = Shelf("study", Path("shelf"))
+    with (
+        patch("minder.studies.scorecard.STUDIES", stand_in),
+        patch("minder.studies.loading.STUDIES", stand_in),
+    ):
+        yield
+
+
+@pytest.mark.usefixtures("shelf")
+def test_claims_are_computed_in_groups_on_movable_seeds_and_can_fail():
+    everything = minder.reproduce()
+    assert [(finding.group, finding.holds) for finding in everything] == [
+        ("false", False),
+        ("true", True),
+    ]
+    assert minder.reproduce("true") == minder.reproduce(quick=True) == everything[1:]
+    assert minder.reproduce("true", seed=1)[0].measured != everything[1].measured
+    assert not Path("traces").exists()
+    with pytest.raises(minder.InputError, match="did you mean 'true'"):
+        minder.reproduce("ture")
+
+
+def test_the_course_of_a_loss_is_as_claimed():
+    findings = minder.study("loss-course").claims
+    assert len(findings) == 8
+    assert [finding.name for finding in findings if not finding.holds] == []
+
+
+def test_the_docs_report_every_bundled_claim():
+    results = (ROOT / "docs" / "results.md").read_text(encoding="utf-8")
+    for study in claiming_studies().values():
+        for claim in study.claims:
+            (row,) = [line for line in results.splitlines() if f"| {claim.name} |" in line]
+            assert claim.in_words() in row
