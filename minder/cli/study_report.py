@@ -73,23 +73,15 @@ def _print_comparisons(out: Console, comparisons: list[Comparison], seeds: int) 
 
     groups = [(heading, list(rows)) for heading, rows in groupby(comparisons, title)]
     for heading, rows in groups[:_MOST_TABLES]:
-        first = rows[0]
-        laid_out = table(
-            "<measure",
-            first.baseline,
-            first.level,
-            "diff.",
-            "95% interval",
-            "d",
-            "p",
-            "<verdict",
-        )
+        # A narrow terminal has no room for each arm's own mean.
+        arms = [rows[0].baseline, rows[0].level] if out.width >= 105 else []
+        laid_out = table("<measure", *arms, "diff.", "95% interval", "d", "p", "<verdict")
+        laid_out.columns[0].no_wrap = True
         for row in rows:
             p = row.p_corrected
             laid_out.add_row(
                 plain(row.measure),
-                figure(row.baseline_mean),
-                figure(row.level_mean),
+                *([figure(row.baseline_mean), figure(row.level_mean)] if arms else []),
                 figure(row.difference, "+"),
                 _between(row.low, row.high),
                 "-" if row.effect_size is None else f"{row.effect_size:+.1f}",

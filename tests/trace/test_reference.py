@@ -7,3 +7,32 @@ from minder.running.simulation import MODEL_VERSION
 from tests.lab import ROOT
 
 PATH = ROOT / "traces" / "reference" / "mourning-v1.parquet"
+
+
+def test_it_replays_to_known_values():
+    trace = minder.load(PATH)
+    assert (len(trace), trace.header.format_version, trace.header.finished) == (50_934, 1, True)
+    state = trace.at("107d 5h")
+    assert (len(state.graph), state.graph.number_of_edges()) == (39, 33)
+    assert state.balances["greet:robin"] == 456_847_869
+    assert state.balances["@reward"] == -1_157_849_500
+    assert sum(state.balances.values()) == 0
+    assert state.beliefs == {"robin.gone"}
+    assert [(id, m.subject, m.state) for id, m in state.motivators.items()] == [
+        (45_594, "work", "adopted")
+    ]
+    assert trace.measure("surfacings", "robin", "100d", "107d") == pytest.approx(109 / 7)
+
+
+def test_it_is_narrated():
+    story = [line.text for line in minder.load(PATH).account().story]
+    assert "robin is gone (death). 20 substates have to do with robin." in story
+    assert "Nothing else has worked. The plan of last resort: cry." in story
+
+
+def test_the_model_has_not_changed_without_a_new_version():
+    if minder.load(PATH).header.model_version == MODEL_VERSION:
+        assert minder.verify(PATH).difference is None
+    else:
+        with pytest.raises(minder.InputError, match="model version"):
+            minder.verify(PATH)
