@@ -181,6 +181,12 @@ def print_fit(out: Console, result: FitResult) -> None:
         f"\nMean squared miss, in {unit}: {figure(result.loss)}; "
         f"on new seeds, {figure(result.fresh_loss)}."
     )
+    if result.poor:
+        out.print(plain("The model does not fit these data anywhere that was tried.", "bold red"))
+    if result.first_error:
+        out.print(plain(f"Some runs failed. The first: {result.first_error}"))
+    if result.ignored_columns:
+        out.print(plain(f"Columns not read: {', '.join(result.ignored_columns)}."))
     if (result.scale, result.offset) != (1, 0):
         out.print(f"Observed = {result.scale:.4g} x model {result.offset:+.4g}.")
     if result.skipped_lines:

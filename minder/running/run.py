@@ -122,6 +122,7 @@ def _header(life: Resolved[Scenario], build: Resolved[Architecture], seed: int) 
         figures=list(enabled(life.spec.figures)),
         landmarks=life.spec.landmarks(),
         units_per_cue=UNIT,
+        has_currency=build.spec.value.has_currency,
         duration=life.spec.duration,
         end=0,
     )
@@ -155,7 +156,9 @@ def _execute(
 ) -> Result:
     duration = scenario.duration
     expectations = [e for e in scenario.expect if e.under in (None, architecture.value.kind)]
-    tally = Tally((query for e in expectations for query in e.queries(duration)), UNIT)
+    tally = Tally(
+        (query for e in expectations for query in e.queries(duration)), UNIT, header.has_currency
+    )
     chronicler = Chronicler(header)
     path, finished = None, False
     with _deferred_interrupt() as interrupt:

@@ -118,8 +118,9 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
                 float(a[k].mean()) if k.any() else None for a, k in zip(arms, kept, strict=True)
             ]
             chance = float(p[index]) if testable[index] else None
-            differs = chance is not None and chance < ALPHA
             low, high = found.interval or (None, None)
+            straddles = low is not None and high is not None and low <= 0 <= high
+            differs = chance is not None and chance < ALPHA and not straddles
             wide_low, wide_high = found.family_interval or (None, None)
             row = Comparison(
                 factor=axis.name,
@@ -148,7 +149,7 @@ def _verdict(found: Estimate, differs: bool) -> str:
     if found.mean is None:
         return "not measured in both"
     if found.mean == 0 and not found.sd:
-        return "identical"
+        return "identical" if found.n >= FEWEST_SEEDS else "identical; too few seeds"
     if found.n < FEWEST_SEEDS:
         return "too few seeds"
     steady = "" if found.sd else ", the same on every seed"

@@ -1,16 +1,21 @@
 """Carries out a study: run what is not yet done, write the tables, and analyse them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minder.running.architecture import Architecture
-from minder.running.catalogue import Reference, Settings, resolve_architecture, resolve_scenario
+from minder.running.catalogue import (
+    Reference,
+    Resolved,
+    Settings,
+    resolve_architecture,
+    resolve_scenario,
+)
 from minder.running.run import Progress
 from minder.spec.errors import InputError
 from minder.spec.files import Layer
@@ -27,6 +32,8 @@ from minder.studies.specification import Study
 from minder.worlds.life.scenario import Scenario
 
 _FAILURES_KEPT = 20
+
+Build = Reference | Architecture
 
 
 @dataclass(repr=False)
@@ -78,13 +85,15 @@ def study(
     The same call resumes it, however it was stopped.
     """
     design = load_design(study, seeds=seeds, first_seed=first_seed)
+    if design.study.fit is not None:
+        raise InputError(f"{design.origin}: has a [fit] table, so it is for `minder fit`")
     with Runner(workers, scheduler) as runner:
         return conduct(design, runner, output, progress)
 
 
 def compare(
     scenario: Reference | Scenario,
-    *architectures: Reference | Architecture | Sequence[Reference | Architecture],
+    *architectures: Build | Sequence[Build] | Mapping[str, Build],
     seeds: int = 20,
     first_seed: int = 0,
     settings: Settings | None = None,
@@ -93,13 +102,20 @@ def compare(
     output: str | Path | None = None,
     progress: Progress | None = None,
 ) -> StudyResult:
-    """Compare each architecture with the first, on the same seeds."""
-    listed: list[Any] = []
+    """Compare each architecture with the first, on the same seeds.
+
+    They may come one by one, as a list, or as a mapping from the names that the results use.
+    """
+    life = resolve_scenario(scenario, {})
+    builds: list[Resolved[Architecture]] = []
     for entry in architectures:
-        listed += entry if isinstance(entry, list | tuple) else [entry]
-    if len(listed) < 2:
+        if isinstance(entry, Mapping):
+            builds += [replace(resolve_architecture(a, {}), name=name) for name, a in entry.items()]
+        else:
+            listed = [entry] if isinstance(entry, Build) else entry
+            builds += [resolve_architecture(architecture, {}) for architecture in listed]
+    if len(builds) < 2:
         raise InputError("a comparison needs at least two architectures, such as: cle minder1")
-    life, builds = resolve_scenario(scenario, {}), [resolve_architecture(a, {}) for a in listed]
     table = {
         "scenarios": [life.name],
         "architectures": [build.name for build in builds],

@@ -15,6 +15,7 @@ from minder.running.catalogue import Resolved
 from minder.running.simulation import MODEL_VERSION
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
+from minder.studies.fingerprint import fingerprint
 from minder.studies.job import Job
 from minder.studies.probes import standard_probes, standard_series
 from minder.studies.specification import BASELINE, Study
@@ -22,6 +23,7 @@ from minder.studies.variation import Range, Unit, to_number, to_setting, unit_of
 from minder.worlds.life.scenario import Scenario
 
 MOST_RUNS = 1_000_000
+MOST_VALUES = 50_000_000
 Cell = tuple[int, ...]
 """A condition, as the index of its level on each axis."""
 
@@ -118,6 +120,12 @@ class Design:
                 f"{self.origin}: the design has {runs:,} runs ({parts}); the limit is {MOST_RUNS:,}"
             )
 
+        if runs * len(study.measures) > MOST_VALUES:
+            raise InputError(
+                f"{self.origin}: the design has {runs:,} runs of {len(study.measures)} measures; "
+                f"the limit is {MOST_VALUES:,} values"
+            )
+
     def _draw_traits(self) -> None:
         for path, trait in self.study.population.items():
             # A life's traits follow from its seed alone, so it is the same life in every condition.
@@ -186,6 +194,7 @@ class Design:
         table = self.study.table()
         return {
             "model_version": MODEL_VERSION,
+            "code": fingerprint(),
             "scenarios": _tables(self.axes[0], self.scenarios),
             "architectures": _tables(self.axes[1], self.architectures),
             **{key: table.get(key) for key in (*varied, "sensitivity")},

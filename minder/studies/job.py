@@ -3,15 +3,16 @@
 import json
 import math
 from array import array
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import changed
-from minder.running.simulation import MODEL_VERSION, Simulation
+from minder.running.simulation import Simulation
 from minder.spec.errors import InputError
-from minder.studies.probes import PastTheEnd, Probe, Series, anchor, query
+from minder.studies.fingerprint import fingerprint
+from minder.studies.probes import Probe, Series, Unmeasurable, anchor, query
 from minder.trace.columns import Rows
 from minder.trace.measures import Query, Tally
 from minder.worlds.life.scenario import Scenario
@@ -36,7 +37,7 @@ class Job:
     seed: int
     probes: list[Probe]
     series: Series | None
-    model_version: int = MODEL_VERSION
+    code: str = field(default_factory=fingerprint)
 
     def signature(self) -> str:
         """What tells it from another job of the same index in the same study."""
@@ -54,10 +55,8 @@ class Job:
 
 def perform(job: Job) -> Record:
     """Runs in the worker, and reduces there. A fault in the run comes back as data."""
-    if job.model_version != MODEL_VERSION:
-        raise InputError(
-            f"it has model version {MODEL_VERSION}, and the study has {job.model_version}"
-        )
+    if job.code != fingerprint():
+        raise InputError("a worker's copy of Minder differs from this one; install the same there")
     try:
         return _measure(job)
     except Exception as error:
@@ -69,7 +68,8 @@ def _measure(job: Job) -> Record:
     scenario, architecture = job.specifications()
     probed = [_queries(probe, scenario) for probe in job.probes]
     origin, points = _points(job.series, scenario)
-    tally = Tally([*(q for queries in probed for q in queries), *(q for _, q in points)], UNIT)
+    wanted = [*(q for queries in probed for q in queries), *(q for _, q in points)]
+    tally = Tally(wanted, UNIT, architecture.value.has_currency)
     simulation = Simulation(scenario, architecture, job.seed)
     for batch in simulation.advance(scenario.duration):
         tally.add(Rows(batch))
@@ -84,8 +84,8 @@ def _measure(job: Job) -> Record:
 def _queries(probe: Probe, scenario: Scenario) -> list[Query]:
     try:
         return probe.queries(scenario)
-    except PastTheEnd:
-        # A factor may shorten some runs, and their other measures are still wanted.
+    except Unmeasurable:
+        # A factor may shorten some runs or drop an event, and their other measures still count.
         return []
 
 

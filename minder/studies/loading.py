@@ -1,6 +1,7 @@
 """Reads a study, and finds its faults before any run starts."""
 
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,7 +21,7 @@ from minder.spec.settings import split_path
 from minder.spec.validation import author, validated
 from minder.studies.claims import condition_of
 from minder.studies.design import Cell, Design
-from minder.studies.probes import PastTheEnd, Probe, anchor, query
+from minder.studies.probes import Probe, Unmeasurable, anchor, query
 from minder.studies.sensitivity import sample
 from minder.studies.specification import Study
 from minder.worlds.life.scenario import Scenario
@@ -36,8 +37,10 @@ def load_design(reference: Reference | Study, **overrides: Any) -> Design:
     """`overrides` replace keys of the study, unless they are None."""
     if isinstance(reference, Study):
         layers = [Layer("study", reference.table())]
-    else:
+    elif isinstance(reference, str | Path):
         layers = STUDIES.layers(reference)
+    else:
+        raise InputError(f"a study is a name, a path or a Study, not a {type(reference).__name__}")
     origin = layers[-1].origin
     given = {key: value for key, value in overrides.items() if value is not None}
     study = validated(Study, [*layers, Layer("options", given)] if given else layers)
@@ -103,12 +106,14 @@ def _check_overlaps(design: Design) -> None:
         (axis.key, {path for level in axis.levels for path in level.settings})
         for axis in design.axes
     ]
-    owners: dict[Key, Key] = {}
+    owners: dict[Key, tuple[Key, str]] = {}
     for key, paths in claims:
-        for path in sorted(paths):
-            if (owner := owners.setdefault(split_path(path), key)) != key:
+        parts = {split_path(path): path for path in sorted(paths)}
+        for mine, (theirs, (owner, other)) in product(parts, owners.items()):
+            if mine[: len(theirs)] == theirs[: len(mine)]:
                 with design.blame(key):
-                    raise InputError(f"{path} is already varied under {dotted(owner)}")
+                    raise InputError(f"{other} is already varied under {dotted(owner)}")
+        owners |= {mine: (key, path) for mine, path in parts.items()}
 
 
 def _conditions(design: Design) -> Iterator[tuple[Key, Cell]]:
@@ -139,9 +144,9 @@ def _check_conditions(design: Design) -> None:
                 query(selection, life, anchor(life, design.series.since)[1], 0, 1)
 
 
-def _misses(probe: Probe, life: Scenario) -> PastTheEnd | None:
+def _misses(probe: Probe, life: Scenario) -> Unmeasurable | None:
     try:
         probe.queries(life)
-    except PastTheEnd as miss:
+    except Unmeasurable as miss:
         return miss
     return None

@@ -19,11 +19,11 @@ _ROLES = {
     "to": "end", "end": "end", "until": "end",
     "value": "value", "estimate": "value", "mean": "value",
     "error": "error", "stderror": "error", "stderr": "error", "standarderror": "error",
-    "se": "error", "sem": "error",
+    "se": "error", "sem": "error", "seofmean": "error",
 }  # fmt: skip
 _UNITS = {
     "ms": 1, "minute": MINUTE, "hour": HOUR, "day": DAY, "week": WEEK, "month": YEAR // 12,
-    "year": YEAR,
+    "year": YEAR, "min": MINUTE, "h": HOUR, "d": DAY, "w": WEEK, "y": YEAR,
 }  # fmt: skip
 _MISSING = ("", "na", "n/a", "#n/a", "nan", "null", "-")
 _NUMBER = re.compile(r"[-+]?(\d[\d.,]*|[.,]\d+)(e[-+]?\d+)?", re.ASCII)
@@ -49,7 +49,13 @@ class Observations:
         """`unit` is for times written as bare numbers under a title that names none."""
         self.path = path
         self._unit = unit
+        self.ignored: list[str] = []
+        """The titles of the columns that are not read."""
         self._delimiter, self._columns, rows = self._table(_text(path))
+        if not any(cells.get("error") for _, cells in rows):
+            rows = [
+                (line, {r: c for r, c in cells.items() if r != "error"}) for line, cells in rows
+            ]
         self._mark = self._decimal_mark(rows)
         self.skipped = [line for line, cells in rows if cells["value"].casefold() in _MISSING]
         """Lines that have no value."""
@@ -73,7 +79,13 @@ class Observations:
                 for cells in reader:
                     named = self._header(cells, reader.line_num)
                     if "value" in named and named.keys() & {"measure", "start", "end"}:
+                        if columns:
+                            raise self.fault(reader.line_num, "a second header; give one table")
                         columns, width = named, len(cells)
+                        used = {column.place for column in columns.values()}
+                        self.ignored = [
+                            c for i, c in enumerate(cells) if c.strip() and i not in used
+                        ]
                     elif columns and any(cell.strip() for cell in cells):
                         if any(cell.strip() for cell in cells[width:]):
                             cause = "has more cells than the header; is a decimal comma unquoted?"
@@ -98,7 +110,8 @@ class Observations:
     def _header(self, cells: list[str], line: int) -> dict[str, Column]:
         found: list[tuple[str, Column]] = []
         for place, title in enumerate(cells):
-            word = re.sub(r"[^a-z]", "", title.casefold())
+            word = re.sub(r"[^a-z%]", "", title.casefold())
+            word = re.sub(r"^(start|end)time", r"\1", word)
             timed = re.fullmatch(rf"(from|start|to|end|until)(?:in)?({'|'.join(_UNITS)})s?", word)
             if role := _ROLES.get(timed[1] if timed else word):
                 found.append(

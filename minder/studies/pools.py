@@ -6,6 +6,7 @@ import signal
 import threading
 import time
 from concurrent.futures import BrokenExecutor, Executor
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 import loky
@@ -55,6 +56,14 @@ class Processes:
             initargs=(os.getpid(),),
             env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"},
         )
+        if hasattr(signal, "pthread_sigmask"):
+            # The first job starts the workers. They inherit this mask, so an early Ctrl-C cannot
+            # catch them in the middle of their imports.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            try:
+                self.executor.submit(int)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
     def room(self) -> int:
         return 2 * self._workers
@@ -93,18 +102,45 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise InputError(f"{address}: no Dask scheduler answers there ({error})") from None
         self.executor = self._client.get_executor(pure=False)
-        self._threads, self._counted = 0, float("-inf")
-        if not self._client.nthreads():
-            logging.getLogger("minder").warning("%s has no workers yet; waiting for one", address)
+        self._address = address
+        self._workers: dict[str, int] | None = None
+        self._counted = float("-inf")
 
     def room(self) -> int:
-        # A batch queue may bring workers at any time.
+        # A batch queue may bring workers, and take them away, at any time.
         if time.monotonic() - self._counted > 5:
-            self._threads, self._counted = sum(self._client.nthreads().values()), time.monotonic()
-        return max(16, 3 * self._threads)
+            self._count_workers()
+        return max(16, 3 * sum((self._workers or {}).values()))
+
+    def _count_workers(self) -> None:
+        workers, self._counted = self._client.nthreads(), time.monotonic()
+        if not workers and self._workers != {}:
+            logging.getLogger("minder").warning("%s has no workers; waiting for one", self._address)
+        if newcomers := [worker for worker in workers if worker not in (self._workers or ())]:
+            # A lambda travels by value, so it runs even where Minder is missing.
+            answers = self._client.run(
+                lambda: bool(find_spec("minder")), workers=newcomers, on_error="ignore"
+            )
+            if lacking := [worker for worker, found in answers.items() if not found]:
+                raise InputError(f"Minder is not installed on the worker at {lacking[0]}")
+        self._workers = workers
 
     def recover(self, error: BaseException) -> bool:
         return isinstance(error, self._dask.KilledWorker)
 
     def close(self) -> None:
-        self._client.close()
+        # Dask logs a traceback for each job that is still in flight.
+        loggers = [
+            logging.getLogger(name) for name in ("tornado.application", "distributed.client")
+        ]
+        for logger in loggers:
+            logger.addFilter(_silent)
+        try:
+            self._client.close()
+        finally:
+            for logger in loggers:
+                logger.removeFilter(_silent)
+
+
+def _silent(record: logging.LogRecord) -> bool:
+    return False

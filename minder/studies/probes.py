@@ -26,8 +26,8 @@ Offset = Annotated[
 ]
 
 
-class PastTheEnd(InputError):
-    """A window does not lie within the run."""
+class Unmeasurable(InputError):
+    """A run lacks the window, or the event, that a measure is taken in."""
 
 
 class Probe(Selection):
@@ -46,7 +46,7 @@ class Probe(Selection):
         for start, end in windows:
             if origin + start < 0 or origin + end > scenario.duration or end <= start:
                 span = f"{format_offset(origin + start)} to {format_offset(origin + end)}"
-                raise PastTheEnd(f"the window from {span} is not within the run")
+                raise Unmeasurable(f"the window from {span} is not within the run")
         return [query(self, scenario, who, origin + a, origin + b) for a, b in windows]
 
 
@@ -80,7 +80,7 @@ def anchor(scenario: Scenario, since: str | None) -> tuple[int, str | None]:
         if since in (event.label, event.event):
             return event.at, event.who or first_figure
     names = {name for event in scenario.script for name in (event.label, event.event) if name}
-    raise InputError(unknown("script event", since, names))
+    raise Unmeasurable(unknown("script event", since, names))
 
 
 def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
@@ -103,7 +103,7 @@ def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
         ):
             table = {"measure": measure, "about": about, "since": since, "window": window}
             probe = Probe.model_validate(table)
-            with suppress(PastTheEnd):
+            with suppress(Unmeasurable):
                 for scenario in scenarios:
                     probe.queries(scenario)
                 probes[name] = probe

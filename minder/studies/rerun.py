@@ -28,10 +28,12 @@ def rerun(
     folder = Path(folder)
     manifest, runs = read_manifest(folder), folder / "runs.parquet"
     require_this_model(folder, manifest.get("model_version"))
+    if "fit" in manifest:
+        raise InputError(f"{folder}: holds a fit; give its best values to `minder run --set`")
     if not runs.is_file():
         raise InputError(f"{folder}: has no runs.parquet; finish the study first")
     try:
-        rows = pq.read_table(runs, filters=[("run", "=", run)]).to_pylist()
+        rows = pq.read_table(runs, filters=[("run", "=", int(run))]).to_pylist()
         if not rows:
             last = pq.read_metadata(runs).num_rows - 1
             raise InputError(f"{runs}: has no run {run}; its runs are numbered 0 to {last}")

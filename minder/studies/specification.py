@@ -1,5 +1,6 @@
 """A study file."""
 
+from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
@@ -8,11 +9,23 @@ from minder.spec.bounds import Bounded
 from minder.spec.errors import KeyFault, dotted
 from minder.spec.fields import Name, OneOrMore, Span, Spec, Text
 from minder.studies.probes import Probe, Series
-from minder.studies.variation import Range, Trait
+from minder.studies.variation import Range, Trait, to_number, unit_of
 from minder.trace.expectations import MeasureName
 
 BASELINE = "none"
 """The level of `ablation` at which nothing is taken away."""
+_TRAIT_KEYS = {"distribution", "low", "high", "mean", "sd", "median", "values"}
+
+
+def _plain(value: Any) -> Any:
+    """From Python come NumPy values, tuples and paths."""
+    if isinstance(value, dict):
+        return {key: _plain(inner) for key, inner in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(inner) for inner in value]
+    if isinstance(value, Path):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def _flattened(table: Any) -> Any:
@@ -21,7 +34,7 @@ def _flattened(table: Any) -> Any:
         return table
 
     def leaves(key: tuple[str, ...], value: Any) -> dict[str, Any]:
-        if not isinstance(value, dict) or "distribution" in value or not value:
+        if not isinstance(value, dict) or value.keys() & _TRAIT_KEYS or not value:
             return {dotted(key): value}
         return {p: v for part in value for p, v in leaves((*key, part), value[part]).items()}
 
@@ -31,6 +44,14 @@ def _flattened(table: Any) -> Any:
     return flat
 
 
+def _meaning(level: Any) -> object:
+    """Equal for two spellings of one value, such as "1w" and "7d"."""
+    try:
+        return unit_of(level), to_number(level)
+    except ValueError:
+        return repr(level)
+
+
 def _levels(factor: Any) -> Any:
     if isinstance(factor, dict) and all(isinstance(level, dict) for level in factor.values()):
         factor = {name: _flattened(level) for name, level in factor.items()}
@@ -38,7 +59,7 @@ def _levels(factor: Any) -> Any:
         raise ValueError("must be a list of values, or a table of named levels")
     if not factor:
         raise ValueError("needs at least one level")
-    if isinstance(factor, list) and len({repr(level) for level in factor}) < len(factor):
+    if isinstance(factor, list) and len(set(map(_meaning, factor))) < len(factor):
         raise ValueError("lists a level twice")
     return factor
 
@@ -55,7 +76,7 @@ Ranges = Annotated[
     Flat,
     by_path("table of path = [low, high]"),
 ]
-Where = Annotated[dict[str, Any], by_path("table of column = level")]
+Where = Annotated[dict[str, Any], Flat, by_path("table of column = level")]
 
 
 class Sensitivity(Spec):
@@ -150,6 +171,11 @@ class Study(Spec):
     """The group of `minder reproduce` that a bundled study's claims belong to."""
     quick: bool = False
     """Whether `minder reproduce --quick` includes it."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _as_a_file_would(cls, table: Any) -> Any:
+        return _plain(table)
 
     @model_validator(mode="after")
     def _check(self) -> Self:

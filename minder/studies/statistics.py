@@ -35,7 +35,7 @@ def resamples_for(numbers: int) -> int:
 
 
 def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) -> Estimate:
-    """A symmetric bootstrap-t interval, never narrower than Student's.
+    """A bootstrap-t interval, never narrower than Student's on either side.
 
     Percentile and BCa intervals cover too seldom at the few dozen seeds that studies use.
     """
@@ -53,7 +53,7 @@ def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) ->
     def studentised(sample: np.ndarray, axis: int) -> Any:
         # Resamples of one repeated value have no spread to divide by, and are left out.
         spread = sample.std(axis=axis, ddof=1)
-        return np.abs(sample.mean(axis=axis)) * n**0.5 / np.where(spread > 1e-9, spread, np.inf)
+        return sample.mean(axis=axis) * n**0.5 / np.where(spread > 1e-9, spread, np.inf)
 
     distribution = stats.bootstrap(
         ((values - mean) / sd,),
@@ -63,12 +63,13 @@ def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) ->
         method="percentile",
         rng=np.random.default_rng(0),
     ).bootstrap_distribution
-    distribution = distribution[distribution > 0]
+    distribution = distribution[distribution != 0]
 
     def interval(alpha: float) -> tuple[float, float]:
         student = stats.t.ppf(1 - alpha / 2, n - 1)
-        reach = float(max(np.quantile(distribution, 1 - alpha), student)) * sd / n**0.5
-        return mean - reach, mean + reach
+        under, over = np.quantile(distribution, [alpha / 2, 1 - alpha / 2])
+        error = sd / n**0.5
+        return float(mean - max(over, student) * error), float(mean + max(-under, student) * error)
 
     return Estimate(n, mean, sd, interval(ALPHA), interval(ALPHA / family))
 

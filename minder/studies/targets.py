@@ -22,6 +22,13 @@ class Targets:
             try:
                 name, probe = _probe(design, fit, row)
                 probe.queries(life)
+                if (
+                    row.window is None
+                    and observations.ignored
+                    and name not in design.study.measures
+                ):
+                    titles = ", ".join(map(repr, observations.ignored))
+                    raise InputError(f"has no window. If {titles} gives one, use `from` and `to`")
             except InputError as error:
                 raise observations.fault(row.line, error) from None
             self.names.append(name)

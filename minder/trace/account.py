@@ -68,7 +68,7 @@ class Chronicler:
             for window in windows.values()
             for query in _queries(figure, window)
         ]
-        self._tally = Tally([*queries, *self._totals], header.units_per_cue)
+        self._tally = Tally([*queries, *self._totals], header.units_per_cue, header.has_currency)
 
     def add(self, rows: Rows) -> None:
         self._story.add(rows)

@@ -111,7 +111,8 @@ def query_for(
 
 
 class Tally:
-    def __init__(self, queries: Iterable[Query], units_per_cue: int) -> None:
+    def __init__(self, queries: Iterable[Query], units_per_cue: int, has_currency: bool) -> None:
+        self._has_currency = has_currency
         self._units_per_cue = units_per_cue
         # Events counted or, for a level, the milliseconds for which it was known.
         self._counts = dict.fromkeys(queries, 0)
@@ -179,7 +180,8 @@ class Tally:
             case "rate":
                 return count / ((end - start) / DAY)
             case "flow":
-                return total / self._units_per_cue / ((end - start) / DAY)
+                flow = total / self._units_per_cue / ((end - start) / DAY)
+                return flow if self._has_currency else None
             case "level" if query.measure in self._last:
                 time, value = self._last[query.measure]
                 rest = max(0, end - max(start, time))

@@ -60,6 +60,7 @@ class Header(BaseModel):
     """The time, event and figure of each turn in the script that an account is built around."""
     detail: str = "everything"
     units_per_cue: int
+    has_currency: bool = True
     duration: int
     finished: bool = False
     end: int

@@ -40,3 +40,7 @@ class ValueParameters(Spec):
     """The share of its wealth that a parent gives to a new substate."""
     learnt_reward: Amount = 0.3
     """What a learnt reinforcer of full strength pays when its figure responds."""
+
+    @property
+    def has_currency(self) -> bool:
+        return self.kind == "cle"

@@ -141,7 +141,7 @@ def test_compare_prints_each_measure_and_its_rows_can_be_rerun(command):
     )
     answer = json.loads(command(*arguments, "--json")[1])
     assert answer["resumed"] == 12
-    assert {row["measure"]: row["verdict"] for row in answer["comparisons"]}["cue_flow"] == "lower"
+    assert {row["measure"]: row["verdict"] for row in answer["comparisons"]}["habits"] == "lower"
     assert "mourning under minder1, seed 1" in command("rerun", "out", 7)[1]
 
 
@@ -150,7 +150,7 @@ def test_fit_says_what_the_data_cannot_identify(command):
         'scenarios = "triumph"\nseeds = 1\n[settings]\nscenario.duration = "2d"\n'
         "[fit]\ntrials = 10\n[fit.ranges]\narchitecture.revision.slip = [0, 1]\n"
     )
-    Path("d.csv").write_text("Measure;Value\nGoals;15,5\n")
+    Path("d.csv").write_text("Measure;Value;SE\nGoals;15,5;1\n")
     status, out, _ = command("fit", "f.toml", "--data", "d.csv")
     assert status == 0
     assert "These data cannot identify architecture.revision.slip" in out

@@ -1,6 +1,7 @@
 import csv
 import json
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow.csv
@@ -171,7 +172,7 @@ def test_a_claim_needs_its_whole_interval_within_the_bound(write_study):
     claims = [
         claim("above = 3"),
         claim(f"above = {mean - 0.001}"),
-        claim("at_least = 12", f'where = {{ "{BIAS}" = 1 }}'),
+        claim("at_least = 12", f"where = {{ {BIAS} = 1 }}"),
         claim("below = -5", f'versus = {{ "{BIAS}" = 1 }}'),
     ]
     study = write_study(design + "".join(claims))
@@ -188,6 +189,9 @@ def test_a_claim_needs_its_whole_interval_within_the_bound(write_study):
         (f"[factors]\n{BIAS} = [0.5, 2]", "s.toml: factors.*less than or equal to 1"),
         (f"[factors]\n{BIAS} = [0.5, nan]", "s.toml: factors.*finite"),
         (f"[factors]\n{BIAS} = [0.5, 0.5]", "lists a level twice"),
+        ("[factors]\nscenario.duration = ['2w', '14d']", "lists a level twice"),
+        ("[factors]\nscenario.script.0.at = ['2d']\nk.a = { scenario.script = [] }", "already"),
+        (f"[population]\n{BIAS} = {{ low = 0, high = 1 }}", "distribution: this key is required"),
         (f"[factors]\n{BIAS} = 0.5", "must be a list"),
         (f"[factors]\n{BIAS} = [1]\n[ablations]\na = {{ {BIAS} = 0 }}", "already varied"),
         ("[ablations]\na = { meta.enabled = false }", "s.toml: ablations.a: .*architecture.meta"),
@@ -209,3 +213,33 @@ def test_a_faulty_study_is_refused_before_it_starts(write_study, text, said):
     with pytest.raises(minder.InputError, match=said):
         minder.study(write_study(text))
     assert not Path("traces").exists()
+
+
+def test_python_may_pass_numpy_values_paths_and_named_architectures(write_study):
+    write_study()
+    plan = minder.Study(
+        scenarios=[Path("tosses.toml")], seeds=np.int64(1), factors={BIAS: np.linspace(0, 1, 3)}
+    )
+    assert minder.study(plan).runs[BIAS].to_pylist() == [0, 0.5, 1]
+    arms = {"whole": "cle", "blind": minder.Architecture(meta={"enabled": False})}
+    result = minder.compare("tosses.toml", arms, seeds=np.int64(1), settings={BIAS: np.float32(1)})
+    assert result.runs["architecture"].to_pylist() == ["whole", "blind"]
+
+
+def test_a_control_without_the_event_has_no_measures_around_it(write_study):
+    text = """[ablations]
+        uneventful = { scenario.script = [] }
+        [measures]
+        late = { measure = "goals", since = "midway" }"""
+    result = minder.study(write_study(text, seeds=1))
+    assert [value is None for value in result.runs["late"].to_pylist()] == [False, True]
+    assert not result.failed
+
+
+def test_runs_from_other_code_are_not_reused(write_study):
+    minder.study(write_study(), output="out")
+    with (
+        patch("minder.studies.design.fingerprint", return_value="edited"),
+        pytest.raises(minder.InputError, match="differs in: code"),
+    ):
+        minder.study("s.toml", output="out")

@@ -103,6 +103,12 @@ def test_a_run_that_kills_its_worker_is_blamed_and_no_other(write_study):
     assert errors == [(index, died if index == 2 else None) for index in range(6)]
 
 
+def test_a_worker_with_other_code_is_refused(write_study):
+    job = replace(load_design(write_study()).job(0), code="another")
+    with closing(Processes(1)) as pool, pytest.raises(minder.InputError, match="copy of Minder"):
+        list(execute(pool, [job]))
+
+
 def test_a_script_needs_no_main_guard(write_study):
     Path("script.py").write_text(f"import minder\nprint(minder.study({write_study()!r}).size)\n")
     done = subprocess.run([sys.executable, "script.py"], capture_output=True, text=True)

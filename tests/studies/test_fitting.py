@@ -68,3 +68,15 @@ def test_data_that_cannot_be_fitted(write_study, rows, said):
     study = write_study(f"[fit]\ntrials = 10\n{RANGES}", seeds=1)
     with pytest.raises(minder.InputError, match=said):
         minder.fit(study, data(f"measure,from,to,value\n{rows}\n"))
+
+
+def test_a_fit_claims_no_more_than_its_data_allow(write_study):
+    text = f'{PLAIN}[fit]\nmeasure = "goals"\ntrials = 10\n[fit.ranges]\n{BIAS} = [0.1, 0.9]\n'
+    study = write_study(text, seeds=1)
+    assert (
+        minder.fit(study, data("from,to,value\n0d,20d,6\n")).parameters[0].verdict == "not checked"
+    )
+    absurd = minder.fit(study, data("from,to,value,se\n0d,10d,600,0.1\n10d,20d,2,0.1\n"))
+    assert (absurd.poor, absurd.parameters[0].verdict) == (True, "not identified")
+    with pytest.raises(minder.InputError, match="If 'day' gives one"):
+        minder.fit(study, data("measure,day,value\ngoals,3,6\n"))

@@ -30,6 +30,7 @@ def read(text, encoding="utf-8"):
             'n, Mean ,Std. Error,From (weeks),To (weeks)\n9,"-0,5","0,25",-1,0\n9,"1 234,5",2,0,2',
             "utf-8",
         ),
+        ("start_time,End (d),value,SE of mean\n-1w,0,-0.5,0.25\n0,14,1234.5,2\n", "utf-8"),
         ("Start,End,Estimate,std_error\n-1w,0,-5E-01,.25\n0d,2 weeks,1234.50,2\n", "utf-8"),
     ],
 )
@@ -59,6 +60,7 @@ def test_rows_with_no_value_are_left_out_and_listed():
         ("from,to,value,se\n0d,1d,1,0\n", "column 'se': a standard error must be given"),
         ("from,to,value,mean\n0d,1d,1,2\n", "both 'value' and 'mean'"),
         ("from,value\n0d,1\n", "needs both"),
+        (CLEAN + "\nfrom_month,to_month,value\n1,2,3\n", "line 5: a second header"),
         ("from,to,value\n", "has 0 values"),
         ("a,b\n1,2\n", "no header found"),
     ],
