@@ -3,6 +3,7 @@
 import math
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from minder.spec.errors import InputError, unknown
 
@@ -26,6 +27,7 @@ _LONG = {
 }
 _UNITS = _SHORT | _LONG | {f"{name}s": size for name, size in _LONG.items()}
 _NUMBER = r"(?:\d+(?:\.\d*)?|\.\d+)"
+_ADVICE = 'write a number and a unit (ms, s, min, h, d, w or y), such as "2y 10d"'
 _TERM = re.compile(rf"({_NUMBER})\s*([a-z]+)\s*")
 
 
@@ -33,14 +35,19 @@ def parse_duration(text: object) -> int:
     """Milliseconds in a text such as "2y 10d"."""
     if str(text).strip() == "0":
         return 0
-    example = 'write a number and a unit (ms, s, min, h, d, w or y), such as "2y 10d"'
     if not isinstance(text, str) or len(text) > 100:
-        raise InputError(f"{str(text)[:100]} is not a duration; {example}")
+        raise InputError(f"{str(text)[:100]} is not a duration; {_ADVICE}")
+    return _milliseconds(text)
+
+
+# A study validates the same few texts again for every run.
+@lru_cache(maxsize=1024)
+def _milliseconds(text: str) -> int:
     words = text.strip().casefold()
     if words.startswith("-"):
         raise InputError(f"a duration cannot be negative, but this is {text!r}")
     if not words or _TERM.sub("", words):
-        raise InputError(f"{text!r} is not a duration; {example}")
+        raise InputError(f"{text!r} is not a duration; {_ADVICE}")
     total = sum(Fraction(number) * _unit(unit) for number, unit in _TERM.findall(words))
     if total > LONGEST:
         raise InputError(f"{text!r} is longer than the limit of {format_duration(LONGEST)}")
