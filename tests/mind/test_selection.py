@@ -41,7 +41,8 @@ def wealth(life):
 
 @pytest.fixture(scope="module")
 def attached():
-    return bonded()
+    # In its first months a structure's size is mostly luck.
+    return bonded(duration="1y")
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +65,7 @@ def test_a_stranger_grows_nothing():
 
 
 def test_conflict_leaves_a_poorer_structure(attached):
-    quarrelsome = bonded(figure={"conflict": 0.3})
+    quarrelsome = bonded(figure={"conflict": 0.3}, duration="1y")
     assert quarrelsome.of("transfer", detail="reinforcer.hurt")
     assert 0 < wealth(quarrelsome) < wealth(attached) / 2
 
@@ -97,7 +98,7 @@ def test_each_part_has_a_switch(switch, role, left):
 
 
 def test_discovery_needs_no_currency():
-    life = bonded({"value": {"kind": "fixed"}}, duration="20d")
+    life = bonded({"value": {"kind": "fixed"}}, duration="60d")
     assert roles(life)["generactivator"] > 10
 
 
