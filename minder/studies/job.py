@@ -12,7 +12,7 @@ from minder.running.catalogue import changed
 from minder.running.simulation import Simulation
 from minder.spec.errors import InputError
 from minder.studies.fingerprint import fingerprint
-from minder.studies.probes import Probe, Series, Unmeasurable, anchor, query
+from minder.studies.probes import Probe, Series, Unmeasurable
 from minder.trace.columns import Rows
 from minder.trace.measures import Query, Tally
 from minder.worlds.life.scenario import Scenario
@@ -67,7 +67,7 @@ def perform(job: Job) -> Record:
 def _measure(job: Job) -> Record:
     scenario, architecture = job.specifications()
     probed = [_queries(probe, scenario) for probe in job.probes]
-    origin, points = _points(job.series, scenario)
+    origin, points = job.series.queries(scenario) if job.series else (0, [])
     wanted = [*(q for queries in probed for q in queries), *(q for _, q in points)]
     tally = Tally(wanted, UNIT, architecture.value.has_currency)
     simulation = Simulation(scenario, architecture, job.seed)
@@ -87,15 +87,6 @@ def _queries(probe: Probe, scenario: Scenario) -> list[Query]:
     except Unmeasurable:
         # A factor may shorten some runs or drop an event, and their other measures still count.
         return []
-
-
-def _points(series: Series | None, scenario: Scenario) -> tuple[int, list[tuple[int, Query]]]:
-    if series is None:
-        return 0, []
-    origin, bins = series.bins(scenario)
-    _, who = anchor(scenario, series.since)
-    selections = enumerate((series.measures or {}).values())
-    return origin, [(i, query(s, scenario, who, *window)) for i, s in selections for window in bins]
 
 
 def _value(results: list[float | None]) -> float | None:

@@ -21,7 +21,7 @@ from minder.spec.settings import split_path
 from minder.spec.validation import author, validated
 from minder.studies.claims import condition_of
 from minder.studies.design import Cell, Design
-from minder.studies.probes import Probe, Unmeasurable, anchor, query
+from minder.studies.probes import Probe, Unmeasurable
 from minder.studies.sensitivity import sample
 from minder.studies.specification import Study
 from minder.worlds.life.scenario import Scenario
@@ -139,9 +139,7 @@ def _check_conditions(design: Design) -> None:
                 raise misses[0]
     with design.blame(("series",)):
         for life in lives:
-            design.series.bins(life)
-            for selection in (design.series.measures or {}).values():
-                query(selection, life, anchor(life, design.series.since)[1], 0, 1)
+            design.series.queries(life)
 
 
 def _misses(probe: Probe, life: Scenario) -> Unmeasurable | None:

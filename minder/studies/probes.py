@@ -41,13 +41,13 @@ class Probe(Selection):
     """Divide by the measure in this other window."""
 
     def queries(self, scenario: Scenario) -> list[Query]:
-        origin, who = anchor(scenario, self.since)
+        origin, who = _anchor(scenario, self.since)
         windows = [self.window or [0, scenario.duration - origin], *filter(None, [self.versus])]
         for start, end in windows:
             if origin + start < 0 or origin + end > scenario.duration or end <= start:
                 span = f"{format_offset(origin + start)} to {format_offset(origin + end)}"
                 raise Unmeasurable(f"the window from {span} is not within the run")
-        return [query(self, scenario, who, origin + a, origin + b) for a, b in windows]
+        return [_query(self, scenario, who, origin + a, origin + b) for a, b in windows]
 
 
 class Series(Spec):
@@ -60,18 +60,23 @@ class Series(Spec):
     measures: Annotated[dict[Name, Selection], Field(max_length=100)] | None = None
     """Left out: surfacings, goals, cue_flow, valence, and surfacings about the first figure."""
 
-    def bins(self, scenario: Scenario) -> tuple[int, list[tuple[int, int]]]:
-        """The origin, and the bins. Those at the ends are cut to fit the run."""
+    def queries(self, scenario: Scenario) -> tuple[int, list[tuple[int, Query]]]:
+        """The origin, and a query for each measure and bin, beside the index of its measure.
+
+        The bins at the ends are cut to fit the run.
+        """
         duration = scenario.duration
         every = self.every or next(w for w in _BIN_WIDTHS if duration / w <= _AUTOMATIC_BINS)
         if duration / every > MOST_BINS:
             raise InputError(f"gives {duration // every:,} bins; the limit is {MOST_BINS:,}")
-        origin, _ = anchor(scenario, self.since)
+        origin, who = _anchor(scenario, self.since)
         starts = range(-(-origin % every), duration, every)
-        return origin, [(max(0, start), min(duration, start + every)) for start in starts]
+        bins = [(max(0, start), min(duration, start + every)) for start in starts]
+        wholes = [_query(s, scenario, who, 0, duration) for s in (self.measures or {}).values()]
+        return origin, [(i, q._replace(window=w)) for i, q in enumerate(wholes) for w in bins]
 
 
-def anchor(scenario: Scenario, since: str | None) -> tuple[int, str | None]:
+def _anchor(scenario: Scenario, since: str | None) -> tuple[int, str | None]:
     """The time of the first script event of that label or kind, and its figure."""
     first_figure = next(iter(enabled(scenario.figures)), None)
     if since is None:
@@ -83,7 +88,7 @@ def anchor(scenario: Scenario, since: str | None) -> tuple[int, str | None]:
     raise Unmeasurable(unknown("script event", since, names))
 
 
-def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
+def _query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
     about = (who or FIGURE) if chosen.about == FIGURE else chosen.about
     figures, motives = enabled(scenario.figures), scenario.motives()
     return query_for(chosen.measure, about, (start, end), chosen.subject, figures, motives)

@@ -118,17 +118,22 @@ class Scenario(Spec):
         for time, phase, index, event in sorted(steps, key=lambda step: step[:3]):
             who, kind = event.who or "", str(event.event)
             reasons = apart[who]
-            before = max(reasons.values(), default="return", key=["absence", "loss"].index)
+            before = _standing(reasons)
             if phase == 2:
                 reasons.pop(index, None)
             elif kind == "return":
                 reasons.clear()
             elif kind != "gain":
                 reasons[index] = kind
-            after = max(reasons.values(), default="return", key=["absence", "loss"].index)
+            after = _standing(reasons)
             if time <= self.duration and (kind == "gain" or after != before):
                 turns.append((time, kind if kind == "gain" else after, who))
         return turns
+
+
+def _standing(reasons: dict[int, str]) -> str:
+    """The gravest of the reasons that keep a figure away, or "return" if there is none."""
+    return max(reasons.values(), default="return", key=["absence", "loss"].index)
 
 
 def _partial(section: str, entry: Any) -> bool:
