@@ -11,9 +11,9 @@ ROOT = Path(__file__).parents[1]
 
 # No noise, no chance of a return, and round step times.
 PLAIN = {
-    "reactive": {"noise": 0, "persistence": 0},
+    "reactive": {"noise": 0, "persistence": 0, "wishing": 0},
     "deliberative": {"decide": "1min", "expand": "1min", "schedule": "1min", "switch": "1min"},
-    "filter": {"load_gain": 0},
+    "filter": {"load_gain": 0, "task_gain": 0.65},
     "value": {"kind": "fixed"},
 }
 # An economy in which nothing costs anything until a test says so.
@@ -24,7 +24,9 @@ FREE = {
     "production_bid": 0,
     "management_fee": 0,
     "management_bid": 0,
+    "action_bid": 0,
     "aide_bid": 0,
+    "ceiling": 0.85,
 }
 
 

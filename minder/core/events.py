@@ -16,7 +16,7 @@ Kind = Literal[
     "satisfy", "fail",
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
-    "strategy",
+    "strategy", "defer",
     # The selective system and its graph
     "deselect", "sink", "rise", "assume", "accept",
 ]  # fmt: skip

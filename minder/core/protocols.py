@@ -46,6 +46,9 @@ class Senses(Protocol):
     def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
         """An outcome that arrives by itself and not as the answer to an action."""
 
+    def instruct(self, about: str, time: int, cause: int) -> None:
+        """A request not to think about a figure for that long."""
+
     def sleep(self, asleep: bool, cause: int) -> None: ...
 
 
@@ -80,6 +83,9 @@ class Valuation(Protocol):
 
     def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
         """A motivator has had this much of management's time, with these substates helping."""
+
+    def act(self, producer: Substate, cause: int) -> None:
+        """An action has been carried out for its motivator."""
 
     def credit(
         self,

@@ -8,7 +8,10 @@ from pydantic import Field
 
 from minder.spec.fields import Amount, Duration, Name, OneOrMore, Share, Span, Spec, Text, written
 
-FATES = ("failed", "lapsed", "achieved", "unimportant", "impossible", "denied", "hopeless")
+FATES = (
+    "failed", "lapsed", "achieved", "unimportant", "impossible", "denied", "hopeless",
+    "unalterable",
+)  # fmt: skip
 """Signals from the mind itself, on how a motivator ended unsatisfied."""
 ACCEPTED = "accepted"
 """The signal that a substate has taken in news of its figure."""
@@ -18,6 +21,8 @@ OVERDUE = "overdue"
 """The cue that a predictive model raises when contact does not come."""
 GONE = "gone"
 """The fact about a figure that ends a predictive model's expectations."""
+FAILING = "failing"
+"""The fact about a figure that warns of their being gone."""
 SELF = "self"
 """What a second-order motivator is about."""
 

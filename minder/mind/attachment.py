@@ -90,10 +90,17 @@ class Attachments:
 
     def bias(self, motivator: Motivator) -> float:
         """What the figure's evaluator adds to the importance of a motivator."""
+        return self._bias * self._favour(motivator)
+
+    def precedence(self, motivator: Motivator) -> float:
+        """What it adds to the claim to be decided first."""
+        return self._favour(motivator) if self._parameters.precedence else 0.0
+
+    def _favour(self, motivator: Motivator) -> float:
         structure = self.structures.get(motivator.about)
         if structure is None or structure.evaluator is None:
             return 0.0
-        return self._bias * self._mind.valuation.strength(structure.evaluator)
+        return self._mind.valuation.strength(structure.evaluator)
 
     def dwell(self, motivator: Motivator) -> int:
         """The management time that a producer's strength claims for reasoning about its figure."""
@@ -124,7 +131,10 @@ class Attachments:
             return
         if self._mind.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
-            structure.prediction = self._record("predict", model.name, model.about, cause, wait)
+            structure.prediction = self._record(
+                "predict", model.name, model.about, cause, wait,
+                detail="outdated" if model.assumes else None,
+            )  # fmt: skip
             self._mind.schedule.after(wait, self._check, structure, model, structure.prediction)
 
     def _check(self, structure: Structure, model: Substate, prediction: int) -> None:

@@ -15,6 +15,9 @@ from minder.mind.parameters import DeliberativeParameters
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
+# Deciding keeps a millisecond, so that time always advances.
+_UNLIMITED = {"capacity": 1_000_000, "decide": 1, "preemption": False}
+
 
 class Management:
     def __init__(self, mind: "Mind", parameters: DeliberativeParameters) -> None:
@@ -24,8 +27,11 @@ class Management:
         self._undecided = mind.agenda.undecided
         self._adopted = mind.agenda.adopted
         self._postponed = mind.agenda.postponed
+        if parameters.unlimited:
+            parameters = parameters.model_copy(update=_UNLIMITED)
         self._parameters = parameters
-        self._capacity = parameters.capacity
+        self._unlimited = parameters.unlimited
+        self.capacity = self._capacity = parameters.capacity
         self._commitments = max(1, parameters.capacity - 1)
         self._decide_time = parameters.decide
         self._expand_time = parameters.expand
@@ -72,11 +78,11 @@ class Management:
                 return self._begin_deciding()
             if self._revisions:
                 self._finish = self._revise
-                return mind.revision.takes
+                return 0 if self._unlimited else mind.revision.takes
             if self._postponed and len(self._adopted) < self._commitments:
                 self._recall(now)
                 continue
-            if not self._adopted:
+            if not self._adopted or self._unlimited:
                 break
             motivator = self._chosen
             if motivator is None:
@@ -100,6 +106,8 @@ class Management:
         held = len(self._undecided) + len(self._adopted)
         manner = "returns" if motivator.returning else "interrupts" if held else None
         motivator.state = "surfaced"
+        motivator.pressure += insistence - max(motivator.surfaced_at, motivator.insistence)
+        motivator.surfaced_at = insistence
         motivator.latest = agenda.latest = surfacing = self._record(
             "surface", motivator.name, motivator.about, motivator.latest, insistence, motivator.id,
             manner,
@@ -203,13 +211,13 @@ class Management:
     # The steps
 
     def _claim(self, motivator: Motivator) -> float:
-        return motivator.insistence + self._mind.attachments.bias(motivator)
+        return motivator.insistence + self._mind.attachments.precedence(motivator)
 
     def _begin_deciding(self) -> int:
         undecided = self._undecided
         motivator = undecided[0] if len(undecided) == 1 else max(undecided, key=self._claim)
         self._current, self._finish = motivator, self._decide
-        if motivator.about is None:
+        if motivator.about is None or self._unlimited:
             return self._decide_time
         return self._decide_time + self._mind.attachments.dwell(motivator)
 
@@ -242,14 +250,20 @@ class Management:
         self._adopted.append(motivator)
         motivator.state = "adopted"
         motivator.latest = self._record(
-            "adopt", motivator.name, motivator.about, motivator.latest, importance, motivator.id
-        )
+            "adopt", motivator.name, motivator.about, motivator.latest, importance, motivator.id,
+            "outdated" if motivator.assumes else None,
+        )  # fmt: skip
         mind.meta.note_commitment(motivator.merit, motivator.latest)
+        if self._unlimited:
+            self._expand()
+            mind.execution.follow(motivator, self._recorder)
 
     def _objection(self, motivator: Motivator, importance: float) -> str | None:
         beliefs, plan = self._mind.beliefs, motivator.plan
         about, assumes = motivator.about, motivator.assumes
         if plan.hopeless and beliefs.hold(plan.hopeless, about, assumes):
+            if motivator.wish:
+                return "unalterable"
             agreed = beliefs.hold(plan.hopeless, about, motivator.producer.assumes)
             return "hopeless" if agreed else "denied"
         if plan.done and beliefs.hold(plan.done, about, assumes):

@@ -43,6 +43,17 @@ class Execution:
             motivator.step, motivator.remaining = step, step.takes
         return step
 
+    def follow(self, motivator: Motivator, recorder: Recorder) -> None:
+        """See a plan through beside whatever else is going on."""
+        step = self.next_step(motivator, recorder)
+        if step is not None:
+            self._mind.schedule.after(step.takes, self._follow_on, motivator, recorder)
+
+    def _follow_on(self, motivator: Motivator, recorder: Recorder) -> None:
+        self.complete_step(motivator, recorder)
+        if motivator.state != "ended":
+            self.follow(motivator, recorder)
+
     def complete_step(self, motivator: Motivator, recorder: Recorder) -> None:
         """The action's time is up, and the world says what came of it."""
         step, motivator.step = motivator.step, None
@@ -51,6 +62,7 @@ class Execution:
             step, motivator.producer, motivator.about, motivator.suppliers, motivator.id,
             motivator.latest, recorder,
         )  # fmt: skip
+        motivator.producer.valuation.act(motivator.producer, motivator.latest)
         if not outcome.succeeded:
             self._end(motivator, "fail", outcome if outcome.signal else _FAILED, recorder)
         elif step.finishes:

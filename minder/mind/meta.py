@@ -1,7 +1,7 @@
 """Meta-management: watches management and the circulation of value, and moves the threshold."""
 
 from collections.abc import Callable, Mapping
-from math import exp
+from math import exp, inf
 
 from simpy.events import ProcessGenerator
 
@@ -18,7 +18,7 @@ _LOAD_STEPS = 5
 
 
 class MetaManagement:
-    """It has two levers: `set_threshold`, and `prompt` for a norm. Neither moves CUE."""
+    """Its levers are `set_threshold`, `prompt` for a norm, and `reluctance`. None moves CUE."""
 
     def __init__(
         self,
@@ -34,7 +34,8 @@ class MetaManagement:
         self._env = env
         self._parameters = parameters.meta
         self._filter = parameters.filter
-        self._capacity = parameters.deliberative.capacity
+        deliberative = parameters.deliberative
+        self._capacity = inf if deliberative.unlimited else deliberative.capacity
         self._important = parameters.meta.important
         self._agenda = agenda
         self.valency = valency
@@ -83,6 +84,20 @@ class MetaManagement:
         ):
             self._timer.move(0)
 
+    def instruct(self, about: str, time: int, cause: int) -> None:
+        """Suppress on request, as in an experiment."""
+        if self._parameters.enabled and self._parameters.suppression:
+            self._perturbances.suppress(about, about, self._env.now + time, cause)
+            self.resting = False
+            self._timer.move(0)
+
+    def reluctance(self, about: str | None) -> float:
+        """The probability that it puts off work on news. It rises with the pain that it reads."""
+        if about in self._perturbances.suppressed:
+            return 1.0
+        tone = self.valency.tone if self.valency else None
+        return 1 - exp(self._parameters.avoidance * min(0.0, tone or 0.0))
+
     def _watch(self) -> ProcessGenerator:
         period, agenda, perturbances = self._parameters.review, self._agenda, self._perturbances
         delay: int | None = period
@@ -109,6 +124,7 @@ class MetaManagement:
         if perturbances.suppression is not None and now >= perturbances.suppressed_until:
             release = self._record("release", None, None, perturbances.suppression)
             perturbances.suppression = None
+            perturbances.suppressed.clear()
             self._raise("suppression", 0.0, release)
         if perturbances.topics:
             perturbances.review(now, self._asleep)

@@ -43,6 +43,7 @@ class Mind:
         self.valuation = valuation
         self.recorder = recorder
         self.asleep = False
+        self._astray = parameters.selection.credit == "random"
         self.beliefs = Beliefs()
         self.agenda = Agenda()
         self.schedule = Schedule(env)
@@ -121,6 +122,9 @@ class Mind:
         if self.meta.resting:
             self.meta.stir()
 
+    def instruct(self, about: str, time: int, cause: int) -> None:
+        self.meta.instruct(about, time, cause)
+
     def sleep(self, asleep: bool, cause: int) -> None:
         self.asleep = asleep
         self.filter.open = False
@@ -134,12 +138,18 @@ class Mind:
         event = self.reactive.recorder.event("cue", cue.name, cue.about, cause)
         self.reactive.react(cue, event, None, suppliers)
 
-    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
+    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> bool:
+        """False if the credit went astray."""
         producer = motivator.producer
+        if self._astray and producer.role != "norm":
+            if (payee := self.selection.bystander(producer)) is not None:
+                self.valuation.credit(outcome, (payee,), (), cause)
+            return False
         chain: tuple[Substate, ...] = (producer,)
         if motivator.suppliers:
             chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
         producer.valuation.credit(outcome, chain, producer.aides, cause)
+        return True
 
     def conclude(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
         """A motivator has ended, one way or another."""
@@ -154,8 +164,8 @@ class Mind:
             return
         if outcome.succeeded:
             producer.lineage.sated_until = self.env.now + producer.lineage.satiates
-        self.credit(motivator, outcome, cause)
-        self.selection.evaluate(producer, outcome, cause)
+        if self.credit(motivator, outcome, cause):
+            self.selection.evaluate(producer, outcome, cause)
         if tested or (producer.assumes and outcome.succeeded):
             self.revision.confront((producer, *producer.aides), cause)
 

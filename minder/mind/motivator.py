@@ -15,6 +15,7 @@ from minder.spec.units import HOUR
 
 # "automatic" bypasses the filter and management, and "ended" is any way of being over.
 LifeStage = Literal["waiting", "surfaced", "adopted", "postponed", "automatic", "ended"]
+WISH = "wish-otherwise"
 
 
 @dataclass(slots=True, eq=False)
@@ -75,8 +76,9 @@ class Generactivator(Substate):
 class Motivator:
     __slots__ = (
         "about", "assumes", "attended", "born", "deadline", "expanded", "id", "importance",
-        "insistence", "latest", "merit", "name", "plan", "producer", "rated", "remaining",
-        "returning", "state", "step", "suppliers", "ticket", "urgency",
+        "insistence", "latest", "merit", "name", "plan", "pressure", "producer", "rated",
+        "remaining", "returning", "state", "step", "suppliers", "surfaced_at", "ticket", "urgency",
+        "wish",
     )  # fmt: skip
 
     def __init__(
@@ -88,6 +90,8 @@ class Motivator:
         now: int,
         suppliers: tuple[Substate, ...],
         returning: bool,
+        wish: bool,
+        pressure: float,
     ) -> None:
         self.id = id
         self.latest = id
@@ -98,6 +102,8 @@ class Motivator:
         self.plan = producer.plan
         self.state: LifeStage = "waiting"
         self.insistence = insistence
+        self.surfaced_at = insistence
+        """Its insistence when it passed the filter."""
         self.urgency = producer.urgency
         self.merit = merit
         """What an unbiased assessment would find."""
@@ -108,6 +114,10 @@ class Motivator:
         self.suppliers = suppliers
         self.returning = returning
         """Whether it comes back after a rejection."""
+        self.wish = wish
+        """Whether it wants the past to be otherwise."""
+        self.pressure = pressure
+        """How much of its insistence has come from waiting, its forerunners' included."""
         self.assumes: Mapping[str, bool] = NO_ASSUMPTIONS
         self.expanded = False
         self.step: Step | None = None
@@ -123,7 +133,7 @@ class Motivator:
 
     @property
     def attitude(self) -> str:
-        return self.producer.attitude
+        return WISH if self.wish else self.producer.attitude
 
     @property
     def commitment(self) -> str:

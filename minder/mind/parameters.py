@@ -1,6 +1,6 @@
 """The tables of an architecture that shape the mind."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import Field
 
@@ -21,6 +21,10 @@ class ReactiveParameters(Spec):
     """An unsatisfied motivator is produced again with this probability times its insistence."""
     recurrence: Span = written("30min")
     """The mean wait before that."""
+    carry_over: Share = 1.0
+    """The share of the urgency gained in waiting that a motivator still has when it returns."""
+    wishing: Share = 0.5
+    """The probability that a substate which knows its goal is hopeless only wishes it otherwise."""
     habits: bool = True
     """Whether a well-practised substate sinks into an automatic reaction."""
     practice: Count = 40
@@ -40,15 +44,17 @@ class FilterParameters(Spec):
     """Whether a waiting motivator grows more insistent."""
     load_gain: Gain = 0.2
     """What a full load adds to the threshold."""
-    task_gain: Gain = 0.65
+    task_gain: Gain = 0.95
     """What an important task adds, times its importance."""
-    suppression_gain: Gain = 0.35
+    suppression_gain: Gain = 0.6
     """What suppression adds."""
 
 
 class DeliberativeParameters(Spec):
     """Management."""
 
+    unlimited: bool = False
+    """A control: it holds any number, thinks in no time, and follows all its plans at once."""
     capacity: Annotated[int, Field(ge=1, le=1000)] = 3
     """Motivators held at once. One place is kept free of commitments, for deciding."""
     preemption: bool = True
@@ -92,6 +98,8 @@ class MetaParameters(Spec):
     """How long each strategy against perturbance is given, suppression included."""
     suppression: bool = True
     """Whether it raises the threshold against a perturbance that is not pleasant."""
+    avoidance: Gain = 0.07
+    """Work on painful news is put off with probability 1 - exp(-avoidance * pain in CUE a day)."""
     second_order: bool = True
     """Whether norms produce motivators about the mind's own states."""
     last_resort: bool = True
@@ -101,6 +109,8 @@ class MetaParameters(Spec):
 class SelectionParameters(Spec):
     """The selective cycle. `value.discovery` switches breeding on and off."""
 
+    credit: Literal["earned", "random"] = "earned"
+    """With "random", a control, each outcome is credited to some other substate."""
     bond: Share = 0.4
     """The strength at which a rewarded substate seeds an attachment structure."""
     spread: Share = 0.7
@@ -131,7 +141,9 @@ class AttachmentParameters(Spec):
     evaluators: bool = True
     """Whether a biased evaluator grows."""
     bias: Share = 0.3
-    """What an evaluator of full strength adds to importance, and to the claim to go first."""
+    """What an evaluator of full strength adds to importance."""
+    precedence: bool = True
+    """Whether motivators about a figure are decided first, as far as its evaluator is strong."""
     learnt_reinforcers: bool = True
     """Whether a response from the figure comes to be rewarding in itself."""
 
@@ -143,9 +155,11 @@ class RevisionParameters(Spec):
     """If true, every substate takes in news at once and at no cost in attention."""
     takes: Duration = written("4min")
     """The management time for one attempt at revision."""
-    resistance: Annotated[float, Field(ge=0, le=1e6)] = 125.0
+    resistance: Annotated[float, Field(ge=0, le=1e6)] = 75.0
     """A substate takes in news after 1 + resistance * strength attempts."""
-    slip: Share = 0.15
+    preparation: Share = 0.8
+    """The share of the attempts spent on a warning that count towards the news itself."""
+    slip: Share = 0.05
     """The probability that management goes along with an outdated assumption."""
 
 

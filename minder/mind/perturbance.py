@@ -55,6 +55,8 @@ class Perturbances:
         self.suppression: int | None = None
         """The event that began the suppression now in force."""
         self.suppressed_until = 0
+        self.suppressed: set[str] = set()
+        """The topics that it is aimed at."""
 
     def count_return(self, name: str, about: str | None, surfacing: int, now: int) -> bool:
         """True if this makes a new perturbance."""
@@ -84,6 +86,11 @@ class Perturbances:
             elif topic.onset is not None and topic.counted >= topic.verdict_at and not asleep:
                 self._try_next_strategy(topic, topic.onset, now)
 
+    def suppress(self, name: str, about: str | None, until: int, cause: int) -> None:
+        self.suppression = self._record("suppress", name, about, cause)
+        self.suppressed_until = max(self.suppressed_until, until)
+        self.suppressed.add(name)
+
     def answer(self, state: str, about: str | None, cause: int) -> None:
         """Call on every norm that speaks to a state."""
         for name in self._norms_on(state):
@@ -105,8 +112,7 @@ class Perturbances:
             return
         topic.tried.append(strategy)
         if strategy == _SUPPRESSION:
-            self.suppression = self._record("suppress", topic.name, topic.about, onset)
-            self.suppressed_until = topic.verdict_at
+            self.suppress(topic.name, topic.about, topic.verdict_at, onset)
             return
         attempt = self._call_on(strategy, topic.about, onset)
         if self._norms[strategy].last_resort:

@@ -9,7 +9,7 @@ from minder.core.protocols import Cue, Outcome
 from minder.core.streams import Draw, exponential
 from minder.core.substate import Substate
 from minder.mind.execution import LAPSED
-from minder.mind.motivator import Generactivator, Motivator
+from minder.mind.motivator import WISH, Generactivator, Motivator
 from minder.mind.parameters import ReactiveParameters
 from minder.mind.plans import Step
 
@@ -98,6 +98,7 @@ class ReactiveLayer:
         importance: float | None = None,
         suppliers: tuple[Substate, ...] = (),
         returning: bool = False,
+        pressure: float = 0.0,
     ) -> None:
         """Generate a motivator, or re-rate the one that the producer already has."""
         mind = self._mind
@@ -116,22 +117,30 @@ class ReactiveLayer:
         if insistence is None:
             mind.selection.deselect(producer, cause)
             return
-        insistence += self._noise * (2 * self._draw() - 1)
+        insistence += pressure + self._noise * (2 * self._draw() - 1)
         if insistence < 0.0:
             insistence = 0.0
         if motivator is not None:
             self._rerate(motivator, insistence, now, cause)
             return
+        hopeless = producer.plan.hopeless
+        wish = (
+            bool(hopeless)
+            and mind.beliefs.hold(hopeless, producer.about, producer.assumes)
+            and self._draw() < self._parameters.wishing
+        )
         id = self._record(
             "generate", producer.name, producer.about, cause, insistence, NO_EVENT,
-            producer.attitude, producer.urgency,
+            WISH if wish else producer.attitude, producer.urgency,
         )  # fmt: skip
         merit = producer.importance if importance is None else importance
-        motivator = Motivator(id, producer, insistence, merit, now, suppliers, returning)
+        motivator = Motivator(
+            id, producer, insistence, merit, now, suppliers, returning, wish, pressure
+        )
         producer.motivator = self.motivators[id] = motivator
         if when:
             self._guarded[id] = motivator
-        if producer.automatic and not mind.asleep:
+        if producer.automatic and not mind.asleep and not wish:
             self._start_habit(motivator)
             return
         mind.filter.offer(motivator, now)
@@ -140,7 +149,9 @@ class ReactiveLayer:
 
     def _rerate(self, motivator: Motivator, guess: float, now: int, cause: int) -> None:
         filter = self._mind.filter
-        motivator.insistence = max(guess, filter.insistence(motivator, now))
+        grown = filter.insistence(motivator, now)
+        motivator.pressure = max(0.0, grown - guess)
+        motivator.insistence = max(guess, grown)
         motivator.rated = now
         motivator.latest = self._record(
             "rerate", motivator.name, motivator.about, cause, motivator.insistence, motivator.id,
@@ -173,15 +184,17 @@ class ReactiveLayer:
             self._guarded.pop(motivator.id, None)
 
     def persist(self, motivator: Motivator, rejected: bool, cause: int) -> None:
-        """An unsatisfied motivator may well be produced again."""
-        parameters = self._parameters
-        if self._draw() < parameters.persistence * min(1.0, motivator.insistence):
-            delay = 1 + int(exponential(self._draw, parameters.recurrence))
-            self._after(delay, self._recur, motivator.producer, motivator.merit, rejected, cause)
+        """An unsatisfied motivator may well be produced again, the more so if it had to wait."""
+        parameters, draw = self._parameters, self._draw
+        if draw() < parameters.persistence * min(1.0, motivator.surfaced_at):
+            delay = 1 + int(exponential(draw, parameters.recurrence))
+            self._after(delay, self._recur, motivator, rejected, cause)
 
-    def _recur(self, producer: Generactivator, merit: float, rejected: bool, cause: int) -> None:
+    def _recur(self, former: Motivator, rejected: bool, cause: int) -> None:
+        producer = former.producer
         if producer.selected and producer.motivator is None:
-            self.produce(producer, cause, merit, (), rejected)
+            pressure = former.pressure * self._parameters.carry_over
+            self.produce(producer, cause, former.merit, (), rejected, pressure)
 
     def _start_habit(self, motivator: Motivator) -> None:
         motivator.state = "automatic"
@@ -190,17 +203,7 @@ class ReactiveLayer:
             "habit", motivator.name, motivator.about, motivator.id, nan, motivator.id,
             motivator.plan.name,
         )  # fmt: skip
-        self._continue_habit(motivator)
-
-    def _continue_habit(self, motivator: Motivator) -> None:
-        step = self._mind.execution.next_step(motivator, self.recorder)
-        if step is not None:
-            self._after(step.takes, self._finish_habit_step, motivator)
-
-    def _finish_habit_step(self, motivator: Motivator) -> None:
-        self._mind.execution.complete_step(motivator, self.recorder)
-        if motivator.state == "automatic":
-            self._continue_habit(motivator)
+        self._mind.execution.follow(motivator, self.recorder)
 
     def _ring(self, alarm: Alarm, about: str | None, cause: int) -> None:
         if not alarm.ringing:

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from minder.core.protocols import Outcome
-from minder.core.repertoire import ACCEPTED
+from minder.core.repertoire import ACCEPTED, FAILING
 from minder.core.streams import Draw
 from minder.core.substate import Substate
 from minder.mind.beliefs import NO_ASSUMPTIONS
@@ -25,6 +25,7 @@ class Revision:
         self.takes = parameters.takes
         self._draw = draw
         self._record = mind.recorder("deliberative").event
+        self._defer = mind.recorder("meta").event
 
     def break_news(self, root: Substate, fact: str, holds: bool, cause: int) -> None:
         """The belief at the root has changed. All below it go on as before."""
@@ -46,7 +47,12 @@ class Revision:
     def confront(self, involved: Iterable[Substate], cause: int) -> None:
         """These substates have met the facts. Management works on what is out of date near them."""
         targets = [target for s in involved if (target := self._frontier(s)) is not None]
-        if targets:
+        if not targets:
+            return
+        reluctance = self._mind.meta.reluctance(targets[0].about)
+        if reluctance and self._draw() < reluctance:
+            self._defer("defer", targets[0].name, targets[0].about, cause, reluctance)
+        else:
             self._mind.management.ask_revision(partial(self._attempt, targets, cause))
 
     def _frontier(self, substate: Substate) -> Substate | None:
@@ -72,8 +78,11 @@ class Revision:
                     self._accept(substate, attempt)
 
     def _accept(self, substate: Substate, cause: int) -> None:
+        warned = substate.assumes == {FAILING: False}
+        prepared = int(substate.doubt * self._parameters.preparation) if warned else 0
         for fact, assumed in list(substate.assumes.items()):
             acceptance = self._graph.accept(substate, fact, cause)
             # Only what has come to be so costs anything; that it no longer is, is a relief.
             if not assumed:
                 self._mind.valuation.credit(_ACCEPTED, (substate,), (), acceptance)
+        substate.doubt = prepared

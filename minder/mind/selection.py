@@ -50,6 +50,14 @@ class Selection:
         self._valuation.endow(substate, donor, birth)
         return birth
 
+    def bystander(self, earner: Substate) -> Substate | None:
+        """Any other substate of the economy, at random."""
+        outside = ("norm", "reinforcer")
+        others = [
+            s for s in self._graph.substates.values() if s is not earner and s.role not in outside
+        ]
+        return pick(self._draw, others) if others else None
+
     def install_reinforcers(self, cause: int) -> None:
         for name, declared in self._repertoire.reinforcers.items():
             reinforcer = Substate(f"reinforcer.{name}", "reinforcer", innate=True)

@@ -19,7 +19,7 @@ from minder.value.libidinal import LibidinalEconomy
 from minder.worlds.life.scenario import Scenario
 from minder.worlds.life.world import Life
 
-MODEL_VERSION = 1
+MODEL_VERSION = 2
 """Raised whenever the same specifications and seed would give other events."""
 
 AGENT = "mind"

@@ -16,6 +16,8 @@ _FIRSTS = {
     ("rise", None): "A habit to do with {about} has failed too often, and needs attention again.",
     ("reject", "denied"): "A motivator that still counts on {about} surfaces and is rejected.",
     ("reject", "hopeless"): "A substate that knows better longs for {about} all the same.",
+    ("reject", "unalterable"): "A wish surfaces that it had gone otherwise with {about}.",
+    ("defer", None): "Meta-management puts off taking in the news of {about}.",
     ("perturbance", "negative"): "Thoughts of {about} keep returning: a painful perturbance.",
     ("perturbance", "positive"): "Thoughts of {about} keep returning: a joyful perturbance.",
     ("perturbance", None): "Thoughts of {about} keep returning: a perturbance with no tone.",
@@ -67,7 +69,7 @@ class Story:
         self, time: int, label: str, about: str | None, event: str, value: float | None
     ) -> None:
         text = script_sentence(label, about, event, value)
-        if about in self._told and event != "cue":
+        if about in self._told and event not in ("cue", "suppress", "suppress-end"):
             self._told[about] &= {"bond"}
             if event in ("loss", "absence"):
                 text += f" {self.sizes[about]} substates have to do with {about}."

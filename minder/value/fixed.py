@@ -31,6 +31,9 @@ class Fixed:
     def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
         pass
 
+    def act(self, producer: Substate, cause: int) -> None:
+        pass
+
     def credit(
         self, outcome: Outcome, chain: Sequence[Substate], aides: Sequence[Substate], cause: int
     ) -> None:

@@ -33,6 +33,7 @@ class LibidinalEconomy:
         self._production_bid = parameters.production_bid
         self._management_fee = units(parameters.management_fee) / HOUR
         self._management_bid = parameters.management_bid
+        self._action_bid = parameters.action_bid
         self._reinforcers: dict[str | None, list[tuple[str, int, float]]] = {}
         for name, reinforcer in reinforcers.items():
             terms = (f"reinforcer.{name}", units(reinforcer.pays), reinforcer.forfeits)
@@ -83,6 +84,10 @@ class LibidinalEconomy:
         for aide in aides:
             fee = int(self._wealth[aide.name] * self._parameters.aide_bid)
             self._ledger.spend(aide.name, PROCESSING, fee, aide.about, "management", cause)
+
+    def act(self, producer: Substate, cause: int) -> None:
+        fee = int(self._wealth[producer.name] * self._action_bid)
+        self._ledger.spend(producer.name, PROCESSING, fee, producer.about, "action", cause)
 
     def credit(
         self, outcome: Outcome, chain: Sequence[Substate], aides: Sequence[Substate], cause: int

@@ -18,7 +18,7 @@ class ValueParameters(Spec):
     """The strength of every substate under `fixed`."""
     half_strength: Annotated[Amount, Field(ge=0.001)] = 10.0
     """The wealth at which a substate's strength is one half."""
-    ceiling: Share = 0.85
+    ceiling: Share = 0.7
     """The insistence that a very rich substate approaches."""
     matching_fee: Amount = 0.002
     """The price of being matched against a cue."""
@@ -28,9 +28,11 @@ class ValueParameters(Spec):
     """The share of its wealth that a producer pays on top of that."""
     management_fee: Amount = 0.1
     """The price of an hour of management."""
-    management_bid: Share = 0.0002
+    management_bid: Share = 0.0001
     """The share of its wealth that a producer pays on top, each time it is attended to."""
-    aide_bid: Share = 0.0003
+    action_bid: Share = 0.01
+    """The share of its wealth that a producer pays for each action, so that wealth levels off."""
+    aide_bid: Share = 0.0001
     """The share of its wealth that a means, evaluator or learnt reinforcer pays for each use."""
     brigade: Share = 0.2
     """The share of a reward that each link of a chain passes back to its supplier."""

@@ -4,7 +4,7 @@ import pytest
 
 import minder
 from minder.spec.units import DAY, HOUR
-from tests.lab import Life, fact, motive
+from tests.lab import FREE, Life, cue, fact, motive
 
 
 def times(life, **labels):
@@ -106,3 +106,27 @@ def test_an_account_is_built_round_the_loss_and_no_false_return():
     account = minder.run(scenario, detail="measures").account
     assert (account.courses[-1].title, account.uncharted) == ("Around the loss (x, 8d)", 2)
     assert account.courses[-1].periods[-1].end == 12 * DAY
+
+
+def test_a_family_evokes_the_cues_of_others_evenly():
+    home = {"rate": "0/d", "variants": 2, "skew": 5}
+    tour = {"rate": "900/d", "evokes": ["home", "song"]}
+    life = Life(cues={"home": home, "song": {"rate": "0/d"}, "tour": tour})
+    counts = Counter(event["subject"] for event in life.of("cue"))
+    assert counts == pytest.approx({"home.1": 300, "home.2": 300, "song": 300}, rel=0.2)
+
+
+def test_a_script_event_repeats_and_a_figure_changes():
+    life = Life(
+        {"value": FREE},
+        figures={"p": {"contact": "0/d", "responds": 1}},
+        generactivators={"a": motive("x", about="p")},
+        actions={"toil": {"reaches": "afar", "yields": "joy"}},
+        reinforcers={"r": {"on": "joy", "pays": 1}},
+        script=[
+            cue("1h", "x", every="2h", times=3),
+            {"at": "4h", "event": "change", "who": "p", "reward": 0.25},
+        ],
+    )
+    assert [time / HOUR for time in times(life)] == [1, 3, 5]
+    assert [amount for _, _, amount, _ in life.transfers()] == [1, 1, 0.25]

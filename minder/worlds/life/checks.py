@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 MOST_CUES = 200_000_000
 MOST_VARIANTS = 1_000_000
 MOST_COPIES = 100_000
+MOST_OCCURRENCES = 100_000
 
 
 class Checker:
@@ -102,6 +103,9 @@ class Checker:
                 active = min(span, seasons * entry.lasts) if entry.lasts else span
                 loads[section, name, "rate"] = copies * (entry.rate * active / DAY + seasons)
                 variants += copies * getattr(entry, "variants", 1)
+                for family in getattr(entry, "evokes", ()):
+                    self._check_evoked((section, name, "evokes"), family)
+                    variants += copies * scenario.cues[family].variants
                 if variants > MOST_VARIANTS:
                     raise KeyFault((section, name), f"over the limit of {MOST_VARIANTS:,} cues")
         if (total := sum(loads.values())) > MOST_CUES:
@@ -110,6 +114,13 @@ class Checker:
         each = sum(getattr(motive, "about", None) == FIGURE for _, motive in self._motives())
         if each * len(self._figures) > MOST_COPIES:
             raise KeyFault(("figures",), f"over the limit of {MOST_COPIES:,} motives about figures")
+
+    def _check_evoked(self, key: Key, name: str) -> None:
+        require(key, "family of cues", name, self._scenario.cues)
+        if self._scenario.cues[name].evokes:
+            raise KeyFault(
+                key, f"{name!r} has no cues of its own; name the families that it evokes"
+            )
 
     def _check_motive(self, key: Key, motive: Motive) -> None:
         for plan in motive.plan:
@@ -176,6 +187,10 @@ class Checker:
         watchers = (scenario.concerns, scenario.generactivators, scenario.alarms)
         watched = {cue for table in watchers for entry in table.values() for cue in entry.on}
         heeded = {signal for entry in scenario.reinforcers.values() for signal in entry.on}
+        if sum(event.times for event in scenario.script) > MOST_OCCURRENCES:
+            raise KeyFault(
+                ("script",), f"over the limit of {MOST_OCCURRENCES:,} events, with repeats"
+            )
         for index, event in enumerate(scenario.script):
             key = ("script", index)
             if event.who is not None:

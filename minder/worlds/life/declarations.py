@@ -99,6 +99,8 @@ class CueFamily(Recurring, Declaration):
     """The Zipf exponent of their frequencies. At 0 all are equally common."""
     about: str | None = None
     """A figure's name, or "figure" for one family for each figure."""
+    evokes: OneOrMore[str] = []
+    """Families whose cues it presents, all equally often, in place of cues of its own."""
 
 
 class Concern(Recurring, FirstOrder):
@@ -127,6 +129,9 @@ _EVENT_KEYS = {
     "loss": (("who",), ()),
     "absence": (("who",), ("lasts",)),
     "return": (("who",), ()),
+    "warning": (("who",), ()),
+    "change": (("who",), ("reward", "conflict")),
+    "suppress": (("who", "lasts"), ()),
     "gain": (("who", "amount"), ("signal",)),
     "cue": ((), ("cue", "who", "importance")),
     "task": (("lasts",), ("importance",)),
@@ -139,14 +144,16 @@ class ScriptEvent(Spec):
 
     at: Duration
     """When."""
-    event: Literal["loss", "absence", "return", "gain", "cue", "task", "fact"]
+    event: Literal[
+        "loss", "absence", "return", "warning", "change", "gain", "cue", "task", "suppress", "fact"
+    ]
     """What."""
     label: Text = ""
     """A name for it in the trace."""
     who: str | None = None
-    """The figure, for a loss, absence, return, gain or cue."""
+    """The figure that it concerns."""
     lasts: Span | None = None
-    """The length of an absence or a task, or how long a fact stays as set."""
+    """The length of an absence, a task or a suppression, or how long a fact stays as set."""
     importance: Share | None = None
     """Of a task (0.9 if left out), or of the motivators that a cue wakes."""
     cue: str | None = None
@@ -159,8 +166,23 @@ class ScriptEvent(Spec):
     """The fact to set."""
     holds: bool | None = None
     """What to set it to (true if left out)."""
+    reward: Share | None = None
+    """The figure's `reward` from a change on."""
+    conflict: Share | None = None
+    """Their `conflict`, likewise."""
+    times: Annotated[int, Field(ge=1, le=100_000)] = 1
+    """How many times it happens."""
+    every: Duration = written("0d")
+    """The time from one of those to the next."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         self.require_keys("event", *_EVENT_KEYS[self.event])
+        if self.event == "change" and self.reward is None and self.conflict is None:
+            raise ValueError("a change needs a `reward` or a `conflict`")
+        if (self.times > 1) != (self.every > 0):
+            raise ValueError("to repeat, it needs both `every` and `times` of 2 or more")
         return self
+
+    def moments(self) -> range:
+        return range(self.at, self.at + (self.times * self.every or 1), self.every or 1)

@@ -35,6 +35,7 @@ from minder.worlds.life.declarations import (
 )
 
 DEFAULTS = Path(__file__).with_name("defaults.toml")
+_TURNS = ("loss", "absence", "return", "gain")
 
 D = TypeVar("D", bound=Declaration)
 Declared = Annotated[dict[Name, D], Field(max_length=20_000)]
@@ -109,9 +110,13 @@ class Scenario(Spec):
         """The names of all that can produce a motivator."""
         return {*enabled(self.concerns), *enabled(self.generactivators), *enabled(self.norms)}
 
+    def occurrences(self) -> list[tuple[int, ScriptEvent]]:
+        """The script with its repeats written out."""
+        return [(time, event) for event in self.script for time in event.moments()]
+
     def landmarks(self) -> list[tuple[int, str, str]]:
         """The turns in the script that change how things stand with a figure."""
-        steps = [(e.at, 1, i, e) for i, e in enumerate(self.script) if e.who and e.event != "cue"]
+        steps = [(at, 1, i, e) for i, (at, e) in enumerate(self.occurrences()) if e.event in _TURNS]
         steps += [(at + e.lasts, 2, i, e) for at, _, i, e in steps if e.lasts]
         apart: dict[str, dict[int, str]] = {name: {} for name in self.figures}
         turns = []

@@ -1,10 +1,10 @@
 """The facts, cues and signals that `life` itself supplies."""
 
-from minder.core.repertoire import CONTACT, GONE, OVERDUE
+from minder.core.repertoire import CONTACT, FAILING, GONE, OVERDUE
 
 NEAR = "near"
 AWAY = "away"
-FIGURE_FACTS = (NEAR, AWAY, GONE)
+FIGURE_FACTS = (NEAR, AWAY, FAILING, GONE)
 
 TASK = "task"
 """The cue that a scripted task has begun."""

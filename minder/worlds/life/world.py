@@ -11,7 +11,7 @@ from simpy.events import ProcessGenerator
 from minder.core.conditions import FIGURE
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Outcome, Senses
-from minder.core.repertoire import CONTACT, GONE, enabled
+from minder.core.repertoire import CONTACT, FAILING, GONE, enabled
 from minder.core.streams import stream
 from minder.core.timer import Clock, Schedule
 from minder.spec.units import DAY, format_rate
@@ -55,8 +55,8 @@ class Life:
         scenario, start = self._scenario, self._env.process
         for name, whereabouts in self._figures.items():
             self._schedule.after(whereabouts.figure.from_, self._meet, name)
-        for event in scenario.script:
-            self._schedule.after(event.at, self._stage, event)
+        for time, event in scenario.occurrences():
+            self._schedule.after(time, self._stage, event)
         if scenario.day.awake < DAY:
             start(self._days())
         start(self._schedule.process())
@@ -112,11 +112,11 @@ class Life:
     ) -> ProcessGenerator:
         env, record, notice = self._env, self._record, self._senses.notice
         draw = stream(self._seed, "life", "variants", name, about or "")
-        cues, limits = [Cue(name, about, associable=isinstance(entry, CueFamily))], [1.0]
-        if isinstance(entry, CueFamily) and entry.variants > 1:
-            ranks = range(1, entry.variants + 1)
-            cues = [Cue(f"{name}.{rank}", about, name, associable=True) for rank in ranks]
-            limits = list(accumulate(rank**-entry.skew for rank in ranks))
+        cues, limits = [Cue(name, about)], [1.0]
+        if isinstance(entry, CueFamily):
+            cues = [cue for family in entry.evokes or [name] for cue in self._cues(family, about)]
+            skew = 0.0 if entry.evokes else entry.skew
+            limits = list(accumulate(rank**-skew for rank in range(1, len(cues) + 1)))
         total, last = limits[-1], len(cues) - 1
         now = env.now
         for time in self._occasions(entry, name, about or ""):
@@ -124,6 +124,11 @@ class Life:
             now = time
             cue = cues[bisect(limits, draw() * total, 0, last)]
             notice(cue, record("cue", cue.name, about, NO_EVENT))
+
+    def _cues(self, family: str, about: str | None) -> list[Cue]:
+        count = self._scenario.cues[family].variants
+        names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
+        return [Cue(name, about, family, associable=True) for name in names]
 
     def _meet(self, name: str) -> None:
         self._senses.meet(name, self._record("meet", name, name, NO_EVENT))
@@ -165,6 +170,14 @@ class Life:
             case "return":
                 self._figures[who].gone = False
                 self._figures[who].absences.clear()
+                senses.believe(FAILING, who, False, staged, news=True)
+            case "warning":
+                senses.believe(FAILING, who, True, staged, news=True)
+            case "change":
+                changes = event.model_dump(include={"reward", "conflict"}, exclude_none=True)
+                self._figures[who].figure = self._figures[who].figure.model_copy(update=changes)
+            case "suppress":
+                senses.instruct(who, event.lasts or 0, staged)
             case "gain":
                 senses.undergo(Outcome(True, event.signal or TRIUMPH, size or 0.0), who, staged)
             case "cue":
@@ -189,7 +202,7 @@ class Life:
         ended = self._record(
             "script", event.label or event.event, event.who, staged, detail=f"{event.event}-end"
         )
-        if event.who is not None:
+        if event.event == "absence" and event.who is not None:
             self._figures[event.who].absences.discard(staged)
             self._announce_whereabouts(event.who, ended)
         elif event.fact is not None:
@@ -197,7 +210,7 @@ class Life:
             if (held := spells.pop(staged, None)) is not None:
                 holds = next(reversed(spells.values()), not held)
                 self._senses.believe(event.fact, None, holds, ended)
-        else:
+        elif event.event == "task":
             del self._tasks[staged]
             self._announce_tasks(ended)
 
