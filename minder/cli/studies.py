@@ -121,6 +121,9 @@ def reproduce(
     groups: Annotated[list[str] | None, typer.Argument(help="By default, every group.")] = None,
     seed: Annotated[int, typer.Option(help="Moves every study to other seeds.")] = 0,
     quick: Annotated[bool, typer.Option("--quick", help="Only the quick studies.")] = False,
+    full: Annotated[
+        bool, typer.Option("--full", help="Also the whole cohort and the parameter sample.")
+    ] = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     markdown: Annotated[bool, typer.Option("--markdown", help="Print the docs' table.")] = False,
@@ -133,8 +136,8 @@ def reproduce(
         raise InputError("--markdown cannot be combined with --json")
     with _working("Reproducing", advice="") as progress:
         findings = minder.reproduce(
-            groups or [], seed=seed, quick=quick, workers=workers, scheduler=scheduler,
-            progress=progress,
+            groups or [], seed=seed, quick=quick, full=full, workers=workers,
+            scheduler=scheduler, progress=progress,
         )  # fmt: skip
     if as_json:
         print_json([asdict(finding) for finding in findings])

@@ -6,9 +6,11 @@ from rich.console import Console
 from rich.table import Table
 
 from minder.cli.terminal import mark, plain, table
-from minder.studies.claims import Finding
+from minder.studies.classes import Profile
 from minder.studies.comparisons import MOST_COMPARISONS, Comparison, Summary
 from minder.studies.conduct import StudyResult
+from minder.studies.curve import CurvePoint, misses
+from minder.studies.findings import Finding
 from minder.studies.fitting import FitResult
 from minder.studies.sensitivity import Influence
 from minder.studies.statistics import FEWEST_SEEDS
@@ -54,8 +56,11 @@ def print_study(out: Console, result: StudyResult) -> None:
         _print_comparisons(out, result.comparisons, result.seeds)
     elif result.summary:
         _print_summary(out, result.summary)
-    else:
+    elif not result.robustness:
         out.print(f"\nNo statistics: there would be over {MOST_COMPARISONS:,} comparisons.")
+    _print_classes(out, result.classes)
+    if result.curve:
+        _print_curve(out, result.curve)
     if result.claims:
         out.print()
         print_findings(out, result.claims)
@@ -127,34 +132,75 @@ def _print_sensitivity(out: Console, influences: list[Influence]) -> None:
             out.print(laid_out)
 
 
+def _print_classes(out: Console, profiles: list[Profile]) -> None:
+    conditions = [(name, list(rows)) for name, rows in groupby(profiles, lambda p: p.condition)]
+    for condition, rows in conditions[:_MOST_TABLES]:
+        classes = [list(group) for _, group in groupby(rows, lambda row: row.name)]
+        laid_out = table("<mean (separation)", *(group[0].name for group in classes))
+        laid_out.add_row("lives", *(f"{g[0].lives:,} ({g[0].share:.1%})" for g in classes))
+        for across in zip(*classes, strict=True):
+            cells = [
+                figure(row.mean) + ("" if row.separation is None else f" ({row.separation:.2f})")
+                for row in across
+            ]
+            laid_out.add_row(plain(across[0].variable), *cells)
+        _heading(out, f"Classes ({condition})" if condition else "Classes")
+        out.print(laid_out)
+
+
+def _print_curve(out: Console, points: list[CurvePoint]) -> None:
+    laid_out = table("<window", "observed", "error", "model", "95% interval", "exponential")
+    for p in points:
+        cells = map(figure, (p.observed, p.error, p.model))
+        laid_out.add_row(p.window, *cells, _between(p.low, p.high), figure(p.exponential))
+    model, rival = misses(points)
+    laid_out.add_row("chi-squared", "", "", figure(model), "", figure(rival))
+    _heading(out, "Against the data")
+    out.print(laid_out)
+
+
 def _measured(finding: Finding) -> str:
     spread = _between(*finding.interval) if finding.interval else "on every seed"
-    return finding.note or f"{figure(finding.measured)} ({spread})"
+    effect = "" if finding.effect_size is None else f", d = {finding.effect_size:+.1f}"
+    return finding.note or f"{figure(finding.measured)} ({spread}){effect}"
+
+
+def _standing(finding: Finding) -> str:
+    """What kind of evidence a row is."""
+    if finding.fitted:
+        return ", ".join(filter(None, (finding.basis, "fitted")))
+    return finding.basis or "not fitted"
 
 
 def print_findings(out: Console, findings: list[Finding]) -> None:
-    for group, rows in groupby(findings, lambda finding: finding.group):
+    for (group, phenomenon), rows in groupby(findings, lambda f: (f.group, f.phenomenon)):
         laid_out = Table.grid(padding=(0, 2))
         laid_out.add_column(no_wrap=True)
         for finding in rows:
             detail = plain(f"\n{_measured(finding)}; expected {finding.expected}", "dim")
-            laid_out.add_row(mark(finding.holds), plain(finding.name) + detail)
-        out.print(plain(group, "bold"))
+            laid_out.add_row(
+                mark(finding.holds), plain(f"{finding.name} [{_standing(finding)}]") + detail
+            )
+        out.print(plain(f"{group}: {phenomenon}" if phenomenon else group, "bold"))
         out.print(laid_out)
         out.print()
     out.print(f"{sum(finding.holds for finding in findings)} of {len(findings)} claims hold.")
 
 
 def scorecard(findings: list[Finding]) -> str:
-    lines = [
-        "| Group | Claim | Expected | Mean (95% interval) | Holds | Source |",
-        "|---" * 6 + "|",
-    ]
-    for row in findings:
-        verdict = "yes" if row.holds else "**no**"
-        cells = (row.group, row.name, row.expected, _measured(row), verdict, row.source)
-        lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+    lines = []
+    for group, rows in groupby(findings, lambda finding: finding.group):
+        lines += [
+            f"### {group}", "",
+            "| Topic | Claim | Kind | Expected | Measured (95% interval) | Holds | Source |",
+            "|---" * 7 + "|",
+        ]  # fmt: skip
+        for row in rows:
+            verdict = "yes" if row.holds else "**no**"
+            cells = (row.phenomenon, row.name, _standing(row), row.expected, _measured(row))
+            lines.append(f"| {' | '.join((*cells, verdict, row.source))} |")
+        lines.append("")
+    return "\n".join(lines)
 
 
 def print_fit(out: Console, result: FitResult) -> None:

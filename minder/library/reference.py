@@ -13,7 +13,11 @@ Schema = dict[str, Any]
 _TYPES = {"boolean": "true or false", "integer": "whole number", "string": "text", "array": "list"}
 _REDUCTIONS = {
     "rate": "count a day",
+    "sum": "sum a day",
     "mean": "mean",
+    "least": "least",
+    "most": "greatest",
+    "deficit": "mean over time",
     "level": "mean over time",
     "flow": "CUE a day",
 }
@@ -48,11 +52,12 @@ def reference() -> str:
     lines += [
         "## Measures",
         "",
-        "| Measure | Meaning | Reduced to | Takes `about` |",
-        "|---" * 4 + "|",
+        "| Measure | Meaning | Reduced to | Takes `about` | Standard |",
+        "|---" * 5 + "|",
     ]
     lines += [
-        f"| `{name}` | {m.meaning} | {_REDUCTIONS[m.reduce]} | {'no' if m.whole_mind else 'yes'} |"
+        f"| `{name}` | {m.meaning} | {_REDUCTIONS[m.reduce]} | {'no' if m.whole_mind else 'yes'} "
+        f"| {'yes' if m.standard else 'no'} |"
         for name, m in MEASURES.items()
     ]
     return "\n".join(lines) + "\n"

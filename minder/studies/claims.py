@@ -1,36 +1,51 @@
 """Holds a study's results against what it claims."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from minder.spec.errors import InputError, unknown
 from minder.studies.design import Cell, Design
+from minder.studies.findings import Finding
 from minder.studies.specification import Claim
-from minder.studies.statistics import FEWEST_SEEDS, estimate
+from minder.studies.statistics import estimate, rank_correlation, resampled, separation
 from minder.studies.tables import as_text
 
 
-@dataclass(frozen=True)
-class Finding:
-    group: str
-    name: str
-    holds: bool
-    measured: float | None
-    expected: str
-    interval: tuple[float, float] | None
-    seeds: int
-    study: str
-    source: str
-    note: str | None = None
-    """Why it could not be tested."""
+def _standardised(first: np.ndarray, second: np.ndarray) -> Any:
+    spread = np.sqrt((first.var(-1, ddof=1) + second.var(-1, ddof=1)) / 2)
+    return (first.mean(-1) - second.mean(-1)) / spread
+
+
+def _best_separation(members: np.ndarray, *others: np.ndarray) -> Any:
+    """Too little of a trait sets a class apart as well as too much."""
+    return 0.5 + np.max([abs(separation(members, other) - 0.5) for other in others], axis=0)
+
+
+# For each statistic: how it is found from columns by seed, and how it is put in words.
+_STATISTICS: dict[str, tuple[Callable[..., Any], str]] = {
+    "mean": (lambda first: first.mean(-1), "{0}"),
+    "difference": (lambda first: first.mean(-1), "{0} less {1},"),
+    "ratio": (lambda first, second: first.mean(-1) / second.mean(-1), "mean {0} over mean {1},"),
+    "standardised": (_standardised, "{0} less {1} in standard deviations,"),
+    "correlation": (rank_correlation, "rank correlation of {0} with {1},"),
+    "separation": (_best_separation, "separation of {0} by {1},"),
+}
 
 
 def condition_of(design: Design, claim: Claim) -> tuple[Cell, Cell | None]:
     """The condition that a claim is about, and its control."""
-    if claim.measure not in design.probes:
-        raise InputError(unknown("measure", claim.measure, design.probes))
+    if claim.measure not in design.columns:
+        raise InputError(unknown("measure", claim.measure, design.columns))
+    variables = design.variables(np.empty((0, len(design.columns))))
+    if claim.other is not None and claim.other not in variables:
+        raise InputError(unknown("measure or numeric trait", claim.other, variables))
+    if claim.statistic == "separation":
+        if claim.measure not in design.study.classes:
+            raise InputError(unknown("class", claim.measure, design.study.classes))
+        if claim.other is None and len(variables) == len(design.columns):
+            raise InputError("a separation needs an `other`, or a population with numeric traits")
     cell = _cell(design, claim.where)
     control = None if claim.versus is None else _cell(design, claim.where | claim.versus)
     if control == cell:
@@ -50,24 +65,65 @@ def _cell(design: Design, where: dict[str, Any]) -> Cell:
     )
 
 
-def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
+def _sample(design: Design, claim: Claim, values: np.ndarray) -> list[np.ndarray]:
+    """The columns that the claim's statistic takes, on the seeds that have them all."""
     cell, control = condition_of(design, claim)
-    column = list(design.probes).index(claim.measure)
-    sample, expected = values[cell][:, column], f"{claim.measure} {claim.in_words()}"
+    variables = design.variables(values[cell])
+    columns = [variables[claim.measure]]
     if control is not None:
-        sample = sample - values[control][:, column]
-        against = ", ".join(as_text(level) for level in (claim.versus or {}).values())
-        expected = f"{claim.measure} less that of {against}, {claim.in_words()}"
-    found, note = estimate(sample), None
-    # Dropping the seeds that gave no value could favour the claim.
-    if found.n < len(sample):
-        note = f"no value on {len(sample) - found.n} of {len(sample)} seeds"
-    elif found.n < FEWEST_SEEDS:
-        note = f"too few seeds; it needs {FEWEST_SEEDS}"
-    ends = found.interval or (found.mean,)
+        columns = [columns[0] - design.variables(values[control])[claim.measure]]
+    elif claim.other is not None:
+        other = variables[claim.other]
+        columns = [columns[0] - other] if claim.statistic == "difference" else [*columns, other]
+    elif claim.statistic == "separation":
+        columns += [column for name, column in variables.items() if name in design.traits]
+    whole = ~np.isnan(columns).any(axis=0)
+    return [column[whole] for column in columns]
+
+
+def _estimate(claim: Claim, columns: list[np.ndarray]) -> float | None:
+    if len(columns[0]) < len(columns[:2]):
+        return None
+    with np.errstate(all="ignore"):
+        value = float(_STATISTICS[claim.statistic][0](*columns))
+    return value if np.isfinite(value) else None
+
+
+def holds_on_estimate(
+    design: Design, claim: Claim, values: np.ndarray
+) -> tuple[float | None, bool]:
+    """For seeds too few to give an interval or an effect size."""
+    columns = _sample(design, claim, values)
+    value = _estimate(claim, columns)
+    return value, value is not None and len(columns[0]) == len(design.seeds) and claim.admits(value)
+
+
+def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
+    columns = _sample(design, claim, values)
+    value, note = _estimate(claim, columns), design.shortfall(len(columns[0]))
+    interval = effect = None
+    if len(columns) == 1:
+        found = estimate(columns[0])
+        interval, effect = found.interval, found.effect_size if claim.versus else None
+    elif note is None:
+        with np.errstate(all="ignore"):
+            interval = resampled(_STATISTICS[claim.statistic][0], *columns)
+        if value is None or interval is None:
+            note = "undefined on these seeds"
+    ends = interval if interval and claim.interval else (value,)
     holds = note is None and all(end is not None and claim.admits(end) for end in ends)
-    group = design.study.group or design.name
+    if claim.effect is not None:
+        # A difference that is the same on every seed has no finite effect size.
+        holds = holds and (bool(value) if effect is None else abs(effect) >= claim.effect)
     return Finding(
-        group, claim.name, holds, found.mean, expected, found.interval, found.n, design.name,
-        claim.source, note,
+        design.group, claim.name, holds, value, _expectation(claim), interval, len(columns[0]),
+        design.name, claim.source, note, effect, claim.phenomenon, claim.basis, claim.fitted,
     )  # fmt: skip
+
+
+def _expectation(claim: Claim) -> str:
+    subject = _STATISTICS[claim.statistic][1].format(claim.measure, claim.other or "any one trait")
+    if claim.versus is not None:
+        subject += f" less that of {', '.join(map(as_text, claim.versus.values()))},"
+    effect = "" if claim.effect is None else f", with d of {claim.effect:g} or more"
+    return f"{subject} {claim.in_words()}{effect}{'' if claim.interval else ' (the estimate)'}"

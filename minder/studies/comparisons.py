@@ -77,14 +77,14 @@ def contrasts(design: Design) -> Iterator[tuple[int, Cell, Cell]]:
 def too_many(design: Design) -> bool:
     cells = prod(design.shape)
     steps = sum(cells - cells // size for size in design.shape[1:])
-    return max(cells, steps) * len(design.probes) > MOST_COMPARISONS
+    return max(cells, steps) * len(design.columns) > MOST_COMPARISONS
 
 
 def summarise(design: Design, values: np.ndarray) -> list[Summary]:
     """`values` is indexed by condition, then seed, then measure."""
     resamples, rows = resamples_for(values.size), []
     for cell in design.cells():
-        for name, column in zip(design.probes, values[cell].T, strict=True):
+        for name, column in zip(design.columns, values[cell].T, strict=True):
             found = estimate(column, resamples=resamples)
             low, high = found.interval or (None, None)
             rows.append(
@@ -108,7 +108,7 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
     rows: list[Comparison] = []
     for place, baseline, cell in pairs:
         axis = design.axes[place]
-        for column, measure in enumerate(design.probes):
+        for column, measure in enumerate(design.columns):
             index = len(rows)
             found = estimate(differences[:, index], family, resamples)
             arms = [values[arm][:, column] for arm in (baseline, cell)]

@@ -21,12 +21,16 @@ from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
 from minder.studies import tables
-from minder.studies.claims import Finding, judge
+from minder.studies.claims import judge
+from minder.studies.classes import Profile, profiles
 from minder.studies.comparisons import Comparison, Summary, compare_conditions, summarise, too_many
+from minder.studies.curve import CurvePoint, curve_findings, trace_curve
 from minder.studies.design import Design
 from minder.studies.execution import Runner
-from minder.studies.folder import Journal, open_folder
+from minder.studies.findings import Finding
+from minder.studies.folder import ANALYSES, Journal, open_folder
 from minder.studies.loading import load_design, prepared
+from minder.studies.robustness import Trial, shares, try_claims
 from minder.studies.sensitivity import Influence, analyse
 from minder.studies.specification import Study
 from minder.worlds.life.scenario import Scenario
@@ -51,6 +55,9 @@ class StudyResult:
     summary: list[Summary] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     sensitivity: list[Influence] = field(default_factory=list)
+    classes: list[Profile] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
+    robustness: list[Trial] = field(default_factory=list)
     claims: list[Finding] = field(default_factory=list)
 
     @property
@@ -65,6 +72,13 @@ class StudyResult:
     @property
     def series(self) -> pa.Table:
         return pq.read_table(self.folder / "series.parquet")
+
+    @property
+    def samples(self) -> pa.Table:
+        """The answers to the prompts of a study with a [sampling] table."""
+        if not (self.folder / "samples.parquet").exists():
+            raise InputError(f"{self.name}: has no [sampling] table, so no samples")
+        return pq.read_table(self.folder / "samples.parquet")
 
     def __repr__(self) -> str:
         return f"<StudyResult of {self.name}: {self.size:,} runs in {str(self.folder)!r}>"
@@ -141,18 +155,20 @@ def conduct(
         )
         tables.write(journal.folder, "runs", tables.runs(design, journal))
         tables.write(journal.folder, "series", tables.series(design, journal))
+        if plan.sampling is not None:
+            tables.write(journal.folder, "samples", tables.samples(design, journal))
         _analyse(design, _values(design, journal, result), result)
-        for name in ("summary", "comparisons", "sensitivity"):
+        for name in ANALYSES:
             if rows := getattr(result, name):
                 tables.write(journal.folder, name, [tables.of_rows(rows)])
     return result
 
 
 def _values(design: Design, journal: Journal, result: StudyResult) -> np.ndarray:
-    """Runs by measures, with NaN for no value. Notes the failures on the way."""
-    values = np.full((len(design), len(design.probes)), np.nan)
+    """Runs by columns, with NaN for no value. Notes the failures on the way."""
+    values = np.full((len(design), len(design.columns)), np.nan)
     for index, record in journal.records(0, len(design)):
-        values[index] = record.measures
+        values[index] = [*record.measures, *design.classed(record.measures)]
         if record.error is not None:
             result.failed += 1
             if result.failed <= _FAILURES_KEPT:
@@ -164,11 +180,20 @@ def _analyse(design: Design, values: np.ndarray, result: StudyResult) -> None:
     plan = design.study
     if plan.sensitivity is not None:
         means = values.reshape(design.point_count, plan.seeds, -1).mean(axis=1)
-        for name, outputs in zip(design.probes, means.T, strict=True):
+        for name, outputs in zip(design.columns, means.T, strict=True):
             result.sensitivity += analyse(plan.sensitivity, design.points, name, outputs)
         return
+    if plan.robustness is not None:
+        values = values.reshape(*design.shape, design.point_count, plan.seeds, -1)
+        result.robustness = try_claims(design, values)
+        result.claims = shares(design, result.robustness)
+        return
     values = values.reshape(*design.shape, plan.seeds, -1)
-    result.claims = [judge(design, claim, values) for claim in plan.claims]
+    if plan.curve is not None:
+        result.curve = trace_curve(design, values[(0,) * len(design.axes)])
+        result.claims = curve_findings(design, result.curve)
+    result.claims += [judge(design, claim, values) for claim in plan.claims]
     if not too_many(design):
+        result.classes = profiles(design, values)
         result.summary = summarise(design, values)
         result.comparisons = compare_conditions(design, values)

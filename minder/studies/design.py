@@ -1,6 +1,6 @@
 """Turns a study into numbered runs, without ever listing them all."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import product
@@ -17,8 +17,10 @@ from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
 from minder.studies.fingerprint import fingerprint
 from minder.studies.job import Job
+from minder.studies.observations import Observation
 from minder.studies.probes import standard_probes, standard_series
 from minder.studies.specification import BASELINE, Study
+from minder.studies.statistics import FEWEST_SEEDS
 from minder.studies.variation import Range, Unit, to_number, to_setting, unit_of
 from minder.worlds.life.scenario import Scenario
 
@@ -49,6 +51,7 @@ class Dial:
     low: float = 0.0
     high: float = 1.0
     choices: list[Any] = field(default_factory=list)
+    geometric: bool = False
 
     def setting(self, number: float) -> Any:
         return self.choices[int(number)] if self.choices else to_setting(number, self.unit)
@@ -58,6 +61,8 @@ class Dial:
         return self.setting(number) if self.choices else to_number(self.setting(number))
 
     def at(self, share: float) -> float:
+        if self.geometric:
+            return float(self.low * (self.high / self.low) ** share)
         return self.low + float(share) * (self.high - self.low)
 
 
@@ -86,13 +91,17 @@ class Design:
             levels = [Level(*level) for level in {BASELINE: {}, **study.ablations}.items()]
             self.axes.append(Axis("ablation", levels, ("ablations",)))
         self.shape = tuple(len(axis.levels) for axis in self.axes)
-        self.point_count = study.sensitivity.points if study.sensitivity else 1
+        sampled = study.sensitivity or study.robustness
+        self.point_count = sampled.points if sampled else 1
+        self.group = next(iter(study.group), name)
         self.seeds = range(study.first_seed, study.first_seed + study.seeds)
         self._refuse_the_absurd()
 
         self.points = np.empty((1, 0))
         """Where each point lies in the unit cube of `dials`."""
         self.dials: list[Dial] = []
+        self.observed: dict[str, Observation] = {}
+        """The rows of the study's curve, by the name of the probe that answers each."""
         self.traits: dict[str, tuple[Dial, np.ndarray]] = {}
         with self.blame(("settings",)):
             first = [(index, *[0] * (len(self.axes) - 1)) for index in range(len(scenarios))]
@@ -107,6 +116,39 @@ class Design:
 
     def __len__(self) -> int:
         return prod(self.shape) * self.point_count * len(self.seeds)
+
+    @property
+    def measured(self) -> list[str]:
+        """The names of the values that a run gives."""
+        return [*self.probes, *(self.study.sampling.columns() if self.study.sampling else ())]
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.measured, *self.study.classes]
+
+    def classed(self, measures: Sequence[float | None]) -> list[float | None]:
+        """For each class, 1 if the run is in it and 0 if not. None if a measure is missing."""
+        classes, values = self.study.classes, dict(zip(self.measured, measures, strict=True))
+        if all(value is None for value in measures):
+            return [None] * len(classes)
+        for name, rule in classes.items():
+            asked = [(bound, values[measure]) for measure, bound in rule.items()]
+            if all(value is None or bound.admits(value) for bound, value in asked):
+                known = all(value is not None for _, value in asked)
+                return [float(other == name) if known else None for other in classes]
+        return [0.0] * len(classes)
+
+    def variables(self, values: np.ndarray) -> dict[str, np.ndarray]:
+        """One condition's columns, and the traits that are numbers, each by seed."""
+        traits = {path: x for path, (dial, x) in self.traits.items() if not dial.choices}
+        return dict(zip(self.columns, values.T, strict=True)) | traits
+
+    def shortfall(self, n: int) -> str | None:
+        """Why values from this many seeds can settle nothing."""
+        # Dropping the seeds that gave no value could favour a claim.
+        if n < len(self.seeds):
+            return f"no value on {len(self.seeds) - n} of {len(self.seeds)} seeds"
+        return f"too few seeds; it needs {FEWEST_SEEDS}" if n < FEWEST_SEEDS else None
 
     def _refuse_the_absurd(self) -> None:
         study = self.study
@@ -143,11 +185,27 @@ class Design:
             for path, (low, high) in ranges.items()
         ]
 
-    def _unit(self, path: str, written: Unit) -> Unit:
+    def dial_around(self, path: str, factor: float) -> Dial:
+        value = self._value(path)
+        try:
+            middle = to_number(value)
+        except ValueError:
+            raise InputError("is not a parameter with a number, a duration or a rate") from None
+        if middle == 0:
+            raise InputError("is zero, so it cannot be scaled")
+        unit = self._unit(path, unit_of(value))
+        return Dial(path, unit, middle / factor, middle * factor, geometric=True)
+
+    def _value(self, path: str) -> Any:
         value: Any = self._tables
         for part in split_path(path):
+            if isinstance(value, list):
+                value = {str(index): entry for index, entry in enumerate(value)}
             value = value.get(part) if isinstance(value, dict) else None
-        return "whole" if type(value) is int else written
+        return value
+
+    def _unit(self, path: str, written: Unit) -> Unit:
+        return "whole" if type(self._value(path)) is int else written
 
     def cells(self) -> Iterator[Cell]:
         return product(*map(range, self.shape))
@@ -168,13 +226,15 @@ class Design:
     def job_at(self, index: int, cell: Cell, life: int, dialled: dict[str, Any]) -> Job:
         settings = dict(self.study.settings)
         settings |= {path: dial.setting(float(x[life])) for path, (dial, x) in self.traits.items()}
+        settings |= dialled
         for axis, level in zip(self.axes, cell, strict=True):
             settings |= axis.levels[level].settings
         scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
         probes = list(self.probes.values())
         return Job(
-            index, scenario, architecture, settings | dialled, self.seeds[life], probes, self.series
-        )
+            index, scenario, architecture, settings, self.seeds[life], probes, self.series,
+            self.study.sampling,
+        )  # fmt: skip
 
     def condition(self, cell: Cell) -> dict[str, Any]:
         return {a.name: a.levels[level].label for a, level in zip(self.axes, cell, strict=True)}
@@ -183,6 +243,8 @@ class Design:
         """The columns that say which run this is."""
         cell, point, life = self.locate(index)
         labels = {"run": index, **self.condition(cell)}
+        if self.study.robustness is not None:
+            labels["point"] = point
         for dial, share in zip(self.dials, self.points[point], strict=True):
             labels[dial.path] = dial.label(dial.at(share))
         labels["seed"] = self.seeds[life]
@@ -197,7 +259,7 @@ class Design:
             "code": fingerprint(),
             "scenarios": _tables(self.axes[0], self.scenarios),
             "architectures": _tables(self.axes[1], self.architectures),
-            **{key: table.get(key) for key in (*varied, "sensitivity")},
+            **{key: table.get(key) for key in (*varied, "sensitivity", "robustness", "sampling")},
             "measures": {name: probe.table() for name, probe in self.probes.items()},
             "series": self.series.table(),
         }

@@ -14,7 +14,8 @@ from minder.studies.job import Job, Record
 FORMAT_VERSION = 1
 MANIFEST = "study.json"
 JOURNAL = "journal.sqlite"
-RESULTS = ("runs", "series", "comparisons", "summary", "sensitivity", "trials", "fit")
+ANALYSES = ("summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
+RESULTS = ("runs", "series", "samples", *ANALYSES, "trials", "fit")
 
 
 class Journal:

@@ -3,8 +3,9 @@
 import json
 import math
 from array import array
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
@@ -13,9 +14,12 @@ from minder.running.simulation import Simulation
 from minder.spec.errors import InputError
 from minder.studies.fingerprint import fingerprint
 from minder.studies.probes import Probe, Series, Unmeasurable
+from minder.studies.sampling import Sampling
 from minder.trace.columns import Rows
-from minder.trace.measures import Query, Tally
+from minder.trace.measures import Tally
 from minder.worlds.life.scenario import Scenario
+
+T = TypeVar("T")
 
 
 class Record(NamedTuple):
@@ -23,7 +27,10 @@ class Record(NamedTuple):
 
     measures: list[float | None]
     series: bytes = b""
-    """Doubles, four to a point: the index of its measure, its start, its end and its value."""
+    """Doubles, four to a point: the index of its measure, its start, its end and its value.
+
+    An answer to a prompt has -1 less the index of its item, then its day, its time and its value.
+    """
     events: int | None = None
     error: str | None = None
 
@@ -37,6 +44,7 @@ class Job:
     seed: int
     probes: list[Probe]
     series: Series | None
+    sampling: Sampling | None = None
     code: str = field(default_factory=fingerprint)
 
     def signature(self) -> str:
@@ -44,7 +52,8 @@ class Job:
         return json.dumps([self.seed, self.settings])
 
     def failure(self, error: str) -> Record:
-        return Record([None] * len(self.probes), error=error)
+        summaries = self.sampling.columns() if self.sampling else []
+        return Record([None] * (len(self.probes) + len(summaries)), error=error)
 
     def specifications(self) -> tuple[Scenario, Architecture]:
         return (
@@ -66,10 +75,11 @@ def perform(job: Job) -> Record:
 
 def _measure(job: Job) -> Record:
     scenario, architecture = job.specifications()
-    probed = [_queries(probe, scenario) for probe in job.probes]
+    probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
     origin, points = job.series.queries(scenario) if job.series else (0, [])
-    wanted = [*(q for queries in probed for q in queries), *(q for _, q in points)]
-    tally = Tally(wanted, UNIT, architecture.value.has_currency)
+    prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
+    wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
+    tally = Tally([*wanted, *(q for _, q in points)], UNIT, architecture.value.has_currency)
     simulation = Simulation(scenario, architecture, job.seed)
     for batch in simulation.advance(scenario.duration):
         tally.add(Rows(batch))
@@ -77,22 +87,19 @@ def _measure(job: Job) -> Record:
     for index, point in points:
         value, (start, end) = tally.result(point), point.window
         series.extend((index, start - origin, end - origin, math.nan if value is None else value))
-    measures = [_value([tally.result(q) for q in queries]) for queries in probed]
+    measures = [probe.value(q, tally) for probe, q in zip(job.probes, probed, strict=True)]
+    if job.sampling:
+        answers = job.sampling.answers(prompts, tally, job.seed)
+        measures += job.sampling.summaries(prompts, answers)
+        for prompt, row in zip(prompts, answers, strict=True):
+            for item, answer in enumerate(row):
+                series.extend((-1 - item, prompt.day, prompt.time, answer))
     return Record(measures, series.tobytes(), len(simulation.log))
 
 
-def _queries(probe: Probe, scenario: Scenario) -> list[Query]:
+def _if_measurable(plan: Callable[..., list[T]], *arguments: object) -> list[T]:
     try:
-        return probe.queries(scenario)
+        return plan(*arguments)
     except Unmeasurable:
         # A factor may shorten some runs or drop an event, and their other measures still count.
         return []
-
-
-def _value(results: list[float | None]) -> float | None:
-    match results:
-        case [value]:
-            return value
-        case [float(value), float(baseline)] if baseline:
-            return value / baseline
-    return None

@@ -1,7 +1,8 @@
 """Reads a study, and finds its faults before any run starts."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -15,20 +16,24 @@ from minder.running.catalogue import (
     resolve_architecture,
     resolve_scenario,
 )
-from minder.spec.errors import InputError, Key, dotted
+from minder.spec.errors import InputError, Key, dotted, unknown
 from minder.spec.files import Layer, Shelf
 from minder.spec.settings import split_path
+from minder.spec.units import format_offset
 from minder.spec.validation import author, validated
 from minder.studies.claims import condition_of
-from minder.studies.design import Cell, Design
+from minder.studies.design import Cell, Design, Dial
+from minder.studies.observations import Observations
 from minder.studies.probes import Probe, Unmeasurable
+from minder.studies.robustness import latin_hypercube
 from minder.studies.sensitivity import sample
-from minder.studies.specification import Study
+from minder.studies.specification import Curve, Study
 from minder.worlds.life.scenario import Scenario
 
 STUDIES = Shelf("study", ARCHITECTURES / "studies")
 RESERVED = ("run", "scenario", "architecture", "ablation", "seed", "events", "error", "settings")
 _SERIES_COLUMNS = ("measure", "start", "end", "value")
+_SAMPLE_COLUMNS = ("day", "time", "answered")
 # Checking a condition takes milliseconds, so a vast factor is checked by a sample of its levels.
 _MOST_CHECKED = 300
 
@@ -56,7 +61,33 @@ def load_design(reference: Reference | Study, **overrides: Any) -> Design:
 
     scenarios = list(resolved("scenario", study.scenarios, resolve_scenario))
     architectures = list(resolved("architecture", study.architectures, resolve_architecture))
-    return prepared(Design(Path(origin).stem, origin, study, scenarios, architectures))
+    design = Design(Path(origin).stem, origin, study, scenarios, architectures)
+    if study.curve is not None:
+        layer = author(layers, ("curve", "data"))
+        with design.blame(("curve",)):
+            _observe(design, study.curve, layer.path.parent if layer.path else Path())
+    return prepared(design)
+
+
+def _observe(design: Design, curve: Curve, beside: Path) -> None:
+    """Add a probe for each row of the curve's data."""
+    data = Observations(beside / curve.data, None)
+    first, last = curve.window or (-inf, inf)
+    for row in data.rows:
+        if row.window is None or row.error is None:
+            raise data.fault(row.line, "a curve needs `from`, `to` and a standard error")
+        if first <= row.window[0] and row.window[1] <= last:
+            table = curve.model_dump(include={"measure", "about", "subject", "since"})
+            table["window"] = [format_offset(time) for time in row.window]
+            probe = validated(Probe, [Layer(f"{data.path}: line {row.line}", table)])
+            try:
+                probe.queries(design.job(0).specifications()[0])
+            except InputError as error:
+                raise data.fault(row.line, error) from None
+            name = f"curve.{len(design.observed) + 1}"
+            design.probes[name], design.observed[name] = probe, row
+    if not design.observed:
+        raise InputError(f"{data.path}: no row lies within `window`")
 
 
 def prepared(design: Design) -> Design:
@@ -73,8 +104,17 @@ def prepared(design: Design) -> Design:
     for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
         for dial in design.dials_for(table.ranges) if table else ():
             with design.blame((key, "ranges", dial.path)):
-                for end in (dial.low, dial.high):
-                    design.job_at(0, baseline, 0, {dial.path: dial.setting(end)}).specifications()
+                _check_ends(design, dial)
+    if (plan := study.robustness) is not None:
+        for path in dict.fromkeys(plan.parameters):
+            with design.blame(("robustness", "parameters", path)):
+                design.dials.append(design.dial_around(path, plan.factor))
+                _check_ends(design, design.dials[-1])
+        design.points = latin_hypercube(plan.points, len(design.dials), study.first_seed)
+    for name, rule in study.classes.items():
+        for measure in rule.keys() - design.measured:
+            with design.blame(("classes", name)):
+                raise InputError(unknown("measure", measure, design.measured))
     for index, claim in enumerate(study.claims):
         with design.blame(("claims", index)):
             condition_of(design, claim)
@@ -84,15 +124,27 @@ def prepared(design: Design) -> Design:
     return design
 
 
+def _check_ends(design: Design, dial: Dial) -> None:
+    for end in (dial.low, dial.high):
+        design.job_at(
+            0, (0,) * len(design.axes), 0, {dial.path: dial.setting(end)}
+        ).specifications()
+
+
 def _check_columns(design: Design) -> None:
     study = design.study
-    for key in (
-        *(("factors", n) for n in study.factors),
-        *(("measures", n) for n in study.measures),
+    items = list(study.sampling.items) if study.sampling else []
+    fixed = [*RESERVED, *["class"] * bool(study.classes), *["point"] * bool(study.robustness)]
+    summaries = design.measured[len(design.probes) :]
+    sampled = [*_SAMPLE_COLUMNS] if items else []
+    for key, names, taken in (
+        (("factors",), study.factors, [*fixed, *design.columns, *_SERIES_COLUMNS, *sampled]),
+        (("measures",), study.measures, [*fixed, *summaries]),
+        (("classes",), study.classes, design.measured),
+        (("sampling", "items"), items, [*fixed, *study.factors, *sampled]),
     ):
-        factor = key[0] == "factors"
-        if key[1] in RESERVED or (factor and key[1] in (*design.probes, *_SERIES_COLUMNS)):
-            with design.blame(key):
+        for name in set(names) & set(taken):
+            with design.blame((*key, name)):
                 raise InputError("another column of the results has this name; choose another")
 
 
@@ -102,6 +154,11 @@ def _check_overlaps(design: Design) -> None:
     ranged = study.sensitivity or study.fit
     claims: list[tuple[Key, Any]] = [(("population",), study.population)]
     claims += [(("ranges",), ranged.ranges if ranged else ())]
+    if study.robustness is not None:
+        for path in study.robustness.parameters:
+            if split_path(path) in map(split_path, (*study.population, *study.factors)):
+                with design.blame(("robustness", "parameters")):
+                    raise InputError(f"{path} is already varied")
     claims += [
         (axis.key, {path for level in axis.levels for path in level.settings})
         for axis in design.axes
@@ -134,17 +191,21 @@ def _check_conditions(design: Design) -> None:
             lives.append(design.job_at(0, cell, 0, {}).specifications()[0])
     for name, probe in design.probes.items():
         with design.blame(("measures", name)):
-            misses = [miss for life in lives if (miss := _misses(probe, life))]
-            if len(misses) == len(lives):
-                raise misses[0]
+            _require_somewhere(probe.queries, lives)
+    if (sampling := design.study.sampling) is not None:
+        with design.blame(("sampling",)):
+            _require_somewhere(lambda life: sampling.schedule(life, 0), lives)
     with design.blame(("series",)):
         for life in lives:
             design.series.queries(life)
 
 
-def _misses(probe: Probe, life: Scenario) -> Unmeasurable | None:
-    try:
-        probe.queries(life)
-    except Unmeasurable as miss:
-        return miss
-    return None
+def _require_somewhere(plan: Callable[[Scenario], object], lives: list[Scenario]) -> None:
+    misses = []
+    for life in lives:
+        try:
+            plan(life)
+        except Unmeasurable as miss:
+            misses.append(miss)
+    if len(misses) == len(lives):
+        raise misses[0]

@@ -1,6 +1,7 @@
 """What a study measures in each run."""
 
 from contextlib import suppress
+from statistics import fmean
 from typing import Annotated
 
 from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema
@@ -11,7 +12,7 @@ from minder.spec.errors import InputError, unknown
 from minder.spec.fields import Name, Span, Spec, Window
 from minder.spec.units import DAY, HOUR, MINUTE, WEEK, YEAR, format_offset, parse_offset
 from minder.trace.expectations import Selection
-from minder.trace.measures import MEASURES, Query, query_for
+from minder.trace.measures import STANDARD, Query, Tally, query_for
 from minder.worlds.life.scenario import Scenario
 
 MOST_BINS = 10_000
@@ -39,15 +40,26 @@ class Probe(Selection):
     """From and until. Left out, it runs to the end."""
     versus: Window[Offset] | None = None
     """Divide by the measure in this other window."""
+    each: bool = False
+    """Whether to average over every event that `since` names, and not take only the first."""
 
     def queries(self, scenario: Scenario) -> list[Query]:
-        origin, who = _anchor(scenario, self.since)
-        windows = [self.window or [0, scenario.duration - origin], *filter(None, [self.versus])]
-        for start, end in windows:
-            if origin + start < 0 or origin + end > scenario.duration or end <= start:
-                span = f"{format_offset(origin + start)} to {format_offset(origin + end)}"
-                raise Unmeasurable(f"the window from {span} is not within the run")
-        return [_query(self, scenario, who, origin + a, origin + b) for a, b in windows]
+        queries = []
+        for origin, who in anchors(scenario, self.since)[: None if self.each else 1]:
+            for window in filter(
+                None, (self.window or [0, scenario.duration - origin], self.versus)
+            ):
+                queries.append(query(self, scenario, who, *within(scenario, origin, window)))
+        return queries
+
+    def value(self, queries: list[Query], tally: Tally) -> float | None:
+        stride = 2 if self.versus else 1
+        results = [[tally.result(q) for q in queries[first::stride]] for first in range(stride)]
+        known = [[result for result in arm if result is not None] for arm in results]
+        if not all(known):
+            return None
+        baseline = fmean(known[1]) if self.versus else 1
+        return fmean(known[0]) / baseline if baseline else None
 
 
 class Series(Spec):
@@ -69,26 +81,35 @@ class Series(Spec):
         every = self.every or next(w for w in _BIN_WIDTHS if duration / w <= _AUTOMATIC_BINS)
         if duration / every > MOST_BINS:
             raise InputError(f"gives {duration // every:,} bins; the limit is {MOST_BINS:,}")
-        origin, who = _anchor(scenario, self.since)
+        origin, who = anchors(scenario, self.since)[0]
         starts = range(-(-origin % every), duration, every)
         bins = [(max(0, start), min(duration, start + every)) for start in starts]
-        wholes = [_query(s, scenario, who, 0, duration) for s in (self.measures or {}).values()]
+        wholes = [query(s, scenario, who, 0, duration) for s in (self.measures or {}).values()]
         return origin, [(i, q._replace(window=w)) for i, q in enumerate(wholes) for w in bins]
 
 
-def _anchor(scenario: Scenario, since: str | None) -> tuple[int, str | None]:
-    """The time of the first script event of that label or kind, and its figure."""
+def anchors(scenario: Scenario, since: str | None) -> list[tuple[int, str | None]]:
+    """The time and the figure of each script event of that label or kind, in order."""
     first_figure = next(iter(enabled(scenario.figures)), None)
     if since is None:
-        return 0, first_figure
-    for event in sorted(scenario.script, key=lambda event: event.at):
-        if since in (event.label, event.event):
-            return event.at, event.who or first_figure
-    names = {name for event in scenario.script for name in (event.label, event.event) if name}
-    raise Unmeasurable(unknown("script event", since, names))
+        return [(0, first_figure)]
+    named = (event for event in scenario.script if since in (event.label, event.event))
+    found = [(time, event.who or first_figure) for event in named for time in event.moments()]
+    if not found:
+        names = {name for event in scenario.script for name in (event.label, event.event) if name}
+        raise Unmeasurable(unknown("script event", since, names))
+    return sorted(found, key=lambda anchor: anchor[0])
 
 
-def _query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
+def within(scenario: Scenario, origin: int, window: list[int]) -> tuple[int, int]:
+    start, end = origin + window[0], origin + window[1]
+    if not 0 <= start < end <= scenario.duration:
+        span = f"{format_offset(start)} to {format_offset(end)}"
+        raise Unmeasurable(f"the window from {span} is not within the run")
+    return start, end
+
+
+def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
     about = (who or FIGURE) if chosen.about == FIGURE else chosen.about
     figures, motives = enabled(scenario.figures), scenario.motives()
     return query_for(chosen.measure, about, (start, end), chosen.subject, figures, motives)
@@ -112,7 +133,7 @@ def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
                 for scenario in scenarios:
                     probe.queries(scenario)
                 probes[name] = probe
-    return probes | {name: Probe(measure=name) for name in MEASURES}
+    return probes | {name: Probe(measure=name) for name in STANDARD}
 
 
 def standard_series(scenarios: list[Scenario]) -> dict[str, Selection]:

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from minder.running.run import Progress
 from minder.spec.errors import InputError, unknown
 from minder.spec.validation import validated
-from minder.studies.claims import Finding
 from minder.studies.conduct import conduct
 from minder.studies.execution import Runner
+from minder.studies.findings import Finding
 from minder.studies.loading import STUDIES, load_design
 from minder.studies.specification import Study
 
@@ -22,6 +22,7 @@ def reproduce(
     *groups: str | Sequence[str],
     seed: int = 0,
     quick: bool = False,
+    full: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
@@ -29,17 +30,24 @@ def reproduce(
     """Test the claims of these groups, or of all. `seed` moves every study to seeds of its own."""
     wanted = [g for entry in groups for g in ([entry] if isinstance(entry, str) else entry)]
     studies = claiming_studies()
-    known = {str(study.group) for study in studies.values()}
+    known = {group for study in studies.values() for group in study.group}
     for group in wanted:
         if group not in known:
             raise InputError(unknown("group", group, known))
     if not 0 <= seed < 2**40:
         raise InputError(f"seed: must be from 0 to 2^40 - 1, not {seed}")
-    designs = [
-        load_design(name, first_seed=study.first_seed + seed * study.seeds)
-        for name, study in sorted(studies.items(), key=lambda entry: str(entry[1].group))
-        if study.group in (wanted or known) and (study.quick or not quick)
-    ]
+    if quick and full:
+        raise InputError("quick cannot be combined with full")
+    designs = []
+    for name, study in studies.items():
+        among = [group for group in study.group if group in (wanted or known)]
+        if among and (study.quick or not quick) and (full or not study.full):
+            seeds = None if full else study.short_seeds
+            first = study.first_seed + seed * study.seeds
+            designs.append(load_design(name, seeds=seeds, first_seed=first))
+            designs[-1].group = among[0]
+    # A group's main study, the one with most claims, comes first.
+    designs.sort(key=lambda design: (design.group, design.study.full, -len(design.study.claims)))
     if not designs:
         raise InputError(f"no quick study belongs to {' or '.join(wanted)}")
     findings, done, total = [], 0, sum(map(len, designs))

@@ -7,10 +7,11 @@ from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
 
 from minder.spec.bounds import Bounded
 from minder.spec.errors import KeyFault, dotted
-from minder.spec.fields import Name, OneOrMore, Span, Spec, Text
-from minder.studies.probes import Probe, Series
+from minder.spec.fields import Name, OneOrMore, Share, Span, Spec, Text, Window
+from minder.studies.probes import Offset, Probe, Series
+from minder.studies.sampling import Sampling
 from minder.studies.variation import Range, Trait, to_number, unit_of
-from minder.trace.expectations import MeasureName
+from minder.trace.expectations import MeasureName, Selection
 
 BASELINE = "none"
 """The level of `ablation` at which nothing is taken away."""
@@ -122,19 +123,81 @@ class Fit(Spec):
     """Known parameter sets for the recovery check. 0 skips it."""
 
 
+class Robustness(Spec):
+    """Tests the claims at points of a Latin hypercube around the parameters' values."""
+
+    parameters: Annotated[OneOrMore[str], Field(min_length=1, max_length=100)]
+    """Their paths. An ablation or a factor that sets one of them overrides the point."""
+    points: Annotated[int, Field(ge=2)] = 64
+    """How many points. Each is run in every condition, on every seed."""
+    factor: Annotated[float, Field(gt=1, le=1000)] = 2.0
+    """Each parameter runs from its value over this to its value times this, evenly in its log."""
+    share: Share = 0.8
+    """The share of points at which each phenomenon should hold."""
+
+
+class Curve(Selection):
+    """Observations of a course, which the baseline's mean should lie within two errors of."""
+
+    data: str
+    """A CSV file as `minder fit` reads them, with standard errors; relative to this file."""
+    since: str | None = None
+    """The label or kind of the script event from which the data's times count."""
+    window: Window[Offset] | None = None
+    """Use only the rows within this."""
+    scale: float = 1.0
+    """The observation model: observed = offset + scale * measure."""
+    offset: float = 0.0
+    """Its offset."""
+    name: Text = "The curve"
+    """What was observed, in words."""
+    source: Text = ""
+    """Where the data come from."""
+    fitted: bool = False
+    """Whether any parameter was chosen to match them."""
+
+
 class Claim(Bounded):
-    """A bound on a mean over seeds. It holds if the whole 95% interval is within the bound."""
+    """A bound on a statistic over seeds. It holds if the whole 95% interval is within the bound."""
 
     name: Text
     """The claim, in words."""
     source: Text = ""
     """Where the expectation comes from."""
     measure: str
-    """One of the study's measures."""
+    """One of the study's measures or classes. The mean of a class is its share."""
     where: Where = {}
     """The condition. Whatever it leaves out is at its first level."""
     versus: Where | None = None
     """Changes to `where` that give a control. The bound is then on the paired difference."""
+    effect: Annotated[float, Field(gt=0)] | None = None
+    """With `versus`, the least size of the paired effect, of either sign."""
+    statistic: Literal[
+        "mean", "difference", "ratio", "standardised", "correlation", "separation"
+    ] = "mean"
+    """All but the mean set `measure` against `other`; docs/studies.md defines them."""
+    other: str | None = None
+    """A measure, class or trait. A separation without one takes the trait that does best."""
+    interval: bool = True
+    """If false, only the estimate need be within the bound."""
+    phenomenon: Text = ""
+    """A heading for the claims that stand or fall together."""
+    basis: Literal["emergent", "assumed"] | None = None
+    """Whether it follows from the rules at once, or only from their working together."""
+    fitted: bool = False
+    """Whether any parameter was chosen to meet it."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if self.effect is not None and self.versus is None:
+            raise KeyFault(("effect",), "needs a control in `versus`")
+        if self.statistic == "mean" and self.other is not None:
+            raise KeyFault(("other",), "needs a `statistic`, such as ratio or correlation")
+        if self.statistic not in ("mean", "separation") and self.other is None:
+            raise KeyFault(("other",), f"this key is required when statistic = {self.statistic!r}")
+        if self.statistic != "mean" and self.versus is not None:
+            raise KeyFault(("versus",), "goes only with the mean")
+        return self
 
 
 class Study(Spec):
@@ -164,13 +227,26 @@ class Study(Spec):
     population: Annotated[dict[str, Trait], Field(max_length=100), Flat] = {}
     measures: Annotated[dict[Name, Probe], Field(max_length=1000)] = {}
     series: Series = Field(default_factory=Series)
+    sampling: Sampling | None = None
+    classes: Annotated[
+        dict[Name, dict[Name, Bounded]],
+        Field(max_length=100),
+        by_path("table of name = {measure = bounds}"),
+    ] = {}
+    """A life is in the first class whose bounds it meets. One with no bounds takes the rest."""
+    curve: Curve | None = None
     sensitivity: Sensitivity | None = None
+    robustness: Robustness | None = None
     fit: Fit | None = None
     claims: Annotated[list[Claim], Field(max_length=1000)] = []
-    group: Name | None = None
-    """The group of `minder reproduce` that a bundled study's claims belong to."""
+    group: OneOrMore[Name] = []
+    """The groups of `minder reproduce` that a bundled study's claims belong to."""
     quick: bool = False
     """Whether `minder reproduce --quick` includes it."""
+    full: bool = False
+    """Whether only `minder reproduce --full` does."""
+    short_seeds: Annotated[int, Field(ge=1)] | None = None
+    """The number of seeds that `minder reproduce` takes without `--full`."""
 
     @model_validator(mode="before")
     @classmethod
@@ -188,4 +264,13 @@ class Study(Spec):
                 raise KeyFault((key,), cause)
         if self.sensitivity is not None and (self.fit is not None or self.claims):
             raise KeyFault(("sensitivity",), "cannot share a file with `fit` or `claims`")
+        sampled = [key for key in ("sensitivity", "fit", "robustness") if getattr(self, key)]
+        for key in (*sampled[1:], "curve"):
+            if sampled and getattr(self, key):
+                raise KeyFault((key,), f"cannot share a file with `{sampled[0]}`")
+        for key in ("classes", "sampling") if self.fit is not None else ():
+            if getattr(self, key):
+                raise KeyFault((key,), "cannot share a file with `fit`")
+        if self.robustness is not None and not self.claims:
+            raise KeyFault(("robustness",), "needs [[claims]] to test")
         return self

@@ -1,5 +1,6 @@
 """Intervals and tests for values that are paired by seed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -72,6 +73,40 @@ def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) ->
         return float(mean - max(over, student) * error), float(mean + max(-under, student) * error)
 
     return Estimate(n, mean, sd, interval(ALPHA), interval(ALPHA / family))
+
+
+def separation(members: np.ndarray, values: np.ndarray, axis: int = -1) -> Any:
+    """The chance that a member has a higher value than a non-member: the area under the ROC."""
+    from scipy import stats
+
+    inside = members.sum(axis)
+    pairs = inside * (members.shape[axis] - inside)
+    wins = (stats.rankdata(values, axis=axis) * members).sum(axis) - inside * (inside + 1) / 2
+    return wins / np.where(pairs > 0, pairs, np.nan)
+
+
+def rank_correlation(first: np.ndarray, second: np.ndarray, axis: int = -1) -> Any:
+    from scipy import stats
+
+    middle = (first.shape[axis] + 1) / 2
+    a, b = (stats.rankdata(values, axis=axis) - middle for values in (first, second))
+    return (a * b).sum(axis) / np.sqrt((a * a).sum(axis) * (b * b).sum(axis))
+
+
+def resampled(statistic: Callable[..., Any], *columns: np.ndarray) -> tuple[float, float] | None:
+    """A percentile interval over whole seeds. None if the statistic is often undefined."""
+    n, rng = len(columns[0]), np.random.default_rng(0)
+    count = resamples_for(20 * n * len(columns))
+    size, found = 1 + _PIECE // n, []
+    for start in range(0, count, size):
+        seeds = rng.integers(n, size=(min(size, count - start), n))
+        found.append(statistic(*(column[seeds] for column in columns)))
+    values = np.concatenate(found)
+    values = values[np.isfinite(values)]
+    if len(values) < count * (1 - ALPHA):
+        return None
+    low, high = np.quantile(values, [ALPHA / 2, 1 - ALPHA / 2])
+    return float(low), float(high)
 
 
 def corrected_p(differences: np.ndarray, resamples: int = RESAMPLES) -> np.ndarray:

@@ -72,7 +72,7 @@ class Labels:
         levels = {axis.name: [level.label for level in axis.levels] for axis in design.axes}
         levels |= {dial.path: [0.0] for dial in design.dials}
         levels |= {path: dial.choices or [0.0] for path, (dial, _) in design.traits.items()}
-        self._types = {"run": pa.int64(), "seed": pa.int64()}
+        self._types = {"run": pa.int64(), "point": pa.int64(), "seed": pa.int64()}
         for name, values in levels.items():
             kinds = frozenset(map(type, values))
             self._types[name] = _TYPES.get(kinds, pa.string())
@@ -109,8 +109,14 @@ def runs(design: Design, journal: Journal) -> Iterator[pa.Table]:
     labels = Labels(design)
     for indices, records in _pieces(design, journal, _RUNS_AT_ONCE):
         columns = labels.columns([design.labels(index) for index in indices])
-        for place, name in enumerate(design.probes):
+        for place, name in enumerate(design.measured):
             columns[name] = pa.array([record.measures[place] for record in records], pa.float64())
+        if design.study.classes:
+            found = (
+                zip(design.study.classes, design.classed(r.measures), strict=True) for r in records
+            )
+            names = [next((name for name, member in pairs if member), None) for pairs in found]
+            columns["class"] = pa.array(names, pa.string())
         columns["events"] = pa.array([record.events for record in records], pa.int64())
         columns["error"] = pa.array([record.error for record in records], pa.string())
         columns["settings"] = pa.array([json.dumps(design.job(i).settings) for i in indices])
@@ -118,17 +124,38 @@ def runs(design: Design, journal: Journal) -> Iterator[pa.Table]:
 
 
 def series(design: Design, journal: Journal) -> Iterator[pa.Table]:
-    labels, names = Labels(design), pa.array(list(design.series.measures or ()), pa.string())
+    names = pa.array(list(design.series.measures or ()), pa.string())
+    for table, points in _points(design, journal):
+        binned = points[:, 0] >= 0
+        measure, start, end = points[binned, :3].astype(np.int64).T
+        columns = {"measure": names.take(measure), "start": start, "end": end}
+        yield _beside(table.filter(binned), columns | {"value": points[binned, 3]})
+
+
+def samples(design: Design, journal: Journal) -> Iterator[pa.Table]:
+    """A row for each prompt, and a column for each item."""
+    assert design.study.sampling is not None
+    items = design.study.sampling.items
+    for table, points in _points(design, journal):
+        first = points[:, 0] == -1
+        day, time = points[first, 1:3].astype(np.int64).T
+        answers = points[points[:, 0] < 0, 3].reshape(-1, len(items))
+        columns = {"day": day, "time": time, "answered": ~np.isnan(answers).all(axis=1)}
+        yield _beside(table.filter(first), columns | dict(zip(items, answers.T, strict=True)))
+
+
+def _points(design: Design, journal: Journal) -> Iterator[tuple[pa.Table, np.ndarray]]:
+    """The points of some runs' series, and the labels of the run that each belongs to."""
+    labels = Labels(design)
     longest = max(len(record.series) for _, record in journal.records(0, len(design))) // 32
     for indices, records in _pieces(design, journal, 1 + _POINTS_AT_ONCE // (1 + longest)):
         points = np.frombuffer(b"".join(record.series for record in records)).reshape(-1, 4)
         owner = np.repeat(np.arange(len(records)), [len(record.series) // 32 for record in records])
-        measure, start, end = points[:, :3].astype(np.int64).T
-        table = pa.table(labels.columns([design.labels(index) for index in indices])).take(owner)
-        value = pa.array(points[:, 3], from_pandas=True)
-        for name, column in (
-            ("measure", names.take(measure)), ("start", pa.array(start)), ("end", pa.array(end)),
-            ("value", value),
-        ):  # fmt: skip
-            table = table.append_column(name, column)
-        yield table
+        table = pa.table(labels.columns([design.labels(index) for index in indices]))
+        yield table.take(owner), points
+
+
+def _beside(table: pa.Table, columns: dict[str, Any]) -> pa.Table:
+    for name, column in columns.items():
+        table = table.append_column(name, pa.array(column, from_pandas=True))
+    return table

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from minder.spec.units import DAY, WEEK, YEAR, format_duration
 from minder.trace.columns import Rows
-from minder.trace.measures import MEASURES, Query, Tally
+from minder.trace.measures import STANDARD, Query, Tally
 from minder.trace.schema import Header
 from minder.trace.story import Line, Story
 
@@ -52,7 +52,7 @@ class Account:
     substates: dict[str, int]
     """How many are about each figure at the end."""
     measures: dict[str, float | None]
-    """Every named measure over the whole run. Empty if the run did not finish."""
+    """Every standard measure over the whole run. Empty if the run did not finish."""
 
 
 class Chronicler:
@@ -61,7 +61,7 @@ class Chronicler:
     def __init__(self, header: Header) -> None:
         self._story = Story(header.figures)
         self._outlines = _outline(header)
-        self._totals = [Query(name, None, (0, header.duration)) for name in MEASURES]
+        self._totals = [Query(name, None, (0, header.duration)) for name in STANDARD]
         queries = [
             query
             for _, figure, windows in self._outlines

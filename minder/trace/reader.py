@@ -130,8 +130,7 @@ class Trace:
         window = (self.within(start), self.header.end if until is None else self.within(until))
         query = query_for(measure, about, window, subject, self.header.figures, self.propositions())
         tally = Tally([query], self.header.units_per_cue, self.header.has_currency)
-        # A level at the start of the window was set some time before it.
-        first = 0 if MEASURES[measure].reduce == "level" else window[0]
+        first = 0 if MEASURES[measure].looks_back else window[0]
         for batch in self.batches(first, window[1]):
             tally.add(Rows(batch))
         return tally.result(query)
