@@ -13,7 +13,7 @@ ROOT = Path(__file__).parents[1]
 PLAIN = {
     "reactive": {"noise": 0, "persistence": 0, "wishing": 0},
     "deliberative": {"decide": "1min", "expand": "1min", "schedule": "1min", "switch": "1min"},
-    "filter": {"load_gain": 0, "task_gain": 0.65},
+    "filter": {"load_gain": 0, "task_gain": 0.65, "suppression_gain": 0.6},
     "value": {"kind": "fixed"},
 }
 # An economy in which nothing costs anything until a test says so.

@@ -44,9 +44,9 @@ class FilterParameters(Spec):
     """Whether a waiting motivator grows more insistent."""
     load_gain: Gain = 0.2
     """What a full load adds to the threshold."""
-    task_gain: Gain = 0.95
+    task_gain: Gain = 1.3
     """What an important task adds, times its importance."""
-    suppression_gain: Gain = 0.6
+    suppression_gain: Gain = 0.8
     """What suppression adds."""
 
 

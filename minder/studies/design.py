@@ -168,10 +168,21 @@ class Design:
                 f"the limit is {MOST_VALUES:,} values"
             )
 
+    def _shares(self) -> list[list[float]]:
+        """By trait and then by seed, so that a life is the same in every condition."""
+        paths, count = self.study.population, len(self.seeds)
+        if not (self.study.balanced and paths):
+            return [[stream(seed, "population", path)() for seed in self.seeds] for path in paths]
+        from scipy.stats import qmc
+
+        points = qmc.Sobol(len(paths), rng=self.seeds[0]).random_base2((count - 1).bit_length())
+        # Moved to the middle of its cell, since a share of 0 has no finite quantile.
+        return list((points[:count].T + 2.0**-31).tolist())
+
     def _draw_traits(self) -> None:
-        for path, trait in self.study.population.items():
-            # A life's traits follow from its seed alone, so it is the same life in every condition.
-            shares = [stream(seed, "population", path)() for seed in self.seeds]
+        for (path, trait), shares in zip(
+            self.study.population.items(), self._shares(), strict=True
+        ):
             dial = Dial(path, self._unit(path, trait.unit), choices=trait.values or [])
             numbers = np.array(trait.quantiles(shares))
             if not np.isfinite(numbers).all():
@@ -252,7 +263,15 @@ class Design:
 
     def provenance(self) -> dict[str, Any]:
         """All that the runs depend on. Claims and descriptions are no part of it."""
-        varied = ("seeds", "first_seed", "settings", "factors", "ablations", "population")
+        varied = (
+            "seeds",
+            "first_seed",
+            "settings",
+            "factors",
+            "ablations",
+            "population",
+            "balanced",
+        )
         table = self.study.table()
         return {
             "model_version": MODEL_VERSION,

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 from statistics import fmean
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema
+from pydantic import BeforeValidator, Field, PlainSerializer, WithJsonSchema, model_validator
 
 from minder.core.conditions import FIGURE
 from minder.core.repertoire import enabled
-from minder.spec.errors import InputError, unknown
+from minder.spec.errors import InputError, KeyFault, unknown
 from minder.spec.fields import Name, Span, Spec, Window
 from minder.spec.units import DAY, HOUR, MINUTE, WEEK, YEAR, format_offset, parse_offset
 from minder.trace.expectations import Selection
@@ -40,24 +40,34 @@ class Probe(Selection):
     """From and until. Left out, it runs to the end."""
     versus: Window[Offset] | None = None
     """Divide by the measure in this other window."""
+    minus: Window[Offset] | None = None
+    """Or subtract the measure in this one."""
     each: bool = False
     """Whether to average over every event that `since` names, and not take only the first."""
+
+    @model_validator(mode="after")
+    def _check_baseline(self) -> Self:
+        if self.versus and self.minus:
+            raise KeyFault(("minus",), "cannot be combined with `versus`")
+        return self
 
     def queries(self, scenario: Scenario) -> list[Query]:
         queries = []
         for origin, who in anchors(scenario, self.since)[: None if self.each else 1]:
             for window in filter(
-                None, (self.window or [0, scenario.duration - origin], self.versus)
+                None, (self.window or [0, scenario.duration - origin], self.versus or self.minus)
             ):
                 queries.append(query(self, scenario, who, *within(scenario, origin, window)))
         return queries
 
     def value(self, queries: list[Query], tally: Tally) -> float | None:
-        stride = 2 if self.versus else 1
+        stride = 2 if self.versus or self.minus else 1
         results = [[tally.result(q) for q in queries[first::stride]] for first in range(stride)]
         known = [[result for result in arm if result is not None] for arm in results]
         if not all(known):
             return None
+        if self.minus:
+            return fmean(known[0]) - fmean(known[1])
         baseline = fmean(known[1]) if self.versus else 1
         return fmean(known[0]) / baseline if baseline else None
 

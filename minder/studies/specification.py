@@ -225,6 +225,8 @@ class Study(Spec):
     ablations: Annotated[dict[Name, Changes], by_path("table of name = {path = value}")] = {}
     """Each is applied alone, and compared with none."""
     population: Annotated[dict[str, Trait], Field(max_length=100), Flat] = {}
+    balanced: bool = False
+    """Whether traits come from a Sobol sequence, so that few lives cover the population evenly."""
     measures: Annotated[dict[Name, Probe], Field(max_length=1000)] = {}
     series: Series = Field(default_factory=Series)
     sampling: Sampling | None = None

@@ -18,10 +18,11 @@ class Derivation(Protocol):
 
 
 class Waited:
-    """The minutes since the surfacing that caused the event."""
+    """The minutes since the surfacing that caused the event, unless sleep came between."""
 
     def __init__(self) -> None:
         self._ids = self._times = np.array([-1])
+        self._slept = -1
 
     def __call__(self, rows: Rows) -> np.ndarray:
         surfaced, now = rows.among("kind", "surface"), rows.numbers("time")
@@ -30,7 +31,12 @@ class Waited:
         self._ids, self._times = ids[-_SURFACINGS_KEPT:], times[-_SURFACINGS_KEPT:]
         causes = rows.numbers("cause")
         places = ids.searchsorted(causes).clip(max=len(ids) - 1)
-        return np.where(ids[places] == causes, (now - times[places]) / MINUTE, np.nan)
+        sleeps = np.where(rows.among("kind", "sleep"), rows.numbers("id"), self._slept)
+        slept = np.maximum.accumulate(sleeps)
+        self._slept = int(slept[-1])
+        return np.where(
+            (ids[places] == causes) & (slept < causes), (now - times[places]) / MINUTE, np.nan
+        )
 
 
 class Tone:

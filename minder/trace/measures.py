@@ -131,7 +131,7 @@ MEASURES = {
     "insistence": _special("Insistence on surfacing", "surface", "mean"),
     "importance": _special("Importance on adoption", "adopt", "mean"),
     "decision_delay": _special(
-        "Minutes from a surfacing to its adoption or rejection",
+        "Minutes from a surfacing to its adoption or rejection on the same day",
         "adopt",
         "mean",
         column="waited",

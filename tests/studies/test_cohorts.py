@@ -113,9 +113,10 @@ scenario.script = [
 [measures]
 first = { measure = "generated", subject = "g", since = "bell", window = ["0d", "1d"] }
 all = { measure = "generated", subject = "g", since = "bell", window = ["0d", "1d"], each = true }
+more = { measure = "generated", since = "bell", window = ["0d", "1d"], minus = ["1d", "2d"] }
 """
     (row,) = study(write_study(text, seeds=1)).runs.to_pylist()
-    assert (row["first"], row["all"]) == (1, 1.25)
+    assert (row["first"], row["all"], row["more"]) == (1, 1.25, 1)
 
 
 def test_the_exponential_recovers_a_known_decay():
@@ -247,3 +248,10 @@ points = 8
 def test_faults_are_found_before_any_run(write_study, text, said):
     with pytest.raises(minder.InputError, match=said):
         minder.check(write_study(MEASURES + text))
+
+
+def test_a_balanced_population_has_a_life_in_every_stratum_and_grows_by_appending(write_study):
+    name = write_study("balanced = true" + POPULATION)
+    few, more = (study(name, seeds=count).runs[LUCK].to_pylist() for count in (5, 16))
+    assert sorted(int((luck - 0.1) / 0.05) for luck in more) == list(range(16))
+    assert few == more[:5]

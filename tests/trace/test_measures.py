@@ -95,3 +95,13 @@ def test_no_measure_depends_on_where_batches_end(short_run):
     for name in MEASURES:
         whole = short_run.trace.measure(name, start=41 * DAY)
         assert chopped.measure(name, start=41 * DAY) == pytest.approx(whole), name
+
+
+def test_a_night_is_no_delay():
+    trace = traced(
+        duration="2d",
+        day={"awake": "16h"},
+        generactivators={"a": motive("x")},
+        script=[cue("1h", "x"), cue("15h 59min 30s", "x")],
+    )
+    assert (trace.measure("surfacings"), trace.measure("decision_delay")) == (1, 1)
