@@ -23,7 +23,6 @@ class Structure:
         self.figure = figure
         self.belief = belief
         self.lineages: list[Lineage] = []
-        self.seeded = False
         self.evaluator: Substate | None = None
         self.model: Substate | None = None
         self.reinforcers: dict[str, Substate] = {}
@@ -38,10 +37,16 @@ class Attachments:
     def __init__(self, mind: "Mind", parameters: AttachmentParameters) -> None:
         self._mind = mind
         self._parameters = parameters
-        self._bias = parameters.bias
-        self._dwell = parameters.dwell
         self._record = mind.recorder("reactive").event
         self.structures: dict[str | None, Structure] = {}
+
+    def retune(self, parameters: AttachmentParameters) -> None:
+        """A part that is switched off stays in the graph, and is no longer used."""
+        self._parameters = parameters
+        for structure in self.structures.values():
+            self._assign_aides(structure)
+            if not parameters.models:
+                structure.prediction = None
 
     def found(self, figure: str, cause: int) -> Structure:
         belief = Substate(f"attachment.belief:{figure}", "belief", figure, innate=True)
@@ -54,24 +59,25 @@ class Attachments:
     ) -> None:
         """A strong substate has been rewarded by `sources`, and seeds what is not yet there."""
         parameters, figure, grown = self._parameters, structure.figure, False
-        if not structure.seeded:
-            structure.seeded = grown = True
-            if parameters.evaluators:
-                structure.evaluator = Substate(
-                    f"attachment.evaluator:{figure}", "evaluator", figure
-                )
-                self._hang(structure.evaluator, structure, cause)
-            if parameters.models:
-                structure.model = Substate(f"attachment.model:{figure}", "model", figure)
-                # Unlike the aides it must pay before it can earn, so it needs an endowment.
-                self._hang(structure.model, structure, cause, donor)
+        if parameters.evaluators and structure.evaluator is None:
+            structure.evaluator = Substate(f"attachment.evaluator:{figure}", "evaluator", figure)
+            self._hang(structure.evaluator, structure, cause)
+            grown = True
+        if parameters.models and structure.model is None:
+            structure.model = Substate(f"attachment.model:{figure}", "model", figure)
+            # Unlike the aides it must pay before it can earn, so it needs an endowment.
+            self._hang(structure.model, structure, cause, donor)
         for source in sources if parameters.learnt_reinforcers else ():
             if source.name not in structure.reinforcers:
                 learnt = Substate(f"learnt.{source.name}:{figure}", "learnt-reinforcer", figure)
                 structure.reinforcers[source.name], grown = learnt, True
                 birth = self._hang(learnt, structure, cause)
                 self._mind.graph.link(source, learnt, "derives", birth)
-        for lineage in structure.lineages if grown else ():
+        if grown:
+            self._assign_aides(structure)
+
+    def _assign_aides(self, structure: Structure) -> None:
+        for lineage in structure.lineages:
             for member in lineage.members.values():
                 member.aides = self.aides(lineage, member.plan.name)
 
@@ -85,12 +91,13 @@ class Attachments:
     def aides(self, lineage: Lineage, plan: str) -> tuple[Substate, ...]:
         aides = [lineage.means.get(plan)]
         if structure := self.structures.get(lineage.about):
-            aides += [structure.evaluator, *structure.reinforcers.values()]
+            aides += [structure.evaluator] if self._parameters.evaluators else []
+            aides += structure.reinforcers.values() if self._parameters.learnt_reinforcers else ()
         return tuple(aide for aide in aides if aide is not None)
 
     def bias(self, motivator: Motivator) -> float:
         """What the figure's evaluator adds to the importance of a motivator."""
-        return self._bias * self._favour(motivator)
+        return self._parameters.bias * self._favour(motivator)
 
     def precedence(self, motivator: Motivator) -> float:
         """What it adds to the claim to be decided first."""
@@ -98,16 +105,16 @@ class Attachments:
 
     def _favour(self, motivator: Motivator) -> float:
         structure = self.structures.get(motivator.about)
-        if structure is None or structure.evaluator is None:
+        if structure is None or structure.evaluator is None or not self._parameters.evaluators:
             return 0.0
         return self._mind.valuation.strength(structure.evaluator)
 
     def dwell(self, motivator: Motivator) -> int:
         """The management time that a producer's strength claims for reasoning about its figure."""
         structure = self.structures.get(motivator.about)
-        if structure is None or structure.model is None:
+        if structure is None or structure.model is None or not self._parameters.models:
             return 0
-        return int(self._dwell * self._mind.valuation.strength(motivator.producer))
+        return int(self._parameters.dwell * self._mind.valuation.strength(motivator.producer))
 
     def contact(self, figure: str | None, cause: int) -> tuple[Substate, ...]:
         """Learn from a contact. Gives the model, as a supplier, if it saw this coming."""
@@ -126,8 +133,10 @@ class Attachments:
 
     def _predict(self, structure: Structure, cause: int) -> None:
         model, structure.prediction = structure.model, None
+        if model is None or not self._parameters.models:
+            return
         # A model expects nothing of a figure whom it knows to be gone, or if it cannot pay.
-        if model is None or self._mind.beliefs.hold(_GONE, structure.figure, model.assumes):
+        if self._mind.beliefs.hold(_GONE, structure.figure, model.assumes):
             return
         if self._mind.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))

@@ -27,15 +27,7 @@ class Management:
         self._undecided = mind.agenda.undecided
         self._adopted = mind.agenda.adopted
         self._postponed = mind.agenda.postponed
-        if parameters.unlimited:
-            parameters = parameters.model_copy(update=_UNLIMITED)
-        self._parameters = parameters
-        self._unlimited = parameters.unlimited
-        self.capacity = self._capacity = parameters.capacity
-        self._commitments = max(1, parameters.capacity - 1)
-        self._decide_time = parameters.decide
-        self._expand_time = parameters.expand
-        self._worth = parameters.worth
+        self._take(parameters)
         self._recorder = mind.recorder("deliberative")
         self._record = self._recorder.event
         self._timer = Timer(mind.env)
@@ -50,6 +42,25 @@ class Management:
         """The commitment to work on. None if that has to be scheduled anew."""
         self._revisions: deque[Callable[[], None]] = deque()
         mind.env.process(self._manage())
+
+    def _take(self, parameters: DeliberativeParameters) -> None:
+        if parameters.unlimited:
+            parameters = parameters.model_copy(update=_UNLIMITED)
+        self._parameters = parameters
+        self._unlimited = parameters.unlimited
+        self._capacity = parameters.capacity
+        self._commitments = max(1, parameters.capacity - 1)
+        self._decide_time = parameters.decide
+        self._expand_time = parameters.expand
+        self._worth = parameters.worth
+
+    def retune(self, parameters: DeliberativeParameters) -> None:
+        """What it already holds, it keeps."""
+        capacity = self._capacity
+        self._take(parameters)
+        if self._capacity != capacity:
+            self._mind.filter.open = False
+            self.resume()
 
     def _manage(self) -> ProcessGenerator:
         wait = self._timer.wait

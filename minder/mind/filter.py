@@ -35,6 +35,16 @@ class AttentionFilter:
         self._abandoned = 0
         self._next_look = _NEVER
 
+    def retune(self, parameters: FilterParameters, now: int) -> None:
+        if (parameters.enabled, parameters.urgency) == (self._enabled, self._grows):
+            return
+        self._enabled, self._grows = parameters.enabled, parameters.urgency
+        waiting = [m for heap in self._waiting.values() for _, n, m in heap if n == m.ticket]
+        self._waiting.clear()
+        for motivator in waiting:
+            self._push(motivator)
+        self.sift(now)
+
     def offer(self, motivator: Motivator, now: int) -> None:
         if self.open and not self._count:
             insistence = self.insistence(motivator, now)
@@ -43,10 +53,13 @@ class AttentionFilter:
                 return
         motivator.ticket = next(self._tickets)
         self._count += 1
+        self._push(motivator)
+        self.sift(now)
+
+    def _push(self, motivator: Motivator) -> None:
         slope = motivator.urgency if self._grows else 0.0
         entry = (-self.insistence(motivator, 0), motivator.ticket, motivator)
         heappush(self._waiting.setdefault(slope, []), entry)
-        self.sift(now)
 
     def remove(self, motivator: Motivator) -> None:
         if motivator.ticket != NO_EVENT:

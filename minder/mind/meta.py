@@ -32,14 +32,9 @@ class MetaManagement:
         prompt: Callable[[str, int], None],
     ) -> None:
         self._env = env
-        self._parameters = parameters.meta
-        self._filter = parameters.filter
-        deliberative = parameters.deliberative
-        self._capacity = inf if deliberative.unlimited else deliberative.capacity
-        self._important = parameters.meta.important
         self._agenda = agenda
         self.valency = valency
-        self._perturbances = Perturbances(parameters.meta, norms, valency, recorder, prompt)
+        self._perturbances = Perturbances(valency, recorder, prompt)
         self._record = recorder.event
         self._set_threshold = set_threshold
         self._timer = Timer(env)
@@ -51,9 +46,34 @@ class MetaManagement:
         self._overload: int | None = None
         self._commitment = NO_EVENT
         self._raises = {"load": 0.0, "task": 0.0, "suppression": 0.0}
+        self._take(parameters, norms)
         self._record("threshold", None, None, NO_EVENT, self._filter.threshold, detail="base")
-        if parameters.meta.enabled:
-            env.process(self._watch())
+        env.process(self._watch())
+
+    def _take(self, parameters: MindParameters, norms: Mapping[str, Norm]) -> None:
+        meta, deliberative, now = parameters.meta, parameters.deliberative, self._env.now
+        self._parameters = meta
+        self._filter = parameters.filter
+        self._capacity = inf if deliberative.unlimited else deliberative.capacity
+        self._important = meta.important
+        self._perturbances.retune(meta, norms, now)
+        if self.valency is not None:
+            monitoring = meta.enabled and meta.monitoring
+            self.valency.monitor(meta.valency_memory if monitoring else None, now)
+
+    def retune(self, parameters: MindParameters, norms: Mapping[str, Norm]) -> None:
+        former, base = self._parameters, self._filter.threshold
+        self._take(parameters, norms)
+        if self._filter.threshold != base:
+            self._move_threshold("base", NO_EVENT)
+        if former.enabled and not self._parameters.enabled:
+            # One last review lets go of all that it holds.
+            self._load = self._topics_held = 0.0
+            self._review(self._env.now)
+        elif self._parameters.enabled and not former.enabled:
+            self.stir()
+        elif self._perturbances.suppression is not None and not self._parameters.suppression:
+            self._timer.move(0)
 
     def stir(self) -> None:
         """Something has happened in a mind that had gone quiet."""
@@ -99,11 +119,15 @@ class MetaManagement:
         return 1 - exp(self._parameters.avoidance * min(0.0, tone or 0.0))
 
     def _watch(self) -> ProcessGenerator:
-        period, agenda, perturbances = self._parameters.review, self._agenda, self._perturbances
-        delay: int | None = period
+        agenda, perturbances = self._agenda, self._perturbances
+        delay: int | None = self._parameters.review
         seen = NO_EVENT
         while True:
             yield self._timer.wait(delay)
+            if not self._parameters.enabled:
+                delay, self.resting = None, False
+                continue
+            period = self._parameters.review
             self._review(self._env.now)
             active = agenda.latest != seen or agenda.merits() or perturbances.topics
             unsettled = self._overload is not None or any(self._raises.values())
@@ -118,7 +142,8 @@ class MetaManagement:
         perturbances = self._perturbances
         if self.valency is not None:
             self.valency.read(now)
-        topics = self._agenda.topics()
+        watching = self._parameters.enabled
+        topics = self._agenda.topics() if watching else []
         self._gauge_load(topics)
         self._judge_overload(len(set(topics)))
         if perturbances.suppression is not None and now >= perturbances.suppressed_until:
@@ -131,18 +156,21 @@ class MetaManagement:
         if perturbances.suppression is not None:
             self._raise("suppression", self._filter.suppression_gain, perturbances.suppression)
         task = max(self._agenda.merits(), default=0.0)
-        task = task if task >= self._important else 0.0
+        task = task if watching and task >= self._important else 0.0
         self._raise("task", self._filter.task_gain * task, self._commitment)
         load = round(min(1.0, self._load) * _LOAD_STEPS) / _LOAD_STEPS
         self._raise("load", self._filter.load_gain * load, self._agenda.latest)
 
     def _raise(self, reason: str, amount: float, cause: int) -> None:
+        if amount != self._raises[reason]:
+            self._raises[reason] = amount
+            self._move_threshold(reason, cause)
+
+    def _move_threshold(self, reason: str, cause: int) -> None:
         raises = self._raises
-        if amount != raises[reason]:
-            raises[reason] = amount
-            level = self._filter.threshold + raises["load"] + raises["task"] + raises["suppression"]
-            self._record("threshold", None, None, cause, level, detail=reason)
-            self._set_threshold(level)
+        level = self._filter.threshold + raises["load"] + raises["task"] + raises["suppression"]
+        self._record("threshold", None, None, cause, level, detail=reason)
+        self._set_threshold(level)
 
     def _gauge_load(self, topics: list[str]) -> None:
         """`topics` has an entry for each motivator that has wanted management since last time."""

@@ -43,9 +43,9 @@ class Mind:
         self.valuation = valuation
         self.recorder = recorder
         self.asleep = False
-        self._astray = parameters.selection.credit == "random"
         self.beliefs = Beliefs()
         self.agenda = Agenda()
+        self.lineages: list[Lineage] = []
         self.schedule = Schedule(env)
         self.graph = SubstateGraph(recorder("selection"))
         self.plans = {
@@ -64,14 +64,29 @@ class Mind:
         self._norms: dict[str, Generactivator] = {}
         self._install(repertoire)
 
-        circulation, meta = valuation.circulation, parameters.meta
-        valency = None
-        if circulation is not None and meta.monitoring:
-            valency = Valency(circulation, meta.valency_memory, recorder("meta"))
+        circulation = valuation.circulation
+        valency = None if circulation is None else Valency(circulation, recorder("meta"))
         self.meta = MetaManagement(
             env, parameters, repertoire.norms, self.agenda, valency, recorder("meta"),
             self._set_threshold, self._prompt,
         )  # fmt: skip
+
+    def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
+        """Go on with other parameters. The repertoire must have the same names and plans."""
+        motives = {**repertoire.generactivators, **repertoire.norms}
+        for lineage in self.lineages:
+            lineage.redeclare(motives[lineage.name])
+        steps = [step for plan in self.plans.values() for step in plan.steps]
+        steps += [s.step for s in self.graph.substates.values() if isinstance(s, Alarm)]
+        for step in steps:
+            step.takes = repertoire.actions[step.action].takes
+        self.reactive.retune(parameters.reactive)
+        self.selection.retune(parameters, repertoire, discovery)
+        self.attachments.retune(parameters.attachment)
+        self.revision.retune(parameters.revision)
+        self.management.retune(parameters.deliberative)
+        self.meta.retune(parameters, repertoire.norms)
+        self.filter.retune(parameters.filter, self.env.now)
 
     def _install(self, repertoire: Repertoire) -> None:
         self.selection.install_reinforcers(NO_EVENT)
@@ -87,6 +102,8 @@ class Mind:
             plan = self.plans[norm.plan[0]]
             lineage = Lineage(name, norm, "norm", SELF, (plan,))
             self._norms[name] = Generactivator(name, "norm", lineage, plan, (), unpaid, True)
+            lineage.members[None] = self._norms[name]
+            self.lineages.append(lineage)
             self.graph.add(self._norms[name], NO_EVENT)
 
     # The Senses protocol
@@ -141,7 +158,7 @@ class Mind:
     def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> bool:
         """False if the credit went astray."""
         producer = motivator.producer
-        if self._astray and producer.role != "norm":
+        if self.selection.astray and producer.role != "norm":
             if (payee := self.selection.bystander(producer)) is not None:
                 self.valuation.credit(outcome, (payee,), (), cause)
             return False

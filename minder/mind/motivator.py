@@ -7,7 +7,7 @@ from typing import Literal
 from minder.core.conditions import Condition
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Valuation
-from minder.core.repertoire import Motive
+from minder.core.repertoire import FirstOrder, Motive
 from minder.core.substate import Role, Substate
 from minder.mind.beliefs import NO_ASSUMPTIONS
 from minder.mind.plans import Step, TeleoReactivePlan
@@ -30,11 +30,20 @@ class Lineage:
     plans: tuple[TeleoReactivePlan, ...]
     when: tuple[Condition, ...] = ()
     spreads: bool = False
-    satiates: int = 0
     sated_until: int = 0
     members: "dict[str | None, Generactivator]" = field(default_factory=dict)
     """By the cue that each was tied to. The declared one is under None."""
     means: dict[str, Substate] = field(default_factory=dict)
+    satiates: int = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.redeclare(self.motive)
+
+    def redeclare(self, motive: Motive) -> None:
+        self.motive = motive
+        self.satiates = motive.satiates if isinstance(motive, FirstOrder) else 0
+        for member in self.members.values():
+            member.follow(motive)
 
 
 class Generactivator(Substate):
@@ -55,22 +64,26 @@ class Generactivator(Substate):
         cue: str | None = None,
         capital: float = 0.0,
     ) -> None:
-        motive = lineage.motive
-        super().__init__(name, role, lineage.about, innate, motive.insistence, capital)
+        super().__init__(name, role, lineage.about, innate, capital=capital)
         self.lineage = lineage
         self.plan = plan
         self.triggers = triggers
         self.valuation = valuation
         self.cue = cue
-        self.attitude = motive.attitude
-        self.importance = motive.importance
-        self.urgency = motive.urgency
-        self.expires = motive.expires
+        self.follow(lineage.motive)
         self.aides: tuple[Substate, ...] = ()
         """Its means, and the evaluator and learnt reinforcer of its figure."""
         self.motivator: Motivator | None = None
         """It has one at a time. A further cue re-rates that one."""
         self.practice = 0
+
+    def follow(self, motive: Motive) -> None:
+        # Copied out because plain attributes are read faster than a model's.
+        self.attitude = motive.attitude
+        self.insistence = motive.insistence
+        self.importance = motive.importance
+        self.urgency = motive.urgency
+        self.expires = motive.expires
 
 
 class Motivator:

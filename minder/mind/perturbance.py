@@ -35,19 +35,8 @@ class Topic:
 
 class Perturbances:
     def __init__(
-        self,
-        parameters: MetaParameters,
-        norms: Mapping[str, Norm],
-        valency: Valency | None,
-        recorder: Recorder,
-        prompt: Callable[[str, int], None],
+        self, valency: Valency | None, recorder: Recorder, prompt: Callable[[str, int], None]
     ) -> None:
-        self._parameters = parameters
-        self._norms = {
-            name: norm
-            for name, norm in norms.items()
-            if (parameters.last_resort if norm.last_resort else parameters.second_order)
-        }
         self._valency = valency
         self._record = recorder.event
         self._prompt = prompt
@@ -57,6 +46,19 @@ class Perturbances:
         self.suppressed_until = 0
         self.suppressed: set[str] = set()
         """The topics that it is aimed at."""
+
+    def retune(self, parameters: MetaParameters, norms: Mapping[str, Norm], now: int) -> None:
+        self._parameters = parameters
+        self._norms = {
+            name: norm
+            for name, norm in norms.items()
+            if parameters.enabled
+            and (parameters.last_resort if norm.last_resort else parameters.second_order)
+        }
+        if not (parameters.enabled and parameters.suppression):
+            self.suppressed_until = min(self.suppressed_until, now)
+        for topic in () if parameters.enabled else self.topics.values():
+            topic.returns = 0.0
 
     def count_return(self, name: str, about: str | None, surfacing: int, now: int) -> bool:
         """True if this makes a new perturbance."""

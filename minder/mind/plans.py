@@ -8,7 +8,7 @@ from minder.core.repertoire import Action, Plan
 from minder.mind.beliefs import Beliefs
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)
 class Step:
     conditions: tuple[Condition, ...]
     action: str

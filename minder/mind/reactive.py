@@ -33,8 +33,7 @@ class ReactiveLayer:
 
     def __init__(self, mind: "Mind", parameters: ReactiveParameters, draw: Draw) -> None:
         self._mind = mind
-        self._parameters = parameters
-        self._noise = parameters.noise
+        self.retune(parameters)
         self._draw = draw
         self._after = mind.schedule.after
         self.recorder = mind.recorder("reactive")
@@ -44,6 +43,10 @@ class ReactiveLayer:
         self._guarded: dict[int, Motivator] = {}
         self.motivators: dict[int, Motivator] = {}
         mind.env.process(mind.schedule.process())
+
+    def retune(self, parameters: ReactiveParameters) -> None:
+        self._parameters = parameters
+        self._noise = parameters.noise
 
     def watch(self, generactivator: Generactivator) -> None:
         for trigger in generactivator.triggers:
@@ -55,7 +58,7 @@ class ReactiveLayer:
             self._watchers[trigger] = tuple(w for w in watchers if w is not generactivator)
 
     def arm(self, alarm: Alarm, triggers: list[str]) -> None:
-        for trigger in triggers if self._parameters.alarms else ():
+        for trigger in triggers:
             self._alarms.setdefault(trigger, []).append(alarm)
 
     def react(
@@ -67,7 +70,7 @@ class ReactiveLayer:
     ) -> None:
         about = cue.about
         for trigger in cue.triggers:
-            if trigger in self._alarms:
+            if trigger in self._alarms and self._parameters.alarms:
                 for alarm in self._alarms[trigger]:
                     self._ring(alarm, about, cause)
             for watcher in self._watchers.get(trigger, ()):

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING
 
+from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
 from minder.core.repertoire import ACCEPTED, FAILING
 from minder.core.streams import Draw
@@ -22,10 +23,19 @@ class Revision:
         self._mind = mind
         self._graph = mind.graph
         self._parameters = parameters
-        self.takes = parameters.takes
         self._draw = draw
         self._record = mind.recorder("deliberative").event
         self._defer = mind.recorder("meta").event
+
+    @property
+    def takes(self) -> int:
+        return self._parameters.takes
+
+    def retune(self, parameters: RevisionParameters) -> None:
+        self._parameters = parameters
+        for substate in self._graph.substates.values() if parameters.instant else ():
+            if substate.assumes:
+                self._accept(substate, NO_EVENT)
 
     def break_news(self, root: Substate, fact: str, holds: bool, cause: int) -> None:
         """The belief at the root has changed. All below it go on as before."""

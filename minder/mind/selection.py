@@ -4,6 +4,7 @@ from collections import deque
 from typing import TYPE_CHECKING
 
 from minder.core.conditions import FIGURE, parse_conditions
+from minder.core.events import NO_EVENT
 from minder.core.protocols import Cue, Outcome
 from minder.core.repertoire import FirstOrder, Repertoire
 from minder.core.streams import Draw, pick
@@ -32,14 +33,28 @@ class Selection:
         self._mind = mind
         self._graph = mind.graph
         self._valuation = mind.valuation
+        self._draw = draw
+        self._innate = {
+            name: Substate(f"reinforcer.{name}", "reinforcer", innate=True)
+            for name in repertoire.reinforcers
+        }
+        self.retune(parameters, repertoire, discovery)
+        self.recent: deque[tuple[int, Cue]] = deque(maxlen=_REMEMBERED_CUES)
+
+    def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
         self._parameters = parameters.selection
         self._reactive = parameters.reactive
         self._repertoire = repertoire
         self._discovery = discovery
-        self._draw = draw
+        self.astray = parameters.selection.credit == "random"
         self._reinforcers: dict[str | None, list[Substate]] = {}
         """The innate reinforcers that reward each signal."""
-        self.recent: deque[tuple[int, Cue]] = deque(maxlen=_REMEMBERED_CUES)
+        for name, declared in repertoire.reinforcers.items():
+            for signal in declared.on if declared.pays > 0 else ():
+                self._reinforcers.setdefault(signal, []).append(self._innate[name])
+        for substate in () if parameters.reactive.habits else self._graph.substates.values():
+            if substate.automatic:
+                self._graph.set_automatic(substate, False, NO_EVENT)
 
     def add(
         self, substate: Substate, donor: Substate | None, cause: int, cue: str | None = None
@@ -59,11 +74,8 @@ class Selection:
         return pick(self._draw, others) if others else None
 
     def install_reinforcers(self, cause: int) -> None:
-        for name, declared in self._repertoire.reinforcers.items():
-            reinforcer = Substate(f"reinforcer.{name}", "reinforcer", innate=True)
+        for reinforcer in self._innate.values():
             self._graph.add(reinforcer, cause)
-            for signal in declared.on if declared.pays > 0 else ():
-                self._reinforcers.setdefault(signal, []).append(reinforcer)
 
     def install(self, about: str | None, cause: int) -> None:
         """Set up the declared generactivators about one figure, or those about none."""
@@ -80,8 +92,8 @@ class Selection:
                 tuple(self._mind.plans[plan] for plan in declared.plan),
                 parse_conditions(declared.when),
                 declared.spreads,
-                declared.satiates,
             )
+            self._mind.lineages.append(lineage)
             if structure is not None:
                 structure.lineages.append(lineage)
             if declared.innate:

@@ -10,14 +10,23 @@ from minder.spec.units import DAY
 class Valency:
     """Net flow gives the tone, and all exchange the intensity, both in CUE a day."""
 
-    def __init__(self, circulation: Circulation, memory: int, recorder: Recorder) -> None:
+    def __init__(self, circulation: Circulation, recorder: Recorder) -> None:
         self.tone: float | None = None
         self._intensity = 0.0
         self._circulation = circulation
-        self._memory = memory
+        self._memory: int | None = None
         self._record = recorder.event
         self._read_at = 0
         self._net = self._turnover = 0
+
+    def monitor(self, memory: int | None, now: int) -> None:
+        """Read the circulation with this memory or, given None, not at all."""
+        if memory is None and self._memory is not None and self.tone is not None:
+            self.tone = self._intensity = 0.0
+            self._record("valence", None, None, self._circulation.latest, 0.0, rate=0.0)
+        if self._memory is None:
+            self._read_at, (self._net, self._turnover) = now, self._totals()
+        self._memory = memory
 
     @property
     def fading(self) -> bool:
@@ -26,7 +35,7 @@ class Valency:
 
     def read(self, now: int) -> None:
         elapsed = now - self._read_at
-        if elapsed == 0:
+        if elapsed == 0 or self._memory is None:
             return
         net, turnover = self._totals()
         kept = exp(-elapsed / self._memory)

@@ -3,7 +3,7 @@
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Integral
@@ -21,6 +21,7 @@ from minder.running.catalogue import (
     resolve_scenario,
 )
 from minder.running.simulation import AGENT, MODEL_VERSION, Simulation
+from minder.running.stages import stages
 from minder.spec.errors import InputError, unknown
 from minder.trace.account import Account, Chronicler
 from minder.trace.columns import Rows
@@ -28,7 +29,7 @@ from minder.trace.destination import SUFFIX, Destination
 from minder.trace.expectations import Verdict
 from minder.trace.measures import Tally
 from minder.trace.reader import Trace
-from minder.trace.schema import Header
+from minder.trace.schema import Fork, Header
 from minder.trace.writer import TraceWriter
 from minder.worlds.life.scenario import Scenario
 
@@ -102,15 +103,19 @@ def run_resolved(
     output: str | Path | None,
     detail: str,
     progress: Progress | None,
+    forks: Sequence[Fork] = (),
 ) -> Result:
-    header = _header(life, build, seed)
+    header = _header(life, build, seed, forks)
     destination = _destination(header, output, detail, [*life.files, *build.files])
     return _execute(life.spec, build.spec, header, destination, progress)
 
 
-def _header(life: Resolved[Scenario], build: Resolved[Architecture], seed: int) -> Header:
+def _header(
+    life: Resolved[Scenario], build: Resolved[Architecture], seed: int, forks: Sequence[Fork]
+) -> Header:
     if not isinstance(seed, Integral) or isinstance(seed, bool) or not 0 <= seed < 2**63:
         raise InputError(f"seed: must be a whole number from 0 to 2^63 - 1, not {seed!r}")
+    lived = stages(life.spec, build.spec, forks)[0]
     return Header(
         model_version=MODEL_VERSION,
         seed=int(seed),
@@ -118,12 +123,13 @@ def _header(life: Resolved[Scenario], build: Resolved[Architecture], seed: int) 
         architecture_name=build.name,
         scenario=life.spec.table(),
         architecture=build.spec.table(),
+        forks=list(forks),
         agents=[AGENT],
-        figures=list(enabled(life.spec.figures)),
-        landmarks=life.spec.landmarks(),
+        figures=list(enabled(lived.scenario.figures)),
+        landmarks=lived.scenario.landmarks(),
         units_per_cue=UNIT,
-        has_currency=build.spec.value.has_currency,
-        duration=life.spec.duration,
+        has_currency=lived.architecture.value.has_currency,
+        duration=lived.scenario.duration,
         end=0,
     )
 
@@ -154,15 +160,16 @@ def _execute(
     destination: Destination | None,
     progress: Progress | None,
 ) -> Result:
-    duration = scenario.duration
-    expectations = [e for e in scenario.expect if e.under in (None, architecture.value.kind)]
+    # Expectations were written for the life as scripted, and say nothing of a fork.
+    duration, expected = header.duration, [] if header.forks else scenario.expect
+    expectations = [e for e in expected if e.under in (None, architecture.value.kind)]
     tally = Tally(
         (query for e in expectations for query in e.queries(duration)), UNIT, header.has_currency
     )
     chronicler = Chronicler(header)
     path, finished = None, False
     with _deferred_interrupt() as interrupt:
-        simulation = Simulation(scenario, architecture, header.seed)
+        simulation = Simulation(scenario, architecture, header.seed, header.forks)
         writer = destination and TraceWriter(destination, lambda: {AGENT: simulation.state()})
         try:
             for batch in simulation.advance(duration):

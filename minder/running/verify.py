@@ -32,19 +32,24 @@ class Verification:
         return self.holds
 
 
+def specifications(trace: Trace) -> tuple[Scenario, Architecture]:
+    """What a trace was made from, if this model can make it again."""
+    header = trace.header
+    require_this_model(trace.path, header.model_version)
+    return (
+        validated(Scenario, [Layer(f"{trace.path}: scenario", header.scenario)]),
+        validated(Architecture, [Layer(f"{trace.path}: architecture", header.architecture)]),
+    )
+
+
 def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verification:
     """An unfinished trace is compared as far as it goes."""
     trace = trace if isinstance(trace, Trace) else Trace(trace)
     header = trace.header
-    require_this_model(trace.path, header.model_version)
-    scenario = validated(Scenario, [Layer(f"{trace.path}: scenario", header.scenario)])
-    architecture = validated(
-        Architecture, [Layer(f"{trace.path}: architecture", header.architecture)]
-    )
-    simulation = Simulation(scenario, architecture, header.seed)
+    simulation = Simulation(*specifications(trace), header.seed, header.forks)
     checkpoints = {checkpoint.events: checkpoint for checkpoint in trace.checkpoints}
     stored, waiting, agreed = trace.batches(), _PLAIN.empty_table(), 0
-    for batch in simulation.advance(scenario.duration):
+    for batch in simulation.advance(simulation.duration):
         while len(waiting) < len(batch) and (more := next(stored, None)) is not None:
             waiting = pa.concat_tables([waiting, pa.table(more).cast(_PLAIN)])
         count = min(len(batch), len(waiting))

@@ -82,7 +82,7 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> list[np.ndarray
 
 
 def _estimate(claim: Claim, columns: list[np.ndarray]) -> float | None:
-    if len(columns[0]) < len(columns[:2]):
+    if len(columns[0]) < (2 if claim.statistic == "standardised" else 1):
         return None
     with np.errstate(all="ignore"):
         value = float(_STATISTICS[claim.statistic][0](*columns))

@@ -1,5 +1,7 @@
 """The trace format: its columns, and what its footer says of the run."""
 
+from typing import Any
+
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
@@ -42,6 +44,17 @@ SCHEMA = pa.schema(
 )
 
 
+class Fork(BaseModel):
+    """A change to a life from one time on."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    at: int
+    settings: dict[str, Any] = {}
+    drop: list[str] = []
+    """The labels or kinds of script events that no longer happen."""
+
+
 class Header(BaseModel):
     """The specifications stay plain tables, so a trace outlives any change to their keys."""
 
@@ -54,6 +67,8 @@ class Header(BaseModel):
     architecture_name: str
     scenario: Table
     architecture: Table
+    forks: list[Fork] = []
+    """In order of time. `scenario` and `architecture` are as they stood before the first."""
     agents: list[str]
     figures: list[str]
     landmarks: list[tuple[int, str, str]]

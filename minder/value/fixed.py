@@ -1,10 +1,12 @@
 """Hand-set insistence, in the style of MINDER1: nothing is paid and nothing is learnt."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from minder.core.ledger import Circulation
 from minder.core.protocols import Outcome
+from minder.core.repertoire import Reinforcer
 from minder.core.substate import Substate
+from minder.value.parameters import ValueParameters
 
 
 class Fixed:
@@ -12,6 +14,9 @@ class Fixed:
 
     def __init__(self, strength: float) -> None:
         self._strength = strength
+
+    def retune(self, parameters: ValueParameters, reinforcers: Mapping[str, Reinforcer]) -> None:
+        self._strength = parameters.fixed_strength
 
     def endow(self, substate: Substate, parent: Substate | None, cause: int) -> None:
         pass

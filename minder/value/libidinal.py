@@ -24,6 +24,9 @@ class LibidinalEconomy:
         self._ledger = Ledger(recorder)
         self._wealth = self._ledger.balances
         self.circulation: Circulation | None = self._ledger.circulation
+        self.retune(parameters, reinforcers)
+
+    def retune(self, parameters: ValueParameters, reinforcers: Mapping[str, Reinforcer]) -> None:
         self._parameters = parameters
         # Copied out because plain attributes are read faster than a model's.
         self._half = units(parameters.half_strength)

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate
 from math import exp, nan
+from typing import Any
 
 from simpy import Timeout
 from simpy.events import ProcessGenerator
@@ -16,21 +17,44 @@ from minder.core.streams import stream
 from minder.core.timer import Clock, Schedule
 from minder.spec.units import DAY, format_rate
 from minder.worlds.life.calendar import occasions
-from minder.worlds.life.declarations import Concern, CueFamily, Figure, Recurring, ScriptEvent
+from minder.worlds.life.declarations import (
+    Concern,
+    CueFamily,
+    Figure,
+    LifeAction,
+    Recurring,
+    ScriptEvent,
+)
 from minder.worlds.life.scenario import Scenario
 from minder.worlds.life.vocabulary import AWAY, BUSY, HURT, NEAR, REMINDER, TASK, TRIUMPH
 
 _FAILURE = Outcome(False)
+_VISITS = "@visits"
 
 
 class Whereabouts:
     def __init__(self, figure: Figure) -> None:
         self.figure = figure
-        self.responds = 1 - exp(-2 * figure.contact) if figure.responds is None else figure.responds
+        self.met: int | None = None
         self.gone = False
         self.absences: set[int] = set()
         """The script events that keep the figure away."""
         self.near_until = 0
+
+    @property
+    def responds(self) -> float:
+        figure = self.figure
+        return 1 - exp(-2 * figure.contact) if figure.responds is None else figure.responds
+
+    def change(self, changes: dict[str, Any]) -> None:
+        self.figure = self.figure.model_copy(update=changes)
+
+
+def _actions(scenario: Scenario) -> dict[str, tuple[LifeAction, Outcome]]:
+    return {
+        name: (action, Outcome(True, action.yields, action.magnitude))
+        for name, action in enabled(scenario.actions).items()
+    }
 
 
 class Life:
@@ -41,10 +65,9 @@ class Life:
         self._seed = seed
         self._schedule = Schedule(env)
         self._figures = {name: Whereabouts(f) for name, f in enabled(scenario.figures).items()}
-        self._actions = {
-            name: (action, Outcome(True, action.yields, action.magnitude))
-            for name, action in enabled(scenario.actions).items()
-        }
+        self._actions = _actions(scenario)
+        self._series: dict[tuple[str, str | None], Recurring] = {}
+        """What each recurring thing follows. Its process ends once that is replaced."""
         self._luck = stream(seed, "life", "actions")
         self._tasks: dict[int, float] = {}
         self._spells: dict[str, dict[int, bool]] = {}
@@ -60,8 +83,19 @@ class Life:
         if scenario.day.awake < DAY:
             start(self._days())
         start(self._schedule.process())
-        for name, entry in self._recurring(None):
-            start(self._present(name, entry, None))
+        self._renew(None)
+
+    def retune(self, scenario: Scenario) -> None:
+        """Go on with other cues, odds and figures. The script and the duration stay."""
+        former, self._scenario = self._scenario, scenario
+        self._actions = _actions(scenario)
+        self._renew(None)
+        for name, whereabouts in self._figures.items():
+            # Only what differs, or this would undo a `change` in the script.
+            was, now = vars(former.figures[name]), vars(scenario.figures[name])
+            whereabouts.change({key: value for key, value in now.items() if value != was[key]})
+            if whereabouts.met is not None:
+                self._renew(name)
 
     def act(self, action: str, about: str | None, cause: int) -> Outcome:
         declared, outcome = self._actions[action]
@@ -98,14 +132,34 @@ class Life:
             yield Timeout(self._env, DAY - awake)
             self._senses.sleep(False, self._record("wake", None, None, NO_EVENT))
 
-    def _recurring(self, figure: str | None) -> Iterator[tuple[str, CueFamily | Concern]]:
-        entries = enabled(self._scenario.cues) | enabled(self._scenario.concerns)
-        abouts = (figure, FIGURE) if figure else (None,)
-        return ((name, entry) for name, entry in entries.items() if entry.about in abouts)
+    def _renew(self, about: str | None) -> None:
+        """Start what recurs about one figure, or about none, unless it is under way as declared."""
+        scenario = self._scenario
+        if about is not None:
+            timing = {"rate": format_rate(self._figures[about].figure.contact)}
+            if self._replace(_VISITS, about, Recurring.model_validate(timing)):
+                self._env.process(self._visit(about))
+        entries = enabled(scenario.cues) | enabled(scenario.concerns)
+        abouts = (about, FIGURE) if about else (None,)
+        for name in scenario.cues.keys() - entries.keys():
+            self._series.pop((name, about), None)
+        for name, entry in entries.items():
+            if entry.about not in abouts:
+                self._series.pop((name, about), None)
+            elif self._replace(name, about, entry):
+                self._env.process(self._present(name, entry, about))
 
-    def _occasions(self, timing: Recurring, *name: str) -> Iterator[int]:
-        scenario, draw = self._scenario, stream(self._seed, "life", "times", *name)
-        return occasions(timing, scenario.day.awake, self._env.now, scenario.duration, draw)
+    def _replace(self, name: str, about: str | None, timing: Recurring) -> bool:
+        stale = self._series.get((name, about)) != timing
+        if stale:
+            self._series[name, about] = timing
+        return stale
+
+    def _occasions(self, timing: Recurring, name: str, about: str | None) -> Iterator[int]:
+        """All of them, even if the first are past."""
+        scenario, origin = self._scenario, self._figures[about].met if about else 0
+        draw = stream(self._seed, "life", "times", name, about or "")
+        return occasions(timing, scenario.day.awake, origin or 0, scenario.duration, draw)
 
     def _present(
         self, name: str, entry: CueFamily | Concern, about: str | None
@@ -118,12 +172,15 @@ class Life:
             skew = 0.0 if entry.evokes else entry.skew
             limits = list(accumulate(rank**-skew for rank in range(1, len(cues) + 1)))
         total, last = limits[-1], len(cues) - 1
-        now = env.now
-        for time in self._occasions(entry, name, about or ""):
-            yield Timeout(env, time - now)
-            now = time
+        now, series, key = env.now, self._series, (name, about)
+        for time in self._occasions(entry, name, about):
             cue = cues[bisect(limits, draw() * total, 0, last)]
-            notice(cue, record("cue", cue.name, about, NO_EVENT))
+            if time >= now:
+                yield Timeout(env, time - now)
+                if series.get(key) is not entry:
+                    return
+                now = time
+                notice(cue, record("cue", cue.name, about, NO_EVENT))
 
     def _cues(self, family: str, about: str | None) -> list[Cue]:
         count = self._scenario.cues[family].variants
@@ -132,16 +189,19 @@ class Life:
 
     def _meet(self, name: str) -> None:
         self._senses.meet(name, self._record("meet", name, name, NO_EVENT))
-        self._env.process(self._visit(name))
-        for family, entry in self._recurring(name):
-            self._env.process(self._present(family, entry, name))
+        self._figures[name].met = self._env.now
+        self._renew(name)
 
     def _visit(self, name: str) -> ProcessGenerator:
         whereabouts, cue = self._figures[name], Cue(CONTACT, name)
-        figure = whereabouts.figure
-        timing = Recurring.model_validate({"rate": format_rate(figure.contact)})
+        timing = self._series[_VISITS, name]
         for time in self._occasions(timing, CONTACT, name):
+            if time < self._env.now:
+                continue
             yield Timeout(self._env, time - self._env.now)
+            if self._series[_VISITS, name] is not timing:
+                return
+            figure = whereabouts.figure
             if not (whereabouts.gone or whereabouts.absences):
                 arrival = self._record("cue", CONTACT, name, NO_EVENT)
                 whereabouts.near_until = time + figure.visit
@@ -175,7 +235,7 @@ class Life:
                 senses.believe(FAILING, who, True, staged, news=True)
             case "change":
                 changes = event.model_dump(include={"reward", "conflict"}, exclude_none=True)
-                self._figures[who].figure = self._figures[who].figure.model_copy(update=changes)
+                self._figures[who].change(changes)
             case "suppress":
                 senses.instruct(who, event.lasts or 0, staged)
             case "gain":

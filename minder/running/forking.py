@@ -1,0 +1,89 @@
+"""Reruns a life with something changed from a given time on."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from pydantic_core import PydanticSerializationError, to_jsonable_python
+
+from minder.running.catalogue import Resolved, Settings
+from minder.running.run import Progress, Result, run_resolved
+from minder.running.stages import stages
+from minder.running.verify import specifications
+from minder.spec.errors import InputError, unknown
+from minder.spec.settings import split_path
+from minder.spec.units import format_duration
+from minder.trace.reader import Time, Trace
+from minder.trace.schema import Fork
+
+
+def fork(
+    trace: str | Path | Trace,
+    at: Time,
+    *,
+    settings: Settings | None = None,
+    drop: str | Sequence[str] = (),
+    output: str | Path | None = None,
+    progress: Progress | None = None,
+) -> Result:
+    """`drop` names script events, by label or kind, that are not to happen from `at` on.
+
+    The original's own forks stay in force, except where `settings` override them.
+    """
+    trace = trace if isinstance(trace, Trace) else Trace(trace)
+    header, (scenario, architecture) = trace.header, specifications(trace)
+    change = Fork(
+        at=trace.within(at),
+        settings=_storable(settings or {}),
+        drop=[drop] if isinstance(drop, str) else list(drop),
+    )
+    forks = _with(header.forks, change)
+    try:
+        undropped = [
+            other if other is not change else change.model_copy(update={"drop": []})
+            for other in forks
+        ]
+        script = stages(scenario, architecture, undropped)[0].scenario.occurrences()
+        for label in change.drop:
+            _require_ahead(label, change.at, [(t, e.label, e.event) for t, e in script])
+    except InputError as error:
+        raise InputError(f"{trace.path}: {error}") from None
+    life = Resolved(header.scenario_name, scenario, [trace.path])
+    build = Resolved(header.architecture_name, architecture, [])
+    return run_resolved(life, build, header.seed, output, "everything", progress, forks)
+
+
+def _storable(settings: Settings) -> dict[str, object]:
+    """The header must give back the very values that the run used."""
+    try:
+        return dict(to_jsonable_python(dict(settings)))
+    except PydanticSerializationError:
+        raise InputError(
+            "settings: must be numbers, text, true or false, lists or tables"
+        ) from None
+
+
+def _with(forks: list[Fork], change: Fork) -> list[Fork]:
+    paths = [split_path(path) for path in change.settings]
+
+    def overridden(path: str) -> bool:
+        return any(split_path(path)[: len(parts)] == parts for parts in paths)
+
+    later = [
+        f.model_copy(
+            update={"settings": {p: v for p, v in f.settings.items() if not overridden(p)}}
+        )
+        for f in forks
+        if f.at > change.at
+    ]
+    return [*(f for f in forks if f.at <= change.at), change, *later]
+
+
+def _require_ahead(label: str, at: int, script: list[tuple[int, str, str]]) -> None:
+    times = [time for time, *names in script if label and label in names]
+    if not times:
+        raise InputError(unknown("script event", label, {n for _, *ns in script for n in ns if n}))
+    if max(times) < at:
+        raise InputError(
+            f"{label!r} happens at {format_duration(max(times))}, before the fork; "
+            "fork then or earlier to drop it"
+        )
