@@ -167,9 +167,8 @@ def _measured(finding: Finding) -> str:
 
 def _standing(finding: Finding) -> str:
     """What kind of evidence a row is."""
-    if finding.fitted:
-        return ", ".join(filter(None, (finding.basis, "fitted")))
-    return finding.basis or "not fitted"
+    fitted = {True: "fitted", False: "not fitted", None: None}[finding.fitted]
+    return ", ".join(filter(None, (finding.basis, fitted)))
 
 
 def print_findings(out: Console, findings: list[Finding]) -> None:
@@ -178,9 +177,8 @@ def print_findings(out: Console, findings: list[Finding]) -> None:
         laid_out.add_column(no_wrap=True)
         for finding in rows:
             detail = plain(f"\n{_measured(finding)}; expected {finding.expected}", "dim")
-            laid_out.add_row(
-                mark(finding.holds), plain(f"{finding.name} [{_standing(finding)}]") + detail
-            )
+            standing = f" [{words}]" if (words := _standing(finding)) else ""
+            laid_out.add_row(mark(finding.holds), plain(finding.name + standing) + detail)
         out.print(plain(f"{group}: {phenomenon}" if phenomenon else group, "bold"))
         out.print(laid_out)
         out.print()

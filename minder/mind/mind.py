@@ -155,18 +155,16 @@ class Mind:
         event = self.reactive.recorder.event("cue", cue.name, cue.about, cause)
         self.reactive.react(cue, event, None, suppliers)
 
-    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> bool:
-        """False if the credit went astray."""
+    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
         producer = motivator.producer
         if self.selection.astray and producer.role != "norm":
             if (payee := self.selection.bystander(producer)) is not None:
                 self.valuation.credit(outcome, (payee,), (), cause)
-            return False
+            return
         chain: tuple[Substate, ...] = (producer,)
         if motivator.suppliers:
             chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
         producer.valuation.credit(outcome, chain, producer.aides, cause)
-        return True
 
     def conclude(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
         """A motivator has ended, one way or another."""
@@ -181,8 +179,8 @@ class Mind:
             return
         if outcome.succeeded:
             producer.lineage.sated_until = self.env.now + producer.lineage.satiates
-        if self.credit(motivator, outcome, cause):
-            self.selection.evaluate(producer, outcome, cause)
+        self.credit(motivator, outcome, cause)
+        self.selection.evaluate(producer, outcome, cause)
         if tested or (producer.assumes and outcome.succeeded):
             self.revision.confront((producer, *producer.aides), cause)
 

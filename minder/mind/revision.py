@@ -44,6 +44,7 @@ class Revision:
                 # It never took in the earlier news, and now turns out to be right.
                 self._graph.accept(substate, fact, cause)
                 continue
+            substate.doubt = int(substate.doubt * self._parameters.preparation)
             self._graph.assume(substate, fact, not holds, cause)
             if self._parameters.instant:
                 self._accept(substate, cause)
@@ -88,11 +89,11 @@ class Revision:
                     self._accept(substate, attempt)
 
     def _accept(self, substate: Substate, cause: int) -> None:
-        warned = substate.assumes == {FAILING: False}
-        prepared = int(substate.doubt * self._parameters.preparation) if warned else 0
-        for fact, assumed in list(substate.assumes.items()):
+        kept = substate.doubt if substate.assumes == {FAILING: False} else 0
+        # Only what has come to be so costs anything; that it no longer is, is a relief.
+        costly = not all(substate.assumes.values())
+        for fact in list(substate.assumes):
             acceptance = self._graph.accept(substate, fact, cause)
-            # Only what has come to be so costs anything; that it no longer is, is a relief.
-            if not assumed:
-                self._mind.valuation.credit(_ACCEPTED, (substate,), (), acceptance)
-        substate.doubt = prepared
+        if costly:
+            self._mind.valuation.credit(_ACCEPTED, (substate,), (), acceptance)
+        substate.doubt = kept

@@ -44,7 +44,7 @@ class Simulation:
         self.log = EventLog(self.env)
         self.time = 0
         """Every event up to this time has happened, except midway through `advance`."""
-        (_, scenario, architecture), *later = stages(scenario, architecture, forks)
+        (_, scenario, architecture, _), *later = stages(scenario, architecture, forks)
         self.duration = scenario.duration
         for stage in later:
             # Queued before all else, a change comes first in its millisecond.
@@ -65,7 +65,7 @@ class Simulation:
         repertoire, value = stage.scenario.repertoire(), stage.architecture.value
         self._valuation.retune(value, repertoire.reinforcers)
         self.mind.retune(stage.architecture, repertoire, value.discovery)
-        self._world.retune(stage.scenario)
+        self._world.retune(stage.scenario, stage.named)
 
     def advance(self, until: int) -> Iterator[pa.RecordBatch]:
         """Run through the millisecond `until`.

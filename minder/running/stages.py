@@ -8,6 +8,7 @@ from minder.running.architecture import Architecture
 from minder.running.catalogue import changed
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.files import Table
+from minder.spec.settings import split_path
 from minder.spec.units import format_duration
 from minder.trace.schema import Fork
 from minder.worlds.life.declarations import Recurring, ScriptEvent
@@ -34,6 +35,8 @@ class Stage(NamedTuple):
     at: int
     scenario: Scenario
     architecture: Architecture
+    named: tuple[Key, ...] = ()
+    """The paths that its fork set, whether or not their values differ."""
 
 
 def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]) -> list[Stage]:
@@ -46,11 +49,14 @@ def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]
             fork.at,
             changed("scenario", former.scenario, fork.settings, origin),
             changed("architecture", former.architecture, fork.settings, origin),
+            tuple(map(split_path, fork.settings)),
         )
         for key, cause in _obstacles(former, stage) if fork.at else ():
             raise InputError(f"{origin}: {dotted(key)}: {cause}")
         dropped.update(fork.drop)
-        script = [once for once in script if once[0] < fork.at] + [
+        # An event that is under way ends as the new script says.
+        running = _under_way(stage.scenario, fork.at)
+        script = [(t, running.get(_identity(t, e), e)) for t, e in script if t < fork.at] + [
             (time, event)
             for time, event in stage.scenario.occurrences()
             if time >= fork.at and not {event.label, event.event} & dropped
@@ -69,6 +75,19 @@ def _lived(stage: Stage, whole: list[Stage], script: Occurrences) -> Stage:
     events = [e.model_copy(update={"at": at, "times": 1, "every": 0}) for at, e in script]
     update = {"script": events, "duration": last.duration, "figures": figures}
     return stage._replace(scenario=stage.scenario.model_copy(update=update))
+
+
+def _identity(time: int, event: ScriptEvent) -> str:
+    return f"{time} {event.model_dump(exclude={'at', 'lasts', 'times', 'every'})}"
+
+
+def _under_way(scenario: Scenario, at: int) -> dict[str, ScriptEvent]:
+    return {
+        _identity(time, event): event
+        for time, event in scenario.occurrences()
+        if time < at <= time + (event.lasts or 0)
+        or (time < at and event.event == "absence" and not event.lasts)
+    }
 
 
 def _obstacles(former: Stage, stage: Stage) -> Iterator[tuple[Key, str]]:
@@ -96,7 +115,7 @@ def _obstacles(former: Stage, stage: Stage) -> Iterator[tuple[Key, str]]:
     past = [
         sorted((t, e.event, e.who or "") for t, e in s.occurrences() if t < at) for s in (old, new)
     ]
-    if past[0] != past[1]:
+    if past[0] != past[1] or _under_way(old, at).keys() != _under_way(new, at).keys():
         yield ("scenario", "script"), "this changes what happened before the fork; fork earlier"
 
 

@@ -1,6 +1,6 @@
 """Holds a study's results against what it claims."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -95,7 +95,13 @@ def holds_on_estimate(
     """For seeds too few to give an interval or an effect size."""
     columns = _sample(design, claim, values)
     value = _estimate(claim, columns)
-    return value, value is not None and len(columns[0]) == len(design.seeds) and claim.admits(value)
+    whole = value is not None and len(columns[0]) == len(design.seeds)
+    return value, whole and _admits(claim, [value], columns)
+
+
+def _admits(claim: Claim, ends: Sequence[float | None], columns: list[np.ndarray]) -> bool:
+    values = [*ends, *(columns[0] if claim.every_seed else ())]
+    return all(value is not None and claim.admits(value) for value in values)
 
 
 def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
@@ -111,7 +117,7 @@ def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
         if value is None or interval is None:
             note = "undefined on these seeds"
     ends = interval if interval and claim.interval else (value,)
-    holds = note is None and all(end is not None and claim.admits(end) for end in ends)
+    holds = note is None and _admits(claim, ends, columns)
     if claim.effect is not None:
         # A difference that is the same on every seed has no finite effect size.
         holds = holds and (bool(value) if effect is None else abs(effect) >= claim.effect)
@@ -126,4 +132,5 @@ def _expectation(claim: Claim) -> str:
     if claim.versus is not None:
         subject += f" less that of {', '.join(map(as_text, claim.versus.values()))},"
     effect = "" if claim.effect is None else f", with d of {claim.effect:g} or more"
-    return f"{subject} {claim.in_words()}{effect}{'' if claim.interval else ' (the estimate)'}"
+    scope = " on every seed" if claim.every_seed else "" if claim.interval else " (the estimate)"
+    return f"{subject} {claim.in_words()}{effect}{scope}"

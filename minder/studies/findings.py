@@ -21,4 +21,4 @@ class Finding:
     phenomenon: str = ""
     basis: str | None = None
     """Whether it is assumed by the rules or emerges from them."""
-    fitted: bool = False
+    fitted: bool | None = None

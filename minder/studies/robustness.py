@@ -48,15 +48,21 @@ def shares(design: Design, trials: list[Trial]) -> list[Finding]:
     assert plan is not None
     for trial in trials:
         failed.setdefault(trial.phenomenon, set()).update(() if trial.holds else [trial.point])
-    findings = []
+    findings, expected = (
+        [],
+        (
+            f"share of {plan.points} points at least {plan.share:g}, each judged by its means over "
+            f"{design.study.seeds} seeds, with no interval or effect size"
+        ),
+    )
     for phenomenon, points in failed.items():
         test = binomtest(plan.points - len(points), plan.points)
         low, high = test.proportion_ci(method="wilson")
         finding = Finding(
             design.group, f"{phenomenon} holds across the parameter sample",
             bool(test.statistic >= plan.share), float(test.statistic),
-            f"share of {plan.points} points at least {plan.share:g}", (float(low), float(high)),
-            design.study.seeds, design.name, "", phenomenon="Robustness",
+            expected, (float(low), float(high)), design.study.seeds,
+            design.name, "", phenomenon="Robustness",
         )  # fmt: skip
         findings.append(finding)
     return findings

@@ -11,7 +11,7 @@ from minder.core.streams import Draw, stream
 from minder.spec.errors import InputError, KeyFault
 from minder.spec.fields import Name, Share, Span, Spec, Window, written
 from minder.spec.units import DAY
-from minder.studies.probes import Offset, anchors, query, within
+from minder.studies.probes import Offset, Unmeasurable, anchors, query, within
 from minder.trace.expectations import Selection
 from minder.trace.measures import Query, Tally
 from minder.worlds.life.scenario import Scenario
@@ -89,6 +89,8 @@ class Sampling(Spec):
         draw, part = stream(seed, "sampling", "times"), scenario.day.awake / self.prompts
         times = [m + 1 + int(part * (n + draw())) for m in mornings for n in range(self.prompts)]
         times = [time for time in times if start < time <= end]
+        if not times:
+            raise Unmeasurable("no prompt falls in the window; it needs waking hours")
         wholes = [query(item, scenario, who, start, end) for item in self.items.values()]
         return [
             Prompt(

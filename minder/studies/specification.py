@@ -153,7 +153,7 @@ class Curve(Selection):
     """What was observed, in words."""
     source: Text = ""
     """Where the data come from."""
-    fitted: bool = False
+    fitted: bool | None = None
     """Whether any parameter was chosen to match them."""
 
 
@@ -180,11 +180,13 @@ class Claim(Bounded):
     """A measure, class or trait. A separation without one takes the trait that does best."""
     interval: bool = True
     """If false, only the estimate need be within the bound."""
+    every_seed: bool = False
+    """If true, each seed's own value must be within the bound as well."""
     phenomenon: Text = ""
     """A heading for the claims that stand or fall together."""
     basis: Literal["emergent", "assumed"] | None = None
     """Whether it follows from the rules at once, or only from their working together."""
-    fitted: bool = False
+    fitted: bool | None = None
     """Whether any parameter was chosen to meet it."""
 
     @model_validator(mode="after")
@@ -195,8 +197,9 @@ class Claim(Bounded):
             raise KeyFault(("other",), "needs a `statistic`, such as ratio or correlation")
         if self.statistic not in ("mean", "separation") and self.other is None:
             raise KeyFault(("other",), f"this key is required when statistic = {self.statistic!r}")
-        if self.statistic != "mean" and self.versus is not None:
-            raise KeyFault(("versus",), "goes only with the mean")
+        for key, given in (("versus", self.versus is not None), ("every_seed", self.every_seed)):
+            if given and self.statistic != "mean":
+                raise KeyFault((key,), "goes only with the mean")
         return self
 
 

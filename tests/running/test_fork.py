@@ -150,6 +150,25 @@ def test_a_dropped_or_moved_event_changes_the_story(original):
     assert later.header.landmarks == [(9 * DAY, "loss", "robin")]
 
 
+def test_what_is_under_way_can_be_cut_short_drawn_out_or_undone(original):
+    def ends(lasts):
+        forked = fork(original, "2d 5h", settings={"scenario.script.1.lasts": lasts}).trace
+        assert minder.verify(forked)
+        return after(forked, 0, "script", detail="task-end")[0]["time"] / HOUR - 48
+
+    assert (ends("3h"), ends("10h")) == (6, 13)
+    with pytest.raises(minder.InputError, match="fork earlier"):
+        ends("1h")
+    cold = {"at": "1d", "event": "change", "who": "robin", "reward": 0}
+    life = minder.run(minder.Scenario(**LIFE | {"script": [cold]})).trace
+    warm = fork(life, "3d", settings={"scenario.figures.robin.reward": 1.0}).trace
+    assert (
+        life.measure("innate_reward", "robin", "3d")
+        <= 0
+        < warm.measure("innate_reward", "robin", "3d")
+    )
+
+
 def test_an_earlier_change_overrides_a_later_one_of_the_same_parameter(original):
     path = "architecture.filter.threshold"
     first = fork(original, "8d", settings={path: 0.5}).trace

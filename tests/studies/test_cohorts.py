@@ -66,6 +66,7 @@ def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_sta
         claim("done", 'statistic = "ratio"', 'other = "failed"', "above = 0"),
         claim("done", 'statistic = "difference"', 'other = "failed"', "below = 12"),
         claim("done", 'statistic = "standardised"', 'other = "failed"', "above = 3"),
+        claim("done", "above = 3", "every_seed = true"),
     ]
     result = study(write_study(POPULATION + "".join(claims), seeds=40))
     runs = result.runs.to_pydict()
@@ -74,7 +75,7 @@ def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_sta
     share = runs["class"].count("lucky") / 40
     spread = math.sqrt((stdev(done) ** 2 + stdev(failed) ** 2) / 2)
     assert [finding.holds for finding in result.claims] == [
-        True, False, False, True, True, True, False,
+        True, False, False, True, True, True, False, False,
     ]  # fmt: skip
     assert [finding.measured for finding in result.claims] == pytest.approx(
         [
@@ -85,6 +86,7 @@ def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_sta
             fmean(done) / fmean(failed),
             fmean(done) - fmean(failed),
             (fmean(done) - fmean(failed)) / spread,
+            fmean(done),
         ]
     )
     profile = {(row.name, row.variable): row for row in result.classes}

@@ -1,7 +1,7 @@
 """The `life` world. What it presents never depends on what the mind does."""
 
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import accumulate
 from math import exp, nan
 from typing import Any
@@ -15,6 +15,7 @@ from minder.core.protocols import Cue, Outcome, Senses
 from minder.core.repertoire import CONTACT, FAILING, GONE, enabled
 from minder.core.streams import stream
 from minder.core.timer import Clock, Schedule
+from minder.spec.errors import Key
 from minder.spec.units import DAY, format_rate
 from minder.worlds.life.calendar import occasions
 from minder.worlds.life.declarations import (
@@ -85,15 +86,16 @@ class Life:
         start(self._schedule.process())
         self._renew(None)
 
-    def retune(self, scenario: Scenario) -> None:
+    def retune(self, scenario: Scenario, named: Collection[Key]) -> None:
         """Go on with other cues, odds and figures. The script and the duration stay."""
         former, self._scenario = self._scenario, scenario
         self._actions = _actions(scenario)
         self._renew(None)
         for name, whereabouts in self._figures.items():
-            # Only what differs, or this would undo a `change` in the script.
+            # Only what differs or is named, or this would undo a `change` in the script.
             was, now = vars(former.figures[name]), vars(scenario.figures[name])
-            whereabouts.change({key: value for key, value in now.items() if value != was[key]})
+            keys = (k for k in now if now[k] != was[k] or ("scenario", "figures", name, k) in named)
+            whereabouts.change({key: now[key] for key in keys})
             if whereabouts.met is not None:
                 self._renew(name)
 
