@@ -1,10 +1,14 @@
 """Selects rows of a batch by their labels."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+
+Event = dict[str, Any]
+"""One row, without the columns that it leaves empty."""
 
 
 class Rows:
@@ -49,6 +53,12 @@ class Rows:
 
     def _spread(self, column: str, chosen: pa.BooleanArray) -> np.ndarray:
         return np.append(chosen.to_numpy(zero_copy_only=False), False).take(self.indices(column))
+
+    def events(self, mask: np.ndarray) -> Iterator[Event]:
+        columns = self.batch.schema.names
+        for record in self.records(mask, *columns):
+            pairs = zip(columns, record, strict=True)
+            yield {column: value for column, value in pairs if value is not None}
 
     def records(self, mask: np.ndarray, *columns: str) -> list[tuple[Any, ...]]:
         """The chosen rows as tuples."""

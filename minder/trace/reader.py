@@ -2,39 +2,54 @@
 
 import json
 import zlib
-from collections.abc import Iterator
+from bisect import bisect
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import accumulate, pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, get_args
 
 import networkx as nx
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from minder.core.events import Kind, Relation
 from minder.spec.errors import InputError, unknown
 from minder.spec.units import format_duration, parse_duration
 from minder.trace.account import Account, Chronicler
-from minder.trace.checkpoints import Checkpoint
-from minder.trace.columns import Rows
+from minder.trace.checkpoints import Checkpoint, unpack
+from minder.trace.columns import Event, Rows
+from minder.trace.display import Drawable, frame_of, run_html
+from minder.trace.history import History
 from minder.trace.measures import MEASURES, Tally, query_for
 from minder.trace.schema import CHECKPOINTS_KEY, FORMAT_VERSION, HEADER_KEY, LABELS, SCHEMA, Header
-from minder.trace.state import State
+from minder.trace.series import Series, bins, fitting
+from minder.trace.state import FOLDED, State
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Time = int | str
 """Milliseconds, or a duration such as "2y 10d"."""
+Words = str | Sequence[str]
+
+KINDS = (*get_args(Kind), *get_args(Relation))
 
 
-class Trace:
+class Trace(Drawable):
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
+        if self.path.is_dir():
+            raise InputError(f"{path}: is a folder, not a trace; `minder rerun` makes a study's")
         if not self.path.is_file():
             neighbours = (str(other) for other in self.path.parent.glob("*.parquet"))
             raise InputError(unknown("trace file", str(path), neighbours))
-        with self._reading():
+        with self.reading():
             with self.path.open("rb") as file:
-                if file.read(4) != b"PAR1":
+                if len(magic := file.read(4)) < 4 and b"PAR1".startswith(magic):
+                    raise InputError(f"{path}: the trace is truncated: it has {len(magic)} bytes")
+                if magic != b"PAR1":
                     raise InputError(f"{path}: not a Minder trace: it is not a Parquet file")
             self._metadata = pq.read_metadata(self.path)
             footer = self._metadata.metadata or {}
@@ -49,6 +64,9 @@ class Trace:
             self.header = Header.model_validate(header)
             saved = json.loads(footer.get(CHECKPOINTS_KEY.encode(), "[]"))
             self.checkpoints = [Checkpoint(*entry) for entry in saved]
+            self._histories = {
+                c.events: footer.get(c.history_key.encode()) for c in self.checkpoints
+            }
             groups = [self._metadata.row_group(i) for i in range(self._metadata.num_row_groups)]
             self._offsets = [0, *accumulate(group.num_rows for group in groups)]
             if missing := set(SCHEMA.names) - set(self._metadata.schema.names):
@@ -62,61 +80,161 @@ class Trace:
     def __repr__(self) -> str:
         return f"<Trace {str(self.path)!r}: {len(self):,} events>"
 
+    def _repr_html_(self) -> str:
+        return run_html(self.header, self.account(), self)
+
     def table(self) -> pa.Table:
         """Every event, in memory."""
-        with self._reading():
+        with self.reading():
             return pq.read_table(self.path)
 
+    def frame(self) -> "pd.DataFrame":
+        """Every event, in memory, with whole numbers kept whole."""
+        return frame_of(self.table())
+
     def batches(
-        self, start: Time = 0, until: Time | None = None, skip: int = 0
+        self,
+        start: Time = 0,
+        until: Time | None = None,
+        skip: int = 0,
+        stop: int | None = None,
+        columns: Sequence[str] = SCHEMA.names,
     ) -> Iterator[pa.RecordBatch]:
-        """The events from `start` to `until`, both included, past the first `skip` of the file."""
+        """The events from `start` to `until`, both included, with ids from `skip` up to `stop`."""
         first = _milliseconds(start)
         last = np.iinfo(np.int64).max if until is None else _milliseconds(until)
+        stop = len(self) if stop is None else stop
+        wanted = [name for name in SCHEMA.names if name in ("time", *columns)]
         with (
-            self._reading(),
+            self.reading(),
             pq.ParquetFile(
-                self.path, read_dictionary=LABELS, page_checksum_verification=True
+                self.path,
+                metadata=self._metadata,
+                read_dictionary=LABELS,
+                page_checksum_verification=True,
             ) as file,
         ):
             for group, (row, end) in enumerate(pairwise(self._offsets)):
                 span = self._times[group]
-                if end <= skip or (span is not None and (span.max < first or span.min > last)):
+                if max(row, skip) >= min(end, stop):
                     continue
-                for batch in file.iter_batches(1 << 17, [group], SCHEMA.names):
+                if span is not None and (span.max < first or span.min > last):
+                    continue
+                for batch in file.iter_batches(1 << 17, [group], wanted):
                     times = batch["time"].to_numpy()
                     low = max(times.searchsorted(first), skip - row)
-                    high = times.searchsorted(last, "right")
+                    high = min(times.searchsorted(last, "right"), stop - row)
                     row += len(batch)
                     if high > low:
                         yield batch.slice(low, high - low)
 
-    def events(self, start: Time = 0, until: Time | None = None) -> Iterator[dict[str, Any]]:
-        """Each event as a dictionary, without the columns that it leaves empty."""
-        for batch in self.batches(start, until):
-            for record in Rows(batch).records(np.ones(len(batch), bool), *SCHEMA.names):
-                pairs = zip(SCHEMA.names, record, strict=True)
-                yield {column: value for column, value in pairs if value is not None}
+    def group_around(self, event: int) -> tuple[int, int]:
+        """The ids that are read together with this one: the first, and one past the last."""
+        if not 0 <= event < len(self):
+            raise InputError(
+                f"{self.path}: has no event {event}; its ids run from 0 to {len(self) - 1}. "
+                "Find one with: minder replay TRACE --kind surface --from TIME"
+            )
+        after = bisect(self._offsets, event)
+        return self._offsets[after - 1], self._offsets[after]
+
+    def count_before(self, time: int) -> int:
+        """How many events come before that millisecond."""
+        batch = next(self.batches(time, columns=["id"]), None)
+        return len(self) if batch is None else int(batch["id"][0].as_py())
+
+    def events(
+        self,
+        start: Time = 0,
+        until: Time | None = None,
+        *,
+        kind: Words = (),
+        about: Words = (),
+        subject: Words = (),
+        detail: Words = (),
+    ) -> Iterator[Event]:
+        """Each event as a dictionary, without the columns that it leaves empty.
+
+        Each filter takes a word or several. A subject covers its copies and what they breed.
+        """
+        filters = {"kind": kind, "about": about, "subject": subject, "detail": detail}
+        chosen = {c: (w,) if isinstance(w, str) else tuple(w) for c, w in filters.items() if w}
+        for column, words in chosen.items():
+            for word in words:
+                self._require_label(column, word)
+        batches = (Rows(batch) for batch in self.batches(start, until))
+        return (event for rows in batches for event in rows.events(_matching(rows, chosen)))
+
+    def _require_label(self, column: str, word: str) -> None:
+        """A misspelt filter must not pass for one that matches nothing."""
+        declared = {"kind": KINDS, "about": self.header.figures, "subject": self.propositions()}
+        known = set(declared.get(column, ()))
+        batches = self.batches(columns=[column])
+        while word not in known:
+            if (batch := next(batches, None)) is None:
+                what = "figure" if column == "about" else column
+                raise InputError(f"{self.path}: {unknown(what, word, known)}")
+            known.update(batch[column].dictionary.to_pylist())
 
     def at(self, time: Time, agent: str | None = None) -> State:
         """The mind just after all the events of that millisecond."""
-        self._require_whole()
-        moment = self.within(time)
-        agent = agent or self.header.agents[0]
-        if agent not in self.header.agents:
-            raise InputError(f"{self.path}: {unknown('agent', agent, self.header.agents)}")
+        self.require_whole()
+        moment, agent = self.within(time), self.agent(agent)
         earlier = [checkpoint for checkpoint in self.checkpoints if checkpoint.time <= moment]
-        with self._reading():
+        with self.reading():
             state = self.saved(earlier[-1], agent) if earlier else State()
-            for batch in self.batches(0, moment, earlier[-1].events if earlier else 0):
+            skip = earlier[-1].events if earlier else 0
+            for batch in self.batches(0, moment, skip, columns=FOLDED):
                 rows = Rows(batch)
                 state.fold(rows, rows.among("agent", agent))
         state.time = moment
         return state
 
-    def saved(self, checkpoint: Checkpoint, agent: str) -> State:
-        with self._reading():
-            return checkpoint.state(agent)
+    def graph(self, at: Time | None = None, agent: str | None = None) -> "nx.DiGraph[str]":
+        """The substates, by default at the end, with `balance` in units and `wealth` in CUE."""
+        state = self.at(self.header.end if at is None else at, agent)
+        for name, node in state.graph.nodes(data=True):
+            node["balance"] = state.balances.get(name, 0)
+            node["wealth"] = node["balance"] / self.header.units_per_cue
+        state.graph.graph["time"] = state.time
+        return state.graph
+
+    def series(
+        self,
+        every: Time,
+        measures: Words = (),
+        *,
+        about: str | None = None,
+        start: Time = 0,
+        until: Time | None = None,
+    ) -> pa.Table:
+        """A row for each bin: `start`, `end` and the measures, by default the standard ones."""
+        self.require_whole()
+        window = self.window(start, until)
+        names = [measures] if isinstance(measures, str) else measures or fitting(about)
+        queries = {n: query_for(n, about, window, None, self.header.figures, ()) for n in names}
+        series = Series(self.header, queries, bins(*window, _milliseconds(every), len(queries)))
+        for batch in self.batches(0, window[1]):
+            series.add(Rows(batch))
+        return series.table()
+
+    def agent(self, name: str | None) -> str:
+        """That name if the trace has it, or by default its first agent's."""
+        if name is not None and name not in self.header.agents:
+            raise InputError(f"{self.path}: {unknown('agent', name, self.header.agents)}")
+        return name or self.header.agents[0]
+
+    def saved(self, checkpoint: Checkpoint, agent: str, graph: bool = True) -> State:
+        with self.reading():
+            return checkpoint.state(agent, graph)
+
+    def saved_history(self, checkpoint: Checkpoint, agent: str) -> History | None:
+        """None in a trace that was written without them."""
+        if (packed := self._histories.get(checkpoint.events)) is None:
+            return None
+        with self.reading():
+            plain = unpack(packed).get(agent)
+            return History.from_dict(plain) if plain else History()
 
     def measure(
         self,
@@ -137,7 +255,7 @@ class Trace:
 
     def propositions(self) -> dict[str, str]:
         """What each declared motive wants, by its name."""
-        with self._reading():
+        with self.reading():
             tables = (
                 self.header.scenario.get(k, {}) for k in ("concerns", "generactivators", "norms")
             )
@@ -145,9 +263,9 @@ class Trace:
 
     def account(self) -> Account:
         """The story of the run."""
-        self._require_whole()
+        self.require_whole()
         chronicler = Chronicler(self.header)
-        with self._reading():
+        with self.reading():
             for batch in self.batches():
                 chronicler.add(Rows(batch))
         return chronicler.account(self.header)
@@ -162,7 +280,18 @@ class Trace:
             )
         return moment
 
-    def _require_whole(self) -> None:
+    def window(self, start: Time | None, until: Time | None) -> tuple[int, int]:
+        """In milliseconds. An end that is left out is that of the trace."""
+        first = 0 if start is None else self.within(start)
+        last = self.header.end if until is None else self.within(until)
+        if last < first:
+            raise InputError(
+                f"a window cannot end at {format_duration(last)}, "
+                f"before it starts at {format_duration(first)}"
+            )
+        return first, last
+
+    def require_whole(self) -> None:
         if len(self) != self.header.events:
             raise InputError(
                 f"{self.path}: altered since the run: it has {len(self):,} events, "
@@ -170,7 +299,8 @@ class Trace:
             )
 
     @contextmanager
-    def _reading(self) -> Iterator[None]:
+    def reading(self) -> Iterator[None]:
+        """Blames the file for whatever goes wrong in making sense of it."""
         try:
             yield
         except InputError:
@@ -185,9 +315,17 @@ class Trace:
             raise InputError(f"{self.path}: the trace is truncated or damaged ({cause})") from None
 
 
-def load(path: str | Path) -> Trace:
-    """Open a trace. Its events are read only when they are asked for."""
-    return Trace(path)
+def opened(trace: str | Path | Trace) -> Trace:
+    return trace if isinstance(trace, Trace) else Trace(trace)
+
+
+def _matching(rows: Rows, chosen: dict[str, tuple[str, ...]]) -> np.ndarray:
+    mask = np.ones(len(rows.batch), bool)
+    for column, words in chosen.items():
+        stems = [word + mark for word in words for mark in ":/" if column == "subject"]
+        copies = [rows.starting(column, stem) for stem in stems]
+        mask &= np.any([rows.among(column, *words), *copies], axis=0)
+    return mask
 
 
 def _milliseconds(time: Time) -> int:

@@ -9,8 +9,16 @@ import numpy as np
 from minder.core.conditions import Condition
 from minder.trace.columns import Rows
 
-_ENDINGS = ("satisfy", "fail", "reject", "lapse", "withdraw")
-_STATES = {
+FOLDED = (
+    "agent", "kind", "subject", "about", "value", "source", "target", "amount", "motivator",
+    "other", "detail", "urgency",
+)  # fmt: skip
+"""The columns that the fold reads, beside the time."""
+
+ENDINGS = ("satisfy", "fail", "reject", "lapse", "withdraw")
+HELD = ("surfaced", "adopted")
+"""The states of a motivator that has a place in management."""
+STATES = {
     "generate": "waiting",
     "surface": "surfaced",
     "adopt": "adopted",
@@ -72,9 +80,10 @@ class State:
     @classmethod
     def from_dict(cls, plain: dict[str, Any]) -> "State":
         """Undoes `to_dict`, and takes ownership of `plain`."""
+        graph: Any = nx.node_link_graph(plain["graph"], True, False, edges="edges")
         return cls(
             time=plain["time"],
-            graph=nx.DiGraph(nx.node_link_graph(plain["graph"], True, False, edges="edges")),
+            graph=graph,
             balances=plain["balances"],
             motivators={m.pop("id"): MotivatorState(**m) for m in plain["motivators"]},
             beliefs=set(plain["beliefs"]),
@@ -102,12 +111,13 @@ class State:
     def _fold_transfers(self, rows: Rows, mask: np.ndarray) -> None:
         amounts = rows.numbers("amount")[mask]
         for column, sign in (("source", -1), ("target", 1)):
-            accounts = rows.batch[column].dictionary.to_pylist()
+            accounts = rows.batch[column].dictionary
             totals = np.zeros(len(accounts), np.int64)
-            np.add.at(totals, rows.indices(column)[mask], amounts)
-            for index in np.flatnonzero(totals):
-                account = accounts[index]
-                if balance := self.balances.pop(account, 0) + sign * int(totals[index]):
+            np.add.at(totals, rows.indices(column)[mask], sign * amounts)
+            moved = np.flatnonzero(totals)
+            changes = zip(accounts.take(moved).to_pylist(), totals[moved].tolist(), strict=True)
+            for account, change in changes:
+                if balance := self.balances.pop(account, 0) + change:
                     self.balances[account] = balance
 
     def _fold_graph(self, rows: Rows, mask: np.ndarray) -> None:
@@ -132,11 +142,11 @@ class State:
 
     def _fold_motivators(self, rows: Rows, mine: np.ndarray) -> None:
         ids = rows.numbers("motivator")
-        ended = ids[mine & rows.among("kind", *_ENDINGS)]
+        ended = ids[mine & rows.among("kind", *ENDINGS)]
         for id in np.intersect1d(ended, list(self.motivators)):
             del self.motivators[int(id)]
         # Nearly all begin and end within one batch, and need never be looked at.
-        living = mine & rows.among("kind", "rerate", *_STATES) & ~np.isin(ids, ended)
+        living = mine & rows.among("kind", "rerate", *STATES) & ~np.isin(ids, ended)
         columns = ("kind", "motivator", "subject", "about", "value", "urgency", "time")
         for kind, id, subject, about, value, urgency, time in rows.records(living, *columns):
             if kind == "generate":
@@ -145,6 +155,6 @@ class State:
             if kind == "rerate":
                 motivator.insistence, motivator.rated = value, time
                 continue
-            motivator.state = _STATES[kind]
+            motivator.state = STATES[kind]
             if kind in ("adopt", "postpone"):
                 motivator.importance = value

@@ -1,6 +1,7 @@
 """Streams batches of events to a Parquet file."""
 
 import json
+from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -9,14 +10,18 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from minder.trace.checkpoints import Checkpoint
+from minder.trace.checkpoints import Checkpoint, pack
+from minder.trace.columns import Rows
 from minder.trace.destination import Destination
+from minder.trace.history import History
 from minder.trace.schema import CHECKPOINTS_KEY, COUNTERS, HEADER_KEY, LABELS, SCHEMA, Header
 from minder.trace.state import State
 
 CHECKPOINT_EVENTS = 250_000
 # A large graph is costly to save, so it is saved less often.
-_EVENTS_PER_SUBSTATE = 300
+_EVENTS_PER_SUBSTATE = 100
+# Every reader loads the whole footer, and some refuse a very large one.
+FOOTER_BYTES = 30_000_000
 
 
 class TraceWriter:
@@ -39,20 +44,34 @@ class TraceWriter:
         self._thread = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
         self._events = 0
-        self._checkpoints: list[Checkpoint] = []
         self._until_checkpoint = CHECKPOINT_EVENTS
+        self._histories: dict[str, History] = defaultdict(History)
+        self._saved: list[tuple[Checkpoint, str]] = []
+        self._thinning = 1
 
     def write(self, batch: pa.RecordBatch) -> None:
         """The live states must be just what the events so far add up to."""
         self._wait()
-        self._writing = self._thread.submit(self._parquet.write_batch, batch, len(batch))
         self._events += len(batch)
         self._until_checkpoint -= len(batch)
+        checkpoint = None
         if self._until_checkpoint <= 0:
             states = self._states()
-            self._checkpoints.append(Checkpoint.of(self._events, batch["time"][-1].as_py(), states))
+            checkpoint = Checkpoint.of(self._events, batch["time"][-1].as_py(), states)
             substates = sum(len(state.graph) for state in states.values())
-            self._until_checkpoint = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
+            spacing = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
+            self._until_checkpoint = spacing * self._thinning
+        self._writing = self._thread.submit(self._encode, batch, checkpoint)
+
+    def _encode(self, batch: pa.RecordBatch, checkpoint: Checkpoint | None) -> None:
+        self._parquet.write_batch(batch, len(batch))
+        rows = Rows(batch)
+        for agent in batch["agent"].dictionary.to_pylist():
+            self._histories[agent].fold(rows, rows.among("agent", agent))
+        if checkpoint is not None:
+            self._saved.append((checkpoint, pack(self._histories)))
+            if sum(len(c.packed) + len(history) for c, history in self._saved) > FOOTER_BYTES:
+                self._saved, self._thinning = self._saved[1::2], self._thinning * 2
 
     def close(self, header: Header) -> Path:
         """An unfinished trace keeps its partial name."""
@@ -62,7 +81,8 @@ class TraceWriter:
             self._parquet.add_key_value_metadata(
                 {
                     HEADER_KEY: header.model_dump_json(),
-                    CHECKPOINTS_KEY: json.dumps(self._checkpoints),
+                    CHECKPOINTS_KEY: json.dumps([checkpoint for checkpoint, _ in self._saved]),
+                    **{checkpoint.history_key: history for checkpoint, history in self._saved},
                 }
             )
             self._parquet.close()

@@ -1,0 +1,120 @@
+"""Takes a trace elsewhere: its events or binned measures as CSV or JSON Lines, its graph as XML."""
+
+import json
+from collections.abc import Iterable
+from pathlib import Path
+from typing import BinaryIO
+
+import networkx as nx
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from minder.spec.errors import InputError, unknown
+from minder.trace.columns import Rows
+from minder.trace.output import check_output, printable, writing
+from minder.trace.reader import Time, Trace, Words, opened
+from minder.trace.schema import SCHEMA
+
+FORMATS = {
+    "csv": (".csv",),
+    "jsonl": (".jsonl", ".ndjson", ".json"),
+    "graphml": (".graphml", ".xml"),
+}
+_ROWS_AT_ONCE = 10_000
+
+
+def export(
+    trace: str | Path | Trace,
+    output: str | Path,
+    format: str | None = None,
+    *,
+    at: Time | None = None,
+    start: Time | None = None,
+    every: Time | None = None,
+    measures: Words = (),
+    about: str | None = None,
+) -> Path:
+    """Write the events from `start` to `at`, or as GraphML the graph at `at`.
+
+    With `every`, write the measures in bins of that width instead of the events.
+    The format follows the name of `output` unless it is given.
+    """
+    trace = opened(trace)
+    format = _format(output, format)
+    path = check_output(output, (*FORMATS[format], ".txt", ""))
+    if every is None and (measures or about is not None):
+        raise InputError("measures and their figure are for a binned series; add --every, as 1d")
+    if format == "graphml":
+        if every is not None or start is not None:
+            raise InputError("GraphML holds the graph at one time; give that with --at alone")
+        graph = _plain(trace.graph(at))
+        with writing(path) as file:
+            nx.write_graphml(graph, file)
+        return path
+    trace.require_whole()
+    first, last = trace.window(start, at)
+    if every is None:
+        schema, batches = SCHEMA, trace.batches(first, at)
+    else:
+        table = trace.series(every, measures, about=about, start=first, until=last)
+        schema, batches = table.schema, table.to_batches()
+    with writing(path) as file:
+        (_write_csv if format == "csv" else _write_lines)(file, schema, batches)
+    return path
+
+
+def _format(output: str | Path, format: str | None) -> str:
+    if format is None:
+        suffix = Path(output).suffix.lower()
+        format = next((name for name, suffixes in FORMATS.items() if suffix in suffixes), None)
+    if format is None:
+        raise InputError(f"{output}: its name does not say which format; add --format")
+    if format not in FORMATS:
+        raise InputError(unknown("format", format, FORMATS))
+    return format
+
+
+def inert(text: pa.Array) -> pa.Array:
+    """An apostrophe keeps a spreadsheet from taking text for a formula."""
+    return pc.replace_substring_regex(text, r"^(\s*[=+\-@])", r"'\1")
+
+
+def _write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+    def guarded(name: str, column: pa.Array) -> pa.Array:
+        if not pa.types.is_dictionary(column.type):
+            return column
+        words = inert(column.dictionary)
+        if name in ("source", "target"):
+            # A bare word such as @reward computes nothing, and sums are taken by it.
+            outside = pc.match_substring_regex(column.dictionary, "^@[a-z]+$")
+            words = pc.if_else(outside, column.dictionary, words)
+        return pa.DictionaryArray.from_arrays(column.indices, words)
+
+    with pyarrow.csv.CSVWriter(file, schema) as writer:
+        for batch in batches:
+            columns = list(map(guarded, schema.names, batch.columns))
+            writer.write_batch(pa.record_batch(columns, schema=schema))
+
+
+def _write_lines(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
+    names, encode = schema.names, json.JSONEncoder(separators=(",", ":")).encode
+    for batch in batches:
+        for first in range(0, len(batch), _ROWS_AT_ONCE):
+            piece = batch.slice(first, _ROWS_AT_ONCE)
+            records = Rows(piece).records(np.ones(len(piece), bool), *names)
+            lines = (f"{encode(dict(zip(names, record, strict=True)))}\n" for record in records)
+            file.write("".join(lines).encode())
+
+
+def _plain(graph: "nx.DiGraph[str]") -> "nx.DiGraph[str]":
+    """GraphML has no nulls and no tables, and XML no control characters."""
+    for _, node in graph.nodes(data=True):
+        node["assumes"] = json.dumps(node["assumes"])
+        for key, value in list(node.items()):
+            if value is None:
+                del node[key]
+            elif isinstance(value, str):
+                node[key] = printable(value)
+    return nx.DiGraph(nx.relabel_nodes(graph, printable))
