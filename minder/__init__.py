@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from minder.library.files import bundled, check, new, show
     from minder.library.reference import reference, schema
     from minder.running.architecture import Architecture
+    from minder.running.forking import fork
     from minder.running.run import Interrupted, Result, run
     from minder.running.verify import Verification, verify
     from minder.spec.errors import InputError
@@ -15,14 +16,21 @@ if TYPE_CHECKING:
     from minder.studies.rerun import rerun
     from minder.studies.scorecard import reproduce
     from minder.studies.specification import Study
-    from minder.trace.reader import Trace, load
+    from minder.studies.stored import StoredStudy, load
+    from minder.trace.causes import Explanation, why
+    from minder.trace.export import export
+    from minder.trace.parting import Parting, parting
+    from minder.trace.reader import Trace
     from minder.trace.state import State
+    from minder.view.figures import plot
+    from minder.view.pages import Page, page
     from minder.worlds.life.scenario import Scenario
 
 __all__ = [
-    "Architecture", "FitResult", "InputError", "Interrupted", "Result", "Scenario", "State",
-    "Study", "StudyResult", "Trace", "Verification", "bundled", "check", "compare", "fit", "load",
-    "new", "reference", "reproduce", "rerun", "run", "schema", "show", "study", "verify",
+    "Architecture", "Explanation", "FitResult", "InputError", "Interrupted", "Page", "Parting",
+    "Result", "Scenario", "State", "StoredStudy", "Study", "StudyResult", "Trace", "Verification",
+    "bundled", "check", "compare", "export", "fit", "fork", "load", "new", "page", "parting",
+    "plot", "reference", "reproduce", "rerun", "run", "schema", "show", "study", "verify", "why",
 ]  # fmt: skip
 
 # Each name is imported when first used, so that `minder --help` need not wait for Arrow.
@@ -30,6 +38,7 @@ _HOMES = {
     "running.architecture": ("Architecture",),
     "library.files": ("bundled", "check", "new", "show"),
     "library.reference": ("reference", "schema"),
+    "running.forking": ("fork",),
     "running.run": ("Interrupted", "Result", "run"),
     "running.verify": ("Verification", "verify"),
     "spec.errors": ("InputError",),
@@ -38,8 +47,14 @@ _HOMES = {
     "studies.rerun": ("rerun",),
     "studies.scorecard": ("reproduce",),
     "studies.specification": ("Study",),
-    "trace.reader": ("Trace", "load"),
+    "studies.stored": ("StoredStudy", "load"),
+    "trace.causes": ("Explanation", "why"),
+    "trace.export": ("export",),
+    "trace.parting": ("Parting", "parting"),
+    "trace.reader": ("Trace",),
     "trace.state": ("State",),
+    "view.figures": ("plot",),
+    "view.pages": ("Page", "page"),
     "worlds.life.scenario": ("Scenario",),
 }
 

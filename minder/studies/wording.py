@@ -1,0 +1,43 @@
+"""Spells the numbers and comparisons of a study, for any report of it."""
+
+from collections.abc import Mapping
+from typing import Any
+
+COMPARISON_HEADINGS = (
+    "Measure", "Baseline", "Level", "Difference", "95% interval", "d", "p", "Verdict",
+)  # fmt: skip
+
+
+def figure(value: float | None, sign: str = "") -> str:
+    """Three significant figures, with no exponent for everyday sizes."""
+    if value is None:
+        return "-"
+    if value == 0:
+        return "0"
+    if 1e-4 <= abs(value) < 0.01:
+        return f"{value:{sign}.4f}"
+    return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e9 else f"{value:{sign}.3g}"
+
+
+def between(low: float | None, high: float | None) -> str:
+    return "-" if low is None else f"{figure(low)} to {figure(high)}"
+
+
+def contrast(row: Mapping[str, Any]) -> str:
+    shared = f" ({row['condition']})" if row["condition"] else ""
+    return f"{row['factor']}: {row['level']} less {row['baseline']}{shared}"
+
+
+def comparison_cells(row: Mapping[str, Any]) -> tuple[str, ...]:
+    """One for each of the headings."""
+    d, p = row["effect_size"], row["p_corrected"]
+    return (
+        row["measure"],
+        figure(row["baseline_mean"]),
+        figure(row["level_mean"]),
+        figure(row["difference"], "+"),
+        between(row["low"], row["high"]),
+        "-" if d is None else f"{d:+.1f}",
+        "-" if p is None else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0"),
+        row["verdict"],
+    )

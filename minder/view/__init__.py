@@ -1,0 +1,1 @@
+"""Figures and self-contained pages, of traces and of studies."""

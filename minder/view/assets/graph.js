@@ -1,0 +1,78 @@
+// The graph of substates. Each keeps one place, and its area follows its wealth.
+
+class Graph {
+  constructor(data) {
+    this.data = data;
+    const { nodes, edges } = data.graph;
+    const total = nodes.reduce((sum, { peak }) => sum + peak, 0);
+    const richest = Math.max(...nodes.map(({ peak }) => peak));
+    // Neither may one substate, nor all together, crowd the panel.
+    this.scale = total ? Math.min(28 ** 2 / richest, 12_000 / total) : 0;
+    this.places = nodes.map(({ x, y }) => [22 + 396 * x, 18 + 310 * y]);
+    const placeOf = new Map(nodes.map(({ name }, place) => [name, this.places[place]]));
+    this.lines = edges.map(({ upper, lower, main }) => {
+      const [[x1, y1], [x2, y2]] = [placeOf.get(upper), placeOf.get(lower)];
+      return svg("line", { x1, y1, x2, y2, class: main ? "" : "aside" });
+    });
+    this.circles = nodes.map(({ about }, place) => {
+      const [cx, cy] = this.places[place], { colour } = topicOf(data, about);
+      return svg("circle", { cx, cy, fill: colour, color: colour }, svg("title"));
+    });
+    this.labels = svg("g");
+    const bySize = nodes.map((_, place) => place).sort((a, b) => nodes[b].peak - nodes[a].peak);
+    const [aside, main] = [false, true].map((sort) => this.lines.filter((_, place) => edges[place].main === sort));
+    byId("graph").append(...aside, ...main, ...bySize.map((place) => this.circles[place]), this.labels);
+    const { colour } = data.topics.at(data.topics.length > 2 ? 0 : -1);
+    if (data.topics.length === 2) byId("structure").querySelector("h2").textContent = "The substates";
+    byId("graph-legend").append(
+      legendEntry(colour, "area is wealth", "●"),
+      legendEntry(`${colour}66`, "has yet to take in the news", "●"),
+      legendEntry(data.colours.grey, "everyday", "●"),
+      legendEntry(data.colours.ink, "habit", "◌"),
+      legendEntry(data.colours.ink, "in attention", "◉"),
+    );
+  }
+
+  draw({ life, selected }, mind) {
+    const { nodes } = this.data.graph, cue = (units) => `${figures(units / life.unitsPerCue, 2)} CUE`;
+    const active = new Set(
+      mind.motivators.filter(({ state }) => this.data.rules.held.includes(state)).map(({ subject }) => subject));
+    const linked = new Set(mind.edges), present = new Map(mind.nodes.map((node) => [node[0], node]));
+    this.lines.forEach((line, place) => { line.style.display = linked.has(place) ? "" : "none"; });
+    const labels = [], least = life.hasCurrency ? 1.8 : nodes.length > 100 ? 3.5 : 6;
+    this.circles.forEach((circle, place) => {
+      circle.style.display = present.has(place) ? "" : "none";
+      if (!present.has(place)) return;
+      const [, balance, habit, outdated] = present.get(place), { name, role, about } = nodes[place];
+      const radius = Math.sqrt(least ** 2 + this.scale * balance);
+      circle.setAttribute("r", radius.toFixed(2));
+      circle.setAttribute("class", `${habit ? "habit" : ""} ${outdated ? "outdated" : ""} ${active.has(name) ? "active" : ""}`);
+      circle.firstChild.textContent = `${name} (${role}): ${cue(balance)}`;
+      if (name === selected?.subject) labels.unshift([place, radius, name]);
+      else if (active.has(name)) labels.push([place, radius, name]);
+      else if (role === "belief" && about) labels.push([place, radius, about]);
+    });
+    this.labels.replaceChildren(...this.spaced(labels));
+
+    const size = [...mind.holdings.values()].reduce((sum, [count]) => sum + count, 0);
+    const part = size > present.size ? `; ${figures(present.size)} of the richest drawn` : "";
+    byId("census").textContent = `${counted(size, "substate")}, ${counted(mind.links, "link")}${part}`;
+    byId("holdings").replaceChildren(...this.data.topics.slice(0, -2).map(({ about, colour }) => {
+      const [count, balance] = mind.holdings.get(about) ?? [0, 0];
+      const holds = life.hasCurrency ? `, holding ${cue(balance)}` : "";
+      return html("li", {}, swatch(colour, "● "), html("span", {}, `${counted(count, "substate")} about ${about}${holds}`));
+    }));
+  }
+
+  /** Labels above their substates, less any that would cover an earlier one. */
+  spaced(labels) {
+    const kept = [];
+    for (const [place, radius, text] of labels) {
+      const half = Math.min(220, 3.1 * text.length), [across, down] = this.places[place];
+      const x = clamp(across, half, 440 - half), y = Math.max(10, down - radius - 4);
+      const clear = (other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 11;
+      if (kept.every(clear)) kept.push({ x, y, half, text });
+    }
+    return kept.map(({ x, y, text }) => svg("text", { x, y, "text-anchor": "middle" }, text));
+  }
+}

@@ -1,0 +1,94 @@
+// One trace: windows held in full, and between them bins and snapshots.
+
+class Life {
+  constructor(life, data) {
+    Object.assign(this, life);
+    this.data = data;
+    this.windows = life.windows.map((held) => new Replay(held, data.rules));
+  }
+
+  replayAt = (time) => this.windows.find((replay) => replay.covers(time));
+  /** Whether the filter is on, and whether urgency counts. */
+  filterAt = (time) => this.filter.findLast((setting) => setting.time <= time);
+
+  insistence({ insistence, urgency, rated }, time) {
+    return insistence + (this.filterAt(time).urgency ? (urgency * (time - rated)) / HOUR : 0);
+  }
+
+  /** The stretches that are not held in full. */
+  get gaps() {
+    const ends = [0, ...this.windows.flatMap(({ start, until }) => [start, until]), this.end];
+    return ends.flatMap((end, place) => (place % 2 && end > ends[place - 1] ? [[ends[place - 1], end]] : []));
+  }
+
+  /** Every time outside the windows, or at their edges, at which the mind is known. */
+  get known() {
+    const edges = this.windows.flatMap(({ start, until }) => [start, until]);
+    return [...this.snapshots.map(({ time }) => time), ...edges].sort((a, b) => a - b);
+  }
+
+  nearestKnown(time) {
+    time = clamp(Math.round(time), 0, this.end);
+    if (this.replayAt(time)) return time;
+    return this.known.reduce((a, b) => (Math.abs(b - time) < Math.abs(a - time) ? b : a));
+  }
+
+  /** The mind at a known time. Substates and links go by their places in the drawn graph. */
+  at(time) {
+    const replay = this.replayAt(time);
+    if (!replay) {
+      const snapshot = this.snapshots.find((each) => each.time === time);
+      return { ...snapshot, holdings: new Map(snapshot.holdings) };
+    }
+    const count = replay.rowsBy(time), mind = replay.after(count), { nodes, edges } = this.data.graph;
+    const balance = (name) => mind.balances.get(name) ?? 0;
+    const holdings = new Map();
+    for (const [name, { about }] of mind.substates) {
+      const [size, wealth] = holdings.get(about) ?? [0, 0];
+      holdings.set(about, [size + 1, wealth + balance(name)]);
+    }
+    const latest = replay.rows.text.subarray(0, count).findLastIndex(Boolean);
+    return {
+      time, holdings,
+      asleep: mind.asleep,
+      threshold: mind.threshold,
+      valence: mind.valence,
+      beliefs: [...mind.beliefs].sort(),
+      motivators: [...mind.motivators.values()],
+      unlisted: 0,
+      things: [...mind.things.values()],
+      latest: latest < 0 ? null : replay.event(replay.rows.id[latest]),
+      links: [...mind.links.values()].reduce((sum, lowers) => sum + lowers.size, 0),
+      edges: edges.flatMap(({ upper, lower }, place) => (mind.links.get(upper)?.has(lower) ? [place] : [])),
+      nodes: nodes.flatMap(({ name }, place) => {
+        const substate = mind.substates.get(name);
+        return substate ? [[place, balance(name), substate.automatic, substate.assumes.size > 0]] : [];
+      }),
+    };
+  }
+
+  /** The time of the next event in that direction, or of the next snapshot. */
+  step(time, direction) {
+    const replay = this.replayAt(time);
+    const row = replay && scan(replay, time, null, direction, (each) => replay.rows.text[each]);
+    if (row !== undefined) return replay.rows.time[row];
+    const beyond = this.known.filter((other) => (other - time) * direction > 0);
+    return beyond.at(direction > 0 ? 0 : -1) ?? time;
+  }
+
+  /** The next intrusion among those held in full, from an event if one is given, else from a time. */
+  intrusion(time, id, direction) {
+    for (const replay of direction > 0 ? this.windows : this.windows.toReversed()) {
+      const row = scan(replay, time, id, direction, replay.isIntrusion);
+      if (row !== undefined) return replay.event(replay.rows.id[row]);
+    }
+    return null;
+  }
+}
+
+function scan(replay, time, id, direction, wanted) {
+  const [column, from] = id === null ? [replay.rows.time, time] : [replay.rows.id, id];
+  let row = direction > 0 ? countUpTo(column, from) : countUpTo(column, from - 1) - 1;
+  while (row >= 0 && row < replay.count && !wanted(row)) row += direction;
+  return row >= 0 && row < replay.count ? row : undefined;
+}

@@ -1,0 +1,59 @@
+// The mind at the cursor: what it believes, what holds attention, and the story so far.
+
+const MOST_LISTED = 6;
+
+function drawNow(stage, mind) {
+  const { life, data, time } = stage;
+  byId("moment").textContent = clock(time);
+  byId("vitals").textContent = [
+    mind.asleep ? "asleep" : "awake",
+    ...(mind.threshold === null ? [] : [`threshold ${mind.threshold.toFixed(2)}`]),
+    ...(mind.valence === null ? [] : [`valence ${signed(mind.valence, 1)}`]),
+  ].join(", ");
+  byId("beliefs").textContent = `Believes: ${mind.beliefs.join(", ") || "nothing of note"}`;
+  byId("latest").textContent = mind.latest ? `Last event: ${mind.latest.text}` : "";
+
+  const line = (motivator) => {
+    const { colour } = topicOf(data, motivator.about), { id, subject, state } = motivator;
+    const insistence = state === "waiting" ? life.insistence(motivator, time) : motivator.insistence;
+    const full = Math.max(1, insistence, mind.threshold ?? 0);
+    const gauge = html("span", { class: "gauge" },
+      html("i", { style: `width:${percent(insistence / full)};background:${colour}` }),
+      html("b", { style: `left:${percent((mind.threshold ?? 0) / full)}` }));
+    return html("li", {}, html("button",
+      { class: "line", "data-id": id, title: `${subject}: show its causes`, onclick: () => stage.explain(id, time) },
+      html("span", { class: "name" }, swatch(colour, "● "), html("span", {}, subject)),
+      html("span", { class: "state" }, state), gauge, html("span", {}, insistence.toFixed(2))));
+  };
+  const list = (id, motivators, unlisted, none) => {
+    const more = Math.max(0, motivators.length - MOST_LISTED) + unlisted;
+    const note = more ? `and ${figures(more)} more` : motivators.length ? null : none;
+    byId(id).replaceChildren(
+      ...motivators.slice(0, MOST_LISTED).map(line), ...(note ? [html("li", { class: "hint" }, note)] : []));
+  };
+  const isHeld = ({ state }) => data.rules.held.includes(state);
+  const focused = document.activeElement.closest(".motivators button")?.dataset.id;
+  list("held", mind.motivators.filter(isHeld), 0, "Nothing.");
+  list("outside", mind.motivators.filter((each) => !isHeld(each)), mind.unlisted, "No motivator is waiting.");
+  if (focused) byId("now").querySelector(`[data-id="${focused}"]`)?.focus({ preventScroll: true });
+
+  // The last turn in the script stays in sight above whatever has come of it.
+  const told = countUpTo(life.story, time, (each) => each.time), since = life.turns.findLast((turn) => turn <= time);
+  const turn = life.story.find((each) => each.time === since) ?? life.story[told - 2];
+  const lines = [...new Set([turn, life.story[told - 1]])].filter(Boolean);
+  byId("caption").replaceChildren(...lines.map(({ time, text }) => html("li", {}, html("span", {}, moment(time)), text)));
+  byId("story").querySelectorAll("button").forEach((button, place) => {
+    button.setAttribute("aria-current", place === told - 1);
+  });
+}
+
+function drawStory(stage) {
+  const { story, untold } = stage.life;
+  byId("tale").hidden = !story.length;
+  byId("story").replaceChildren(
+    ...story.map(({ time, text }) => html("li", {},
+      html("button", { class: "line", onclick: () => stage.goTo(time) },
+        html("span", {}, moment(time)), html("span", {}, text)))),
+    ...(untold ? [html("li", { class: "hint" }, `and ${counted(untold, "more line")}`)] : []),
+  );
+}

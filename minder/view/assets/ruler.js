@@ -1,0 +1,82 @@
+// What frames the lanes: the script's marks, perturbant episodes, the axis, and what is aggregated.
+
+function drawRuler(stage) {
+  const { life, data, view: [start, end] } = stage, width = byId("axis").clientWidth;
+  const share = (time) => (time - start) / (end - start);
+  const inView = ({ time }) => start <= time && time <= end;
+  const stretch = (from, until) =>
+    `left:${percent(Math.max(0, share(from)))};right:${percent(Math.max(0, 1 - share(until)))}`;
+
+  const times = ticks(start, end, width);
+  byId("axis").replaceChildren(...times.map((time) => {
+    const reach = (LETTER * spell(time).length) / 2, x = share(time) * width;
+    if (x + reach > width + 20 || x - reach < -50) return "";
+    return html("span", { style: `left:${percent(share(time))}` }, spell(time));
+  }));
+
+  const parting = data.parting ? [{ time: data.parting.time, label: "they part", sort: "parting" }] : [];
+  const marks = [...life.marks, ...parting].filter(inView).sort((a, b) => a.time - b.time);
+  const apart = [...new Map(marks.map((mark) => [`${Math.round(share(mark.time) * width / 2)}${mark.sort}`, mark])).values()];
+  byId("rules").replaceChildren(
+    ...life.gaps.filter(([from, until]) => from < end && until > start)
+      .map((gap) => html("b", { style: stretch(...gap) })),
+    ...apart.map(({ time, sort = "" }) => html("i", { class: sort, style: `left:${percent(share(time))}` })),
+  );
+  byId("marks").replaceChildren(...flags(marks, (time) => share(time) * width, width).map((flag) =>
+    html("button", {
+      class: `${flag.sort ?? ""} ${flag.late ? "late" : ""}`,
+      style: `left:${percent(share(flag.time))}`,
+      title: flag.texts.slice(0, 8).join("\n"),
+      tabindex: -1,
+      onclick: () => stage.goTo(flag.time),
+    }, flag.label + (flag.texts.length > 1 ? ` +${flag.texts.length - 1}` : ""))));
+
+  const bands = [];
+  for (const [from, until, , tone] of life.episodes.filter(([from, until]) => from <= end && until >= start)) {
+    const last = bands.at(-1);
+    if (last?.tone === tone && (share(from) - share(last.until)) * width < 0.5) last.until = Math.max(until, last.until);
+    else bands.push({ from, until, tone });
+  }
+  byId("episodes").replaceChildren(
+    ...bands.map(({ from, until, tone }) => html("i", {
+      style: `${stretch(from, until)};min-width:1px;background:${data.colours[tone ?? "muted"]}`,
+      title: `A ${tone ?? "toneless"} perturbance, from ${moment(from)} to ${moment(until)}`,
+    })),
+    html("span", {}, bands.length ? "perturbance" : "no perturbance"),
+  );
+
+  const ofWhole = (from, until) => ({ style: `left:${percent(from / data.end)};width:${percent((until - from) / data.end)}` });
+  byId("whole").replaceChildren(
+    ...life.windows.map((replay) => html("i", ofWhole(replay.start, replay.until))),
+    html("b", ofWhole(start, end)),
+  );
+}
+
+/** A mark that would run into the one before is counted on that one's flag. */
+function flags(marks, place, width) {
+  const found = [];
+  for (const mark of marks) {
+    const label = (mark.label + (mark.event?.endsWith("-end") ? " ends" : "")).slice(0, 28);
+    const last = found.at(-1), text = `${moment(mark.time)}: ${mark.text ?? label}`;
+    const size = LETTER * label.length + 30, late = place(mark.time) + size > width;
+    if (last && place(mark.time) - (late ? size : 0) < last.reach) last.texts.push(text);
+    else found.push({ ...mark, label, late, texts: [text], reach: place(mark.time) + (late ? 0 : size) });
+  }
+  return found;
+}
+
+function drawAggregation(stage) {
+  const { life, data } = stage, note = byId("aggregated");
+  note.hidden = !life.gaps.length;
+  if (note.hidden || note.matches(":focus-within")) return;
+  const windows = life.windows.flatMap(({ start, until }, place) => [
+    place ? " and " : " Every event is here from ",
+    html("button", { class: "line", onclick: (event) => { event.target.blur(); stage.open(start, until); } },
+      `${moment(start)} to ${moment(until)}`),
+  ]);
+  note.replaceChildren(
+    html("b", {}, "The hatched time is aggregated"),
+    `: it has bins of ${spell(data.binWidth)}, and the cursor stops at ${counted(life.snapshots.length, "snapshot")}.`,
+    ...windows, windows.length ? ". " : " ", "To open the time about the cursor in full detail: ", stage.windowCommand(stage.time),
+  );
+}

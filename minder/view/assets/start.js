@@ -1,0 +1,20 @@
+// Opens the page where its story turns.
+
+function opening({ life, data, view: [start, end] }) {
+  const turn = life.turns[0], onset = life.episodes.find(([from]) => from >= (turn ?? 0))?.[0];
+  const times = [data.parting?.time || undefined, onset, turn];
+  return times.find((time) => start <= time && time <= end && life.replayAt(time)) ?? floorTo((start + end) / 2, SECOND);
+}
+
+Bokeh.logger.set_level("warn");
+const stage = new Stage(await unpack());
+const lanes = ["attention", "filter", "valency", "flow"].map(async (name) =>
+  [name, await Lane.embed(name, stage.data, (start, end) => stage.setView(start, end))]);
+stage.lanes = Object.fromEntries(await Promise.all(lanes));
+stage.time = opening(stage);
+connectControls(stage);
+stage.bringForward(stage.life);
+byId("loading").remove();
+document.body.classList.add("ready");
+// For a script of one's own, or the console.
+window.minder = stage;

@@ -1,0 +1,119 @@
+"""Follows a mind through its trace, and keeps a compact snapshot at each of a list of times."""
+
+from collections import deque
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import networkx as nx
+import numpy as np
+
+from minder.trace.columns import Rows
+from minder.trace.state import State
+
+_MOST_MOTIVATORS = 40
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    time: int
+    mind: dict[str, Any]
+    """The small parts of a state, as plain values."""
+    nodes: np.ndarray
+    """A row for each substate: its number, its balance, whether a habit, whether out of date."""
+    edges: np.ndarray
+    holdings: dict[str | None, list[int]]
+    """How many substates are about each figure, and their joint balance."""
+    things: list[tuple[Any, ...]]
+    """The last `move` of each."""
+
+
+class Census:
+    def __init__(self, times: Iterable[int]) -> None:
+        self.snapshots: list[Snapshot] = []
+        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        """Every substate and link that there has ever been, each with a `number`."""
+        self.extent: list[float] = []
+        """The least x and y that anything has had, and the greatest. Empty if there is no space."""
+        self._due = deque(sorted(set(times)))
+        self._state = State()
+        self._links = 0
+        self._things: dict[str, tuple[Any, ...]] = {}
+
+    def add(self, rows: Rows) -> None:
+        times, done = rows.numbers("time"), 0
+        while self._due and self._due[0] < times[-1]:
+            cut = int(times.searchsorted(self._due[0], "right"))
+            if cut > done:
+                self._fold(Rows(rows.batch.slice(done, cut - done)))
+            self._snap(self._due.popleft())
+            done = cut
+        self._fold(Rows(rows.batch.slice(done)) if done else rows)
+
+    def finish(self) -> None:
+        while self._due:
+            self._snap(self._due.popleft())
+        peaks = np.zeros(len(self.graph), np.int64)
+        for snapshot in self.snapshots:
+            np.maximum.at(peaks, snapshot.nodes[:, 0], snapshot.nodes[:, 1])
+        for _, node in self.graph.nodes(data=True):
+            node["peak"] = int(peaks[node["number"]])
+
+    def _fold(self, rows: Rows) -> None:
+        self._state.fold(rows, np.ones(len(rows.batch), bool))
+        graph, made = self.graph, rows.among("kind", "substate")
+        for name, about, role in rows.records(made, "subject", "about", "detail"):
+            if name not in graph:
+                graph.add_node(name, number=len(graph), about=about, role=role)
+        linked = rows.among("kind", "link")
+        for upper, lower, link in rows.records(linked, "subject", "other", "detail"):
+            if not graph.has_edge(upper, lower):
+                graph.add_edge(upper, lower, number=self._links, link=link)
+                self._links += 1
+        if (moved := rows.among("kind", "move") & rows.present("x") & rows.present("y")).any():
+            moves = rows.records(moved, "subject", "detail", "time", "x", "y", "vx", "vy")
+            self._things |= {move[0]: move for move in moves}
+            xs, ys = (rows.numbers(axis)[moved] for axis in "xy")
+            places = np.vstack([np.column_stack([xs, ys]), np.reshape(self.extent, (-1, 2))])
+            self.extent = [*places.min(axis=0).tolist(), *places.max(axis=0).tolist()]
+
+    def _snap(self, time: int) -> None:
+        state, ever = self._state, self.graph
+        holdings: dict[str | None, list[int]] = {}
+        nodes = []
+        for name, node in state.graph.nodes(data=True):
+            balance, held = state.balances.get(name, 0), holdings.setdefault(node["about"], [0, 0])
+            held[:] = held[0] + 1, held[1] + balance
+            number = ever.nodes[name]["number"]
+            nodes.append((number, balance, node["automatic"], bool(node["assumes"])))
+        ranked = sorted(state.motivators.items(), key=lambda pair: pair[1].state == "waiting")
+        mind = {
+            "asleep": state.asleep,
+            "threshold": state.threshold,
+            "valence": state.valence,
+            "beliefs": sorted(state.beliefs),
+            "motivators": [{"id": id, **asdict(m)} for id, m in ranked[:_MOST_MOTIVATORS]],
+            "unlisted": max(0, len(ranked) - _MOST_MOTIVATORS),
+        }
+        edges = np.array([ever.edges[edge]["number"] for edge in state.graph.edges], np.int64)
+        table = np.array(nodes, np.int64).reshape(-1, 4)
+        self.snapshots.append(
+            Snapshot(time, mind, table, edges, holdings, list(self._things.values()))
+        )
+
+
+def richest(graphs: "Iterable[nx.DiGraph[str]]", most: int) -> "nx.DiGraph[str]":
+    """The substates that were ever richest in any of the graphs, in the order of their birth."""
+    whole: nx.DiGraph[str] = nx.DiGraph()
+    for graph in graphs:
+        for name, node in graph.nodes(data=True):
+            peak = max(node["peak"], whole.nodes[name]["peak"] if name in whole else 0)
+            whole.add_node(name, about=node["about"], role=node["role"], peak=peak)
+        whole.add_edges_from(graph.edges(data=True))
+
+    def rank(name: str) -> tuple[bool, int]:
+        # A belief holds no CUE, but the whole structure hangs from it.
+        return whole.nodes[name]["role"] != "belief", -whole.nodes[name]["peak"]
+
+    whole.remove_nodes_from(sorted(whole, key=rank)[most:])
+    return whole

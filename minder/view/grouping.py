@@ -1,0 +1,94 @@
+"""A study's curves and effects, grouped by measure for drawing."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from minder.studies.stored import StoredStudy
+from minder.studies.wording import contrast
+from minder.trace.measures import MEASURES
+from minder.view.palette import CONDITIONS
+
+
+class Curve(NamedTuple):
+    """Times are the middles of the bins. NaN stands for no value."""
+
+    time: np.ndarray
+    mean: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+class Curves:
+    def __init__(self, study: StoredStudy) -> None:
+        self.by_measure: dict[str, dict[str, Curve]] = {}
+        self.conditions: list[str] = []
+        self.left_out = 0
+        """Conditions past those that there are colours for."""
+        with study.reading("runs"):
+            series = study.manifest.get("series", {})
+            self.since: str | None = series.get("since")
+            self._selections = series.get("measures", {})
+        table = study.curves()
+        conditions = pc.unique(table["condition"]).to_pylist()
+        self.conditions = conditions[: len(CONDITIONS)]
+        self.left_out = len(conditions) - len(self.conditions)
+        for measure in pc.unique(table["measure"]).to_pylist():
+            for condition in self.conditions:
+                chosen = (pc.field("measure") == measure) & (pc.field("condition") == condition)
+                rows = table.filter(chosen).sort_by("start")
+                start, end, *values = (
+                    rows[name].to_numpy().astype(float)
+                    for name in ("start", "end", "mean", "low", "high")
+                )
+                if np.isfinite(values[0]).any():
+                    curve = Curve((start + end) / 2, *values)
+                    self.by_measure.setdefault(measure, {})[condition] = curve
+
+    def meaning(self, name: str) -> str:
+        selection = self._selections.get(name, {})
+        if (measure := MEASURES.get(selection.get("measure"))) is None:
+            return ""
+        about = {None: "", "figure": ", about the figure"}.get(
+            selection.get("about"), f", about {selection.get('about')}"
+        )
+        return measure.meaning + about + ", per day" * (measure.reduce in ("rate", "flow"))
+
+    def unit(self, name: str) -> str:
+        measure = MEASURES.get(self._selections.get(name, {}).get("measure"))
+        return {"rate": "per day", "flow": "CUE a day"}.get(measure.reduce if measure else "", "")
+
+
+class Effect(NamedTuple):
+    label: str
+    value: float
+    low: float | None
+    high: float | None
+    clear: bool
+
+
+def effects(study: StoredStudy) -> tuple[str, dict[str, list[Effect]]]:
+    """What the values are, and the values by measure: the most telling that the study has."""
+    found: dict[str, list[Effect]] = {}
+
+    def add(row: dict[str, Any], label: str, column: str, clear: bool = True) -> None:
+        if row[column] is not None:
+            effect = Effect(label, row[column], row["low"], row["high"], clear)
+            found.setdefault(row["measure"], []).append(effect)
+
+    if rows := study.rows("comparisons"):
+        with study.reading("comparisons"):
+            for row in rows:
+                add(row, contrast(row), "difference", row["differs"])
+        return "Paired difference and 95% interval; filled if clear after correction", found
+    if rows := study.rows("sensitivity"):
+        with study.reading("sensitivity"):
+            for row in rows:
+                add(row, f"{row['parameter']}, {row['index']}", "value")
+        return "Sensitivity index and 95% interval", found
+    if rows := study.rows("summary"):
+        with study.reading("summary"):
+            for row in rows:
+                add(row, row["condition"] or "mean", "mean")
+    return "Mean over seeds and 95% interval", found

@@ -1,0 +1,67 @@
+"""Gives every substate of a life one place, so that nothing jumps as the graph changes."""
+
+from math import cos, sin, tau
+
+import networkx as nx
+import numpy as np
+
+HIERARCHY = ("informs", "spawned")
+"""The links that a structure hangs by."""
+
+
+def places(graph: "nx.DiGraph[str]") -> dict[str, tuple[float, float]]:
+    """Within the unit square. The structures fill it, above a row of the substates outside them."""
+    # Orphans move up, but each is placed by the parent that it was born to.
+    links = sorted(graph.edges(data=True), key=lambda edge: -edge[2]["number"])
+    parents = {lower: upper for upper, lower, edge in links if edge["link"] in HIERARCHY}
+    attached = {*parents, *parents.values()}
+    figures = {graph.nodes[name]["about"] for name in attached} - {None}
+    inside = [n for n in graph if n in attached or graph.nodes[n]["about"] in figures]
+    loose = sorted(set(graph) - set(inside), key=lambda name: (-graph.nodes[name]["peak"], name))
+    across = max(20, round(len(loose) ** 0.5 * (2.5 if inside else 1.2)))
+    lines = -(-len(loose) // across)
+    height = lines / across / 0.8 if inside else 1.0
+    grid = {
+        name: (
+            (place % across + 0.5) / min(across, len(loose)),
+            1 - height + height * (place // across + 0.5) / lines,
+        )
+        for place, name in enumerate(loose)
+    }
+    spread = _spread(graph, inside, parents) * (1, 0.96 - height) if inside else []
+    return grid | {name: (float(x), float(y)) for name, (x, y) in zip(inside, spread, strict=True)}
+
+
+def _spread(graph: "nx.DiGraph[str]", names: list[str], parents: dict[str, str]) -> np.ndarray:
+    """Kamada and Kawai's layout of the hierarchy, from a radial one that has no crossings."""
+    tree: nx.Graph[tuple[str, ...]] = nx.Graph()
+    tree.add_node(())
+    born = {name: place for place, name in enumerate(names)}
+    richest = max(1, *(graph.nodes[name]["peak"] for name in names))
+
+    def girth(name: str) -> float:
+        return float(0.6 * (graph.nodes[name]["peak"] / richest) ** 0.5)
+
+    for name in names:
+        # A name that is used again can make a cycle, so only an elder counts as a parent.
+        if name in parents and born[parents[name]] < born[name]:
+            tree.add_edge(
+                (parents[name],), (name,), weight=0.8 + girth(name) + girth(parents[name])
+            )
+        else:
+            hub = ("about", str(graph.nodes[name]["about"]))
+            tree.add_edge((), hub, weight=1.5)
+            tree.add_edge(hub, (name,), weight=0.7)
+    order, depths = list(nx.dfs_preorder_nodes(tree, ())), nx.shortest_path_length(tree, ())
+    turn = tau / len(order)
+    start = {
+        node: (depths[node] * cos(turn * place), depths[node] * sin(turn * place))
+        for place, node in enumerate(order)
+    }
+    found = nx.kamada_kawai_layout(tree, pos=start)
+    points = np.array([found[name,] for name in names])
+    points -= points.mean(axis=0)
+    # The page's panel is wider than tall, so the longest axis is laid across it.
+    points = points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
+    middle, reach = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0)
+    return np.asarray(0.5 + (points - middle) / np.maximum(reach, reach.max() / 2 + 1e-9))

@@ -1,0 +1,107 @@
+"""All that a figure or a page needs to know of a whole life, from one pass over its trace."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+
+from minder.trace.account import Chronicler
+from minder.trace.columns import Rows
+from minder.trace.measures import Query
+from minder.trace.narration import script_sentence
+from minder.trace.reader import Trace
+from minder.trace.series import Series
+from minder.view.census import Census
+from minder.view.palette import Topic
+
+MEASURED = ("surfacings", "intrusions", "goals", "threshold", "valence", "intensity", "cue_flow")
+_SAMPLE = 1200
+
+
+class Mark(NamedTuple):
+    """An event of the script."""
+
+    time: int
+    label: str
+    event: str
+    text: str
+
+
+class Episode(NamedTuple):
+    """A perturbance."""
+
+    start: int
+    end: int
+    topic: str
+    tone: str | None
+
+
+def own_rows(trace: Trace, batch: pa.RecordBatch) -> Rows:
+    """Those of the first agent and of no agent, and every movement."""
+    rows = Rows(batch)
+    if others := trace.header.agents[1:]:
+        return Rows(batch.filter(~rows.among("agent", *others) | rows.among("kind", "move")))
+    return rows
+
+
+class Overview:
+    def __init__(
+        self, trace: Trace, topics: list[Topic], bins: list[tuple[int, int]], times: Iterable[int]
+    ) -> None:
+        """The census takes its snapshots at `times`."""
+        trace.require_whole()
+        header = trace.header
+        self.bins = bins
+        self.marks: list[Mark] = []
+        self.census = Census(times)
+        self._episodes: dict[int, Episode] = {}
+        self._end = header.end
+        self._sample: list[tuple[float, int, int, float, str | None, str | None]] = []
+        self._random = np.random.default_rng(0)
+
+        queries = {name: Query(name, None, (0, 0)) for name in MEASURED}
+        abouts = {f"about {t.about}": Query("surfacings", t.about, (0, 0)) for t in topics[:-1]}
+        series, chronicler = Series(header, queries | abouts, bins), Chronicler(header)
+        with trace.reading():
+            for batch in trace.batches():
+                if len((rows := own_rows(trace, batch)).batch):
+                    for add in (series.add, chronicler.add, self.census.add, self._add):
+                        add(rows)
+            self.census.finish()
+        self.account = chronicler.account(header)
+        values = {name: np.array(column, float) for name, column in series.values().items()}
+        self.measures = {name: values[name] for name in MEASURED}
+        """By bin, with NaN for no value."""
+        named = [values[name] for name in abouts]
+        self.attention = [*named, np.maximum(0, values["surfacings"] - np.sum(named, axis=0))]
+        """Surfacings a day, by topic and bin."""
+
+    @property
+    def episodes(self) -> list[Episode]:
+        return list(self._episodes.values())
+
+    @property
+    def surfacings(self) -> list[tuple[int, int, float, str | None, str | None]]:
+        """A uniform sample: the id, time, insistence, figure and manner of each."""
+        return sorted(drawn[1:] for drawn in self._sample)
+
+    def _add(self, rows: Rows) -> None:
+        columns = ("kind", "id", "time", "subject", "about", "detail", "value", "cause")
+        notable = rows.among("kind", "script", "perturbance", "calm")
+        for kind, id, time, subject, about, detail, value, cause in rows.records(notable, *columns):
+            if kind == "script":
+                text = script_sentence(subject, about, detail, value)
+                self.marks.append(Mark(time, subject, detail, text))
+            elif kind == "perturbance":
+                self._episodes[id] = Episode(time, self._end, subject, detail)
+            elif cause in self._episodes:
+                self._episodes[cause] = self._episodes[cause]._replace(end=time)
+
+        # Each draws a lot, and those with the lowest lots so far are kept.
+        lots = self._random.random(len(rows.batch))
+        bar = self._sample[-1][0] if len(self._sample) == _SAMPLE else 1.0
+        drawn = rows.among("kind", "surface") & (lots < bar)
+        records = rows.records(drawn, "id", "time", "value", "about", "detail")
+        self._sample += [(lot, *record) for lot, record in zip(lots[drawn], records, strict=True)]
+        self._sample = sorted(self._sample)[:_SAMPLE]

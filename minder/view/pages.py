@@ -1,0 +1,76 @@
+"""A page that holds all it needs, to save or to show in a notebook."""
+
+import os
+from dataclasses import dataclass
+from html import escape
+from pathlib import Path
+
+from minder.spec.units import format_duration
+from minder.studies.stored import StoredStudy
+from minder.trace.output import check_output, writing
+from minder.trace.reader import Time
+from minder.view.sources import Source, opened, window_of
+
+SUFFIXES = (".html", ".htm")
+SIGNATURE = '<meta name="generator" content="Minder">'
+
+
+@dataclass(frozen=True, repr=False)
+class Page:
+    html: str
+
+    def save(self, output: str | Path) -> Path:
+        path = check_output(output, SUFFIXES)
+        with writing(path) as file:
+            file.write(self.html.encode(errors="xmlcharrefreplace"))
+        return path
+
+    def __repr__(self) -> str:
+        return f"<Page of {len(self.html) / 1e6:.1f} MB>"
+
+    def _repr_html_(self) -> str:
+        return (
+            '<iframe title="Minder" sandbox="allow-scripts" '
+            f'style="width:100%;height:900px;border:0" srcdoc="{escape(self.html)}"></iframe>'
+        )
+
+
+def page(*sources: Source, start: Time | None = None, until: Time | None = None) -> Page:
+    """The replay page of a trace, or of two laid over each other, or the report of a study.
+
+    A long trace is aggregated to keep its page small. A window is always held in full detail.
+    """
+    source = opened(sources)
+    window = window_of(source, start, until)
+    if isinstance(source, StoredStudy):
+        from minder.view.study_page import study_page
+
+        return Page(study_page(source))
+    from minder.view.trace_page import trace_page
+
+    return Page(trace_page(source, window))
+
+
+def default_name(sources: list[Path], start: int | None, until: int | None) -> Path:
+    """Beside a trace, or inside a study's folder. It replaces only a page that Minder wrote."""
+    ends = [
+        f"-{word}-{format_duration(time)}".replace(" ", "")
+        for word, time in (("from", start), ("until", until))
+        if time is not None
+    ]
+    name = "-and-".join(source.stem for source in sources) + "".join(ends)
+    first = sources[0]
+    wanted = first / "report.html" if first.is_dir() else first.with_name(f"{name}.html")
+    path, number = wanted, 1
+    while os.path.lexists(path) and not _ours(path):
+        number += 1
+        path = wanted.with_stem(f"{wanted.stem}-{number}")
+    return path
+
+
+def _ours(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return SIGNATURE.encode() in file.read(1000)
+    except OSError:
+        return False

@@ -1,0 +1,64 @@
+"""Opens what is to be drawn: one study, one trace, or two traces."""
+
+from pathlib import Path
+from typing import Any
+
+from minder.running.run import Result
+from minder.spec.errors import InputError
+from minder.spec.units import format_duration
+from minder.studies.stored import StoredStudy, StudyTables, load
+from minder.trace.display import moment, title_of
+from minder.trace.reader import Time, Trace
+from minder.trace.schema import Header
+
+Source = str | Path | Trace | Result | StudyTables
+
+
+def opened(sources: tuple[Source, ...]) -> StoredStudy | list[Trace]:
+    found = list(map(_open, sources))
+    traces = [each for each in found if isinstance(each, Trace)]
+    if len(found) == 1 and isinstance(found[0], StoredStudy):
+        return found[0]
+    if len(traces) < len(found) or len(traces) not in (1, 2):
+        raise InputError("give one trace, two traces to lay over each other, or one study's folder")
+    for trace in traces:
+        if not trace.header.end:
+            raise InputError(f"{trace.path}: the run stopped before any time had passed")
+    return traces
+
+
+def _open(source: Any) -> Trace | StoredStudy:
+    if isinstance(source, StudyTables):
+        return source if isinstance(source, StoredStudy) else StoredStudy(source.folder)
+    if isinstance(source, Result):
+        return source.trace
+    return source if isinstance(source, Trace) else load(source)
+
+
+def window_of(
+    source: StoredStudy | list[Trace], start: Time | None, until: Time | None
+) -> tuple[int, int] | None:
+    if start is None and until is None:
+        return None
+    if isinstance(source, StoredStudy):
+        raise InputError(f"{source.folder}: is a study, and a window of time is for a trace")
+    first, last = max(source, key=lambda trace: trace.header.end).window(start, until)
+    if first == last:
+        raise InputError(f"the window from {format_duration(first)} ends where it starts")
+    return first, last
+
+
+def names_of(traces: list[Trace]) -> list[str]:
+    """The first way of naming them that tells them apart."""
+    ways = (
+        [title_of(trace.header) for trace in traces],
+        [_branch(trace.header) for trace in traces],
+        [trace.path.stem for trace in traces],
+        [str(trace.path) for trace in traces],
+    )
+    return next((names for names in ways if len(set(names)) == len(names)), ["A", "B"])
+
+
+def _branch(header: Header) -> str:
+    times = ", ".join(dict.fromkeys(moment(fork.at) for fork in header.forks))
+    return f"fork at {times}" if times else "original"

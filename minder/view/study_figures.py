@@ -1,0 +1,144 @@
+"""Figures of a study: curves with bands, and effects with intervals."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from textwrap import fill
+from typing import Any, TypeVar
+
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from minder.spec.errors import InputError, unknown
+from minder.studies.stored import StoredStudy
+from minder.view.drawing import SMALL, Plot, blank, dress, key, key_above, literal, time_unit
+from minder.view.grouping import Curves, Effect, effects
+from minder.view.palette import BLUE, CONDITIONS, INK, MUTED
+
+SHOWN = ("curves", "effects", "data")
+DASHES: tuple[Any, ...] = ("-", "--", "-.", ":") * 2
+"""With the colours, so that conditions stay apart in grey print too."""
+
+_MOST_EFFECTS = 400
+
+Value = TypeVar("Value")
+
+
+def study_figure(study: StoredStudy, show: str | None, measures: Sequence[str]) -> Plot:
+    if show is not None and show not in SHOWN:
+        raise InputError(f"--show: {unknown('figure', show, SHOWN)}")
+    if show == "data":
+        return data_figure(study)
+    if show == "curves" or (show is None and "sensitivity" not in study.table_names()):
+        curves = Curves(study)
+        if show or (curves.by_measure and set(measures) <= set(curves.by_measure)):
+            return _curves(curves, _chosen(study, "series", curves.by_measure, measures))
+        if measures and not set(measures) & set(effects(study)[1]):
+            _chosen(study, "measure", curves.by_measure | effects(study)[1], measures)
+    caption, found = effects(study)
+    return _effects(study, caption, _chosen(study, "measure", found, measures))
+
+
+def _chosen(
+    study: StoredStudy, what: str, found: Mapping[str, Value], names: Sequence[str]
+) -> dict[str, Value]:
+    if not found:
+        raise InputError(f"{study.folder}: has no {what} with a value to draw")
+    for name in names:
+        if name not in found:
+            raise InputError(f"{study.folder}: {unknown(what, name, found)}")
+    return {name: found[name] for name in names or found}
+
+
+def _grid(count: int, across: int, height: float, extra: float) -> tuple[Plot, list[Axes]]:
+    across = min(across, count)
+    down = ceil(count / across)
+    figure = blank(extra + height * down)
+    return figure, [figure.add_subplot(down, across, place + 1) for place in range(count)]
+
+
+def _curves(curves: Curves, names: Mapping[str, object]) -> Plot:
+    extra = 0.3 + 0.17 * ceil(len(curves.conditions) / 2)
+    figure, panels = _grid(len(names), 2, 2.0 if len(names) > 1 else 3.2, extra)
+    for axes, name in zip(panels, names, strict=True):
+        draw_curves(axes, curves, name, name)
+    styles = zip(curves.conditions, CONDITIONS, DASHES, strict=False)
+    entries: Any = [(Line2D([], [], color=c, ls=dash), fill(name, 60)) for name, c, dash in styles]
+    if len(entries) > 1:
+        key(figure, entries, loc="outside upper center", ncols=2)
+    more = f". {curves.left_out:,} more conditions are not drawn" * bool(curves.left_out)
+    figure.supxlabel(f"Mean over seeds, with a pointwise 95% band{more}", size=SMALL, color=MUTED)
+    return figure
+
+
+def draw_curves(axes: Axes, curves: Curves, name: str, title: str) -> None:
+    lines = curves.by_measure[name]
+    unit_name, unit = time_unit(max(curve.time[-1] - curve.time[0] for curve in lines.values()))
+    dress(axes, title, curves.unit(name))
+    for condition, colour, dash in zip(curves.conditions, CONDITIONS, DASHES, strict=False):
+        if (curve := lines.get(condition)) is not None:
+            time, alone = curve.time / unit, "o" if len(curve.time) == 1 else ""
+            axes.fill_between(time, curve.low, curve.high, color=colour, alpha=0.2, lw=0)
+            axes.plot(time, curve.mean, color=colour, lw=1.2, linestyle=dash, marker=alone)
+    since = f" since {curves.since}" if curves.since else ""
+    if since:
+        axes.axvline(0, color=INK, lw=0.6, linestyle=":")
+    axes.margins(x=0)
+    axes.set_xlabel(literal(f"Time{since} ({unit_name})"), fontsize=SMALL, color=MUTED)
+
+
+def data_figure(study: StoredStudy) -> Plot:
+    """The observations that a study with a [curve] table is held against."""
+    if "curve" not in study.table_names():
+        raise InputError(f"{study.folder}: the study has no [curve] table, so no data to draw")
+    table = study.table("curve")
+    with study.reading("curve"):
+        start, end, observed, error, model, low, high, rival = (
+            table[name].to_numpy().astype(float)
+            for name in ("start", "end", "observed", "error", "model", "low", "high", "exponential")
+        )
+        unit_name, unit = time_unit(end.max() - start.min())
+    figure, time = blank(2.8, 5.0), (start + end) / 2 / unit
+    axes, order = figure.add_subplot(), time.argsort()
+    dress(axes, "", "on the data's scale")
+    axes.fill_between(time[order], low[order], high[order], color=BLUE, alpha=0.2, lw=0)
+    entries: Any = [
+        (axes.errorbar(time, observed, error, fmt="o", color=INK, ms=4, lw=1), "observed ± error"),
+        (axes.plot(time[order], model[order], color=BLUE, lw=1.4)[0], "model, with 95% band"),
+        (axes.plot(time[order], rival[order], "--", color=MUTED, lw=1)[0], "exponential"),
+    ]
+    key_above(axes, entries)
+    axes.set_xlabel(f"Middle of the window ({unit_name})", fontsize=SMALL, color=MUTED)
+    return figure
+
+
+def _effects(study: StoredStudy, caption: str, found: dict[str, list[Effect]]) -> Plot:
+    labels = list(dict.fromkeys(effect.label for rows in found.values() for effect in rows))
+    if len(labels) * len(found) > _MOST_EFFECTS:
+        raise InputError(
+            f"{study.folder}: {len(labels):,} effects on each of {len(found):,} measures are too "
+            f"many for a figure, which holds {_MOST_EFFECTS}; choose with --measure"
+        )
+    alone = len(labels) == 1
+    across = 4 if alone else 2
+    names = [fill(label, 36) for label in labels]
+    lines = max(name.count("\n") + 1 for name in names)
+    figure, panels = _grid(len(found), across, 0.55 + len(labels) * (0.08 + 0.12 * lines), 0.6)
+    for place, (axes, (measure, rows)) in enumerate(zip(panels, found.items(), strict=True)):
+        dress(axes, measure, grid="x")
+        axes.locator_params(axis="x", nbins=3)
+        axes.axvline(0, color=INK, lw=0.7)
+        for label, value, low, high, clear in rows:
+            y = labels.index(label)
+            if low is not None and high is not None:
+                axes.hlines(y, low, high, color=BLUE, lw=1.3)
+            axes.plot(value, y, "o", color=BLUE, ms=4.5, mfc=BLUE if clear else "white")
+        named = not alone and place % across == 0
+        axes.set_yticks(range(len(labels)), [literal(name) * named for name in names])
+        axes.set_ylim(len(labels) - 0.4, -0.6)
+        axes.tick_params(axis="y", length=0, labelcolor=INK)
+        axes.spines["left"].set_visible(False)
+        axes.margins(x=0.1)
+    if alone:
+        figure.suptitle(literal(labels[0]), fontsize=SMALL + 2, color=INK)
+    figure.supxlabel(caption, size=SMALL, color=MUTED)
+    return figure

@@ -1,0 +1,144 @@
+"""Gathers what the report of a study shows."""
+
+import base64
+from itertools import groupby
+from typing import Any
+
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from minder.studies.statistics import FEWEST_SEEDS
+from minder.studies.stored import StoredStudy
+from minder.studies.wording import between, comparison_cells, contrast, figure
+from minder.view.drawing import Plot, blank
+from minder.view.grouping import Curves
+from minder.view.palette import CONDITIONS
+from minder.view.study_figures import DASHES, data_figure, draw_curves
+from minder.view.templates import render
+
+_MOST_GROUPS = 40
+_MOST_ROWS = 200
+_BULKY = ("runs", "series", "samples", "comparisons", "summary", "sensitivity")
+
+
+def study_page(study: StoredStudy) -> str:
+    with study.reading("runs") as path:
+        runs = pq.read_table(path, columns=["run", "seed", "error"])
+    failures = runs.filter(pc.field("error").is_valid())
+    seeds = pc.count_distinct(runs["seed"]).as_py()
+    curves = Curves(study)
+    groups = [*_comparisons(study), *_sensitivity(study)]
+    means = _summary(study)
+    return render(
+        "study.html",
+        title=study.folder.resolve().name,
+        facts=[f"{len(runs):,} runs on {seeds:,} seeds"],
+        description=study.manifest.get("description"),
+        failed=len(failures),
+        failures=failures.slice(0, 10).to_pylist(),
+        fewest_seeds=FEWEST_SEEDS if seeds < FEWEST_SEEDS else None,
+        conditions=list(zip(curves.conditions, CONDITIONS, DASHES, strict=False)),
+        left_out=curves.left_out,
+        curves=[(name, curves.meaning(name), _drawn(curves, name)) for name in curves.by_measure],
+        data=_encoded(data_figure(study)) if "curve" in study.table_names() else None,
+        groups=groups[:_MOST_GROUPS],
+        more_groups=max(0, len(groups) - _MOST_GROUPS),
+        means=means[:_MOST_GROUPS],
+        more_means=max(0, len(means) - _MOST_GROUPS),
+        others=[_other(study, name) for name in study.table_names() if name not in _BULKY],
+    )
+
+
+def _drawn(curves: Curves, name: str) -> str:
+    drawing = blank(2.3, 4.2)
+    draw_curves(drawing.add_subplot(), curves, name, "")
+    return _encoded(drawing)
+
+
+def _encoded(drawing: Plot) -> str:
+    return base64.b64encode(drawing.encoded("svg")).decode()
+
+
+def _bars(rows: list[dict[str, Any]], column: str, by: tuple[str, ...]) -> None:
+    """Gives each row its `bar`: low, value and high as percentages, with zero in the middle.
+
+    Rows that agree in `by` share a scale.
+    """
+    reach: dict[tuple[str, ...], float] = {}
+    for row in rows:
+        scale = tuple(row[name] for name in by)
+        sizes = [abs(row[name] or 0) for name in ("low", column, "high")]
+        reach[scale] = max(reach.get(scale, 0), *sizes)
+    for row in rows:
+        step = 46 / (reach[tuple(row[name] for name in by)] or 1)
+        ends = [row[column] if row[name] is None else row[name] for name in ("low", column, "high")]
+        row["bar"] = None if row[column] is None else [round(50 + end * step, 1) for end in ends]
+
+
+def _comparisons(study: StoredStudy) -> list[dict[str, Any]]:
+    if not (rows := study.rows("comparisons")):
+        return []
+    groups = []
+    with study.reading("comparisons"):
+        _bars(rows, "difference", ("measure",))
+        for title, grouped in groupby(rows, contrast):
+            members = list(grouped)
+            arms = members[0]["baseline"], members[0]["level"]
+            lines = [(comparison_cells(row), row["bar"], row["differs"]) for row in members]
+            headings = ("Measure", *arms, "Difference", "95% interval", "d", "p", "Verdict")
+            groups.append({"title": title, "headings": headings, "lines": lines, "paired": True})
+    return groups
+
+
+def _sensitivity(study: StoredStudy) -> list[dict[str, Any]]:
+    if not (rows := study.rows("sensitivity")):
+        return []
+
+    def cells(row: dict[str, Any]) -> tuple[str, ...]:
+        interval = row["note"] or between(row["low"], row["high"])
+        return f"{row['parameter']}, {row['index']}", figure(row["value"]), interval
+
+    with study.reading("sensitivity"):
+        _bars(rows, "value", ("measure",))
+        return [
+            {
+                "title": f"Influences on {measure}",
+                "headings": ("Parameter and index", "Value", "95% interval"),
+                "lines": [(cells(row), row["bar"], True) for row in members],
+                "paired": False,
+            }
+            for measure, members in groupby(rows, lambda row: row["measure"])
+        ]
+
+
+def _summary(study: StoredStudy) -> list[dict[str, Any]]:
+    if not (rows := study.rows("summary")):
+        return []
+
+    def cells(row: dict[str, Any]) -> tuple[str, ...]:
+        spread = figure(row["sd"]), between(row["low"], row["high"])
+        return row["measure"], figure(row["mean"]), *spread, str(row["n"])
+
+    with study.reading("summary"):
+        return [
+            {
+                "title": condition or "Means over seeds",
+                "headings": ("Measure", "Mean", "sd", "95% interval", "n"),
+                "rows": list(map(cells, members)),
+            }
+            for condition, members in groupby(rows, lambda row: row["condition"])
+        ]
+
+
+def _other(study: StoredStudy, name: str) -> dict[str, Any]:
+    """A table that has no layout of its own."""
+
+    def cell(value: object) -> str:
+        return figure(value) if value is None or isinstance(value, float) else str(value)
+
+    table = study.table(name)
+    # A window is named in words beside its ends.
+    table = table.drop_columns(["start", "end"]) if name == "curve" else table
+    cut = f" (the first {_MOST_ROWS} of {len(table):,} rows)" * (len(table) > _MOST_ROWS)
+    rows = [list(map(cell, row.values())) for row in table.slice(0, _MOST_ROWS).to_pylist()]
+    return {"title": name.capitalize() + cut, "headings": table.column_names, "rows": rows}

@@ -1,0 +1,207 @@
+"""The course of one life, or of two, in panels that share a time axis."""
+
+from collections.abc import Callable
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
+
+from minder.core.repertoire import SELF
+from minder.spec.units import format_duration
+from minder.trace.display import moment
+from minder.trace.parting import parting
+from minder.trace.reader import Trace
+from minder.trace.series import width_for
+from minder.view.drawing import (
+    NORMAL,
+    SMALL,
+    Plot,
+    blank,
+    dress,
+    key,
+    key_above,
+    literal,
+    time_unit,
+)
+from minder.view.overview import Overview
+from minder.view.palette import BLUE, INK, MUTED, PAINFUL, PLEASANT, TONES, topics_of
+from minder.view.sources import names_of
+
+_BINS = 240
+_MOST_MARKS = 40
+_STYLES: tuple[Any, ...] = ("-", (0, (3, 1.5)))
+
+Entries = list[tuple[Artist, str]]
+
+
+def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
+    window = window or (0, max(trace.header.end for trace in traces))
+    parted = parting(*traces) if len(traces) > 1 else None
+    turns = [time for time, _, _ in traces[0].header.landmarks] + ([parted.time] if parted else [])
+    course = _Course(
+        traces, window, next((t for t in turns if window[0] < t < window[1]), window[0])
+    )
+    panels: list[tuple[str, str, Callable[[Axes], Entries]]] = [
+        ("What reaches attention", "surfacings a day", course.attention),
+        ("The filter", "mean threshold", course.threshold),
+    ]
+    if course.currency:
+        panels.append(("Valency", "CUE a day", course.valency))
+    if course.figures:
+        panels.append(("Attachment", "CUE held" if course.currency else "substates", course.bond))
+
+    figure = blank(0.75 + 1.3 * len(panels))
+    ratios = [1.5, 0.8, 1, 1][: len(panels)]
+    column = figure.subplots(len(panels), sharex=True, height_ratios=ratios)
+    for letter, axes, (title, unit, draw) in zip("abcd", column, panels, strict=False):
+        dress(axes, f"{letter}  {title}", unit)
+        key_above(axes, draw(axes))
+    course.mark(column)
+    column[-1].set_xlim(*np.divide(course.window, course.unit))
+    label = f"Time ({course.unit_name}), in bins of {format_duration(course.width)}"
+    column[-1].set_xlabel(label, fontsize=SMALL, color=MUTED)
+    figure.align_ylabels()
+    names = names_of(traces)
+    if len(traces) == 1:
+        figure.suptitle(literal(names[0]), fontsize=NORMAL + 1, color=INK)
+    else:
+        lines: Entries = [
+            (Line2D([], [], color=INK, linestyle=style), name)
+            for style, name in zip(_STYLES, names, strict=True)
+        ]
+        if parted is None:
+            lines.append((Line2D([], [], lw=0), "the same events throughout"))
+        else:
+            marks = [axes.axvline(parted.time / course.unit, color=BLUE, lw=0.9) for axes in column]
+            lines.append((marks[0], f"they part at {moment(parted.time)}"))
+        key(figure, lines, loc="outside upper center", ncols=3)
+    return figure
+
+
+class _Course:
+    """Each method draws a panel, and returns the entries of its legend."""
+
+    def __init__(self, traces: list[Trace], window: tuple[int, int], turn: int) -> None:
+        self.window = start, end = window
+        self.unit_name, self.unit = time_unit(end - start)
+        self._traces = traces
+        self._topics = topics_of(trace.header for trace in traces)
+        self.figures = [topic for topic in self._topics if topic.about not in (SELF, None)]
+        self.currency = any(trace.header.has_currency for trace in traces)
+        self._lives = []
+        # Lines that cross each other need more smoothing than one stack does.
+        self.width = width = width_for(end - start, _BINS // len(traces) ** 2)
+        for trace in traces:
+            # An edge falls on the turn, so that no bin mixes before with after.
+            last = min(end, trace.header.end)
+            cuts = range(start + (turn - start) % width, last, width)
+            inner = [
+                cut for cut in cuts if cut == turn or start + width / 2 < cut < last - width / 2
+            ]
+            edges = sorted({start, *inner, last}) if start < last else [last]
+            overview = Overview(trace, self._topics, list(pairwise(edges)), edges)
+            self._lives.append((overview, np.divide(edges, self.unit)))
+
+    def _measured(self, measure: str) -> list[np.ndarray]:
+        return [life.measures[measure] for life, _ in self._lives]
+
+    def _lines(self, axes: Axes, values: list[np.ndarray], colour: str) -> Artist:
+        # Steps, since a slope would show a change before the bin that it comes in.
+        lines = [
+            axes.plot(x, [*y, np.nan], color=colour, lw=1, linestyle=style, drawstyle="steps-post")
+            for (_, x), y, style in zip(self._lives, values, _STYLES, strict=False)
+        ]
+        return lines[0][0]
+
+    def attention(self, axes: Axes) -> Entries:
+        entries: Entries = []
+        (life, edges), overviews = self._lives[0], [overview for overview, _ in self._lives]
+        floor = np.zeros(len(life.bins))
+        for place, topic in enumerate(self._topics):
+            if not any(overview.attention[place].any() for overview in overviews):
+                continue
+            if len(self._lives) > 1:
+                drawn = self._lines(axes, [o.attention[place] for o in overviews], topic.colour)
+            else:
+                top = floor + life.attention[place]
+                drawn = axes.stairs(top, edges, baseline=floor, fill=True, color=topic.colour, lw=0)
+                floor = top
+            entries.append((drawn, topic.label))
+        axes.set_ylim(0, axes.get_ylim()[1] * 1.12)
+        return entries
+
+    def threshold(self, axes: Axes) -> Entries:
+        self._lines(axes, self._measured("threshold"), INK)
+        entries: dict[str, Artist] = {}
+        band = 0.1 / len(self._lives)
+        for row, (life, _) in enumerate(self._lives):
+            for tone in dict.fromkeys(episode.tone for episode in life.episodes):
+                spans = [
+                    (e.start / self.unit, (e.end - e.start) / self.unit)
+                    for e in life.episodes
+                    if e.tone == tone and e.start <= self.window[1] and e.end >= self.window[0]
+                ]
+                if spans:
+                    entries[f"{tone or 'toneless'} perturbance"] = axes.broken_barh(
+                        spans, (1 - band * (row + 1), band * 0.85), color=TONES.get(tone, MUTED),
+                        lw=0.15, transform=axes.get_xaxis_transform(),
+                    )  # fmt: skip
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, high + 0.2 * (high - low))
+        return [(handle, label) for label, handle in entries.items()]
+
+    def valency(self, axes: Axes) -> Entries:
+        axes.axhline(0, color=MUTED, lw=0.6)
+        if len(self._lives) > 1:
+            return [(self._lines(axes, self._measured("valence"), PAINFUL), "tone")]
+        life, edges = self._lives[0]
+        tone = np.nan_to_num(life.measures["valence"])
+        return [
+            (axes.stairs(tone.clip(0), edges, fill=True, color=PLEASANT, lw=0), "pleasant"),
+            (axes.stairs(tone.clip(None, 0), edges, fill=True, color=PAINFUL, lw=0), "painful"),
+            (self._lines(axes, self._measured("cue_flow"), INK), "net CUE flow"),
+        ]
+
+    def bond(self, axes: Axes) -> Entries:
+        entries: dict[str, Artist] = {}
+        for trace, (life, x), style in zip(self._traces, self._lives, _STYLES, strict=False):
+            for about, label, colour in self.figures:
+                held = np.array([s.holdings.get(about, (0, 0)) for s in life.census.snapshots])
+                y = held[:, 1] / trace.header.units_per_cue if self.currency else held[:, 0]
+                (line,) = axes.plot(x, y, color=colour, lw=1.3, linestyle=style)
+                axes.fill_between(x, y, color=colour, alpha=0.12, lw=0)
+                entries.setdefault(label, line)
+        axes.set_ylim(bottom=0)
+        return [(line, label) for label, line in entries.items()]
+
+    def mark(self, column: Any) -> None:
+        """Lines through all the panels, labelled where there is room."""
+        start, end = self.window
+        every = (mark for life, _ in self._lives for mark in life.marks)
+        marks = {(mark.time, mark.label) for mark in every if not mark.event.endswith("-end")}
+        shown = [(time, label) for time, label in sorted(marks) if start <= time <= end]
+        groups: list[tuple[int, list[str]]] = []
+        for time, label in shown[:_MOST_MARKS]:
+            for axes in column:
+                axes.axvline(time / self.unit, color=INK, lw=0.6, linestyle=":")
+            # A letter is about a hundredth of the axis wide.
+            room = (len(_joined(groups[-1][1])) + 2) * (end - start) / 100 if groups else 0
+            if groups and time - groups[-1][0] < room:
+                groups[-1][1].append(label)
+            else:
+                groups.append((time, [label]))
+        for time, labels in groups:
+            late = time > end - len(_joined(labels)) * (end - start) / 100
+            column[0].annotate(
+                literal(_joined(labels)), (time / self.unit, 1), (-3 if late else 5, -2),
+                xycoords=column[0].get_xaxis_transform(), textcoords="offset points",
+                fontsize=SMALL, color=INK, ha="right" if late else "left", va="top",
+            )  # fmt: skip
+
+
+def _joined(labels: list[str]) -> str:
+    distinct = list(dict.fromkeys(labels))
+    return ", ".join(distinct[:3]) + ", ..." * (len(distinct) > 3)
