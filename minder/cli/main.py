@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import minder
+from minder.cli.exploring import export, plot, view, why
 from minder.cli.options import Json, NameOrFile
 from minder.cli.replay import replay
 from minder.cli.runs import rerun, run
@@ -25,7 +26,7 @@ app = typer.Typer(
 
 Kind = Annotated[str, typer.Argument(help="scenario, architecture or study.")]
 
-for command in (run, replay, compare, study, rerun, fit, reproduce):
+for command in (run, replay, view, why, plot, export, compare, study, rerun, fit, reproduce):
     app.command()(command)
 
 

@@ -1,7 +1,9 @@
 """The `replay` command."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,12 +11,15 @@ import typer
 
 import minder
 from minder.cli.options import Json
-from minder.cli.terminal import page, print_json, progress_bar, safe
+from minder.cli.terminal import complain, page, print_json, progress_bar, safe
+from minder.cli.times import time_option
 from minder.spec.errors import InputError
-from minder.spec.units import format_duration, parse_duration
 
 if TYPE_CHECKING:
+    from minder.trace.columns import Event
     from minder.trace.reader import Trace
+
+Words = list[str] | None
 
 
 def replay(
@@ -29,19 +34,34 @@ def replay(
     until: Annotated[
         str | None, typer.Option(metavar="TIME", help="Tell every event up to this time.")
     ] = None,
+    kind: Annotated[
+        Words, typer.Option(help="Tell the events of this kind, such as surface. Repeatable.")
+    ] = None,
+    figure: Annotated[
+        Words, typer.Option("--figure", "--about", help="Tell those about this figure.")
+    ] = None,
+    subject: Annotated[Words, typer.Option(help="Tell those of this motive or substate.")] = None,
+    detail: Annotated[Words, typer.Option(help="Tell those with this detail, as returns.")] = None,
+    limit: Annotated[int | None, typer.Option(min=1, help="Stop after this many events.")] = None,
     verify: Annotated[bool, typer.Option("--verify", help="Rerun it and compare.")] = False,
     as_json: Json = False,
 ) -> None:
-    """Narrate a run from its trace, or show the mind at one time."""
+    """Narrate a run from its trace, show the mind at one time, or list events with their ids."""
     from minder.cli import report
 
-    moment, first, last = _time("--at", at), _time("--from", start), _time("--until", until)
-    listing = first is not None or last is not None
+    moment = time_option("--at", at)
+    first, last = time_option("--from", start), time_option("--until", until)
+    filters = {"kind": kind, "about": figure, "subject": subject, "detail": detail}
+    listing = any(given is not None for given in (first, last, limit, *filters.values()))
     if listing and (verify or moment is not None):
-        raise InputError("--from and --until cannot be combined with --at or --verify")
-    opened = minder.load(trace)
+        raise InputError("--from, --until and filters cannot be combined with --at or --verify")
+    if first is not None and last is not None and last < first:
+        raise InputError("--until must not come before --from")
+    opened = minder.Trace(trace)
     if listing:
-        _tell_events(opened, first or 0, last, as_json)
+        chosen = {column: words or () for column, words in filters.items()}
+        events = opened.events(opened.within(first or 0), last, **chosen)
+        _tell_events(opened, islice(events, limit), as_json)
         return
     answer, header = {}, opened.header
     if moment is not None:
@@ -69,19 +89,10 @@ def replay(
     raise typer.Exit(1 if verify and not found else 0)
 
 
-def _time(option: str, text: str | None) -> int | None:
-    try:
-        return None if text is None else parse_duration(text)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
+def _tell_events(trace: "Trace", events: "Iterable[Event]", as_json: bool) -> None:
+    from minder.trace.causes import Teller
+    from minder.trace.display import clock
 
-
-def _tell_events(trace: "Trace", first: int, last: int | None, as_json: bool) -> None:
-    from minder.trace.narration import sentence
-
-    if last is not None and last < first:
-        raise InputError("--until must not come before --from")
-    events = trace.events(trace.within(first), last)
     if as_json:
         # Written piece by piece, since a window may hold more than memory does.
         print("[", end="")
@@ -89,9 +100,9 @@ def _tell_events(trace: "Trace", first: int, last: int | None, as_json: bool) ->
             print("," * bool(index), json.dumps(event), sep="\n", end="")
         print("\n]")
         return
-    propositions = trace.propositions()
-    for event in events:
-        clock = format_duration(event["time"] - event["time"] % 1000)
+    event = {}
+    for event in map(Teller(trace), events):
         cause = f" <- {event['cause']}" if "cause" in event else ""
-        told = sentence(event, trace.header.units_per_cue, propositions)
-        print(safe(f"{clock:<22} {event['id']:>8}  {told}{cause}"))
+        print(safe(f"{clock(event['time']):<22} {event['id']:>8}  {event['text']}{cause}"))
+    if not event:
+        complain("No event matches.")

@@ -8,11 +8,14 @@ from rich.console import Console
 from rich.table import Table
 
 from minder.cli.terminal import mark, plain, table
-from minder.spec.units import DAY, HOUR, MINUTE, format_duration
+from minder.spec.units import format_duration
 from minder.trace.account import Account, Course
+from minder.trace.display import moment, title_of
 from minder.trace.expectations import Verdict
 from minder.trace.schema import Header
 from minder.trace.state import State
+
+__all__ = ["account_json", "moment", "print_account", "print_state", "print_verdicts"]
 
 _BAR = 12
 _RICHEST = 12
@@ -22,10 +25,6 @@ _HEADINGS = {
     "valence": ("mean\nvalence", "{:+.1f}"),
     "perturbances": ("pertur-\nbances", "{:.2f}"),
 }
-
-
-def moment(time: int) -> str:
-    return format_duration(time - time % (HOUR if time >= DAY else MINUTE))
 
 
 def account_json(header: Header, account: Account) -> dict[str, Any]:
@@ -39,7 +38,7 @@ def account_json(header: Header, account: Account) -> dict[str, Any]:
 
 
 def print_account(out: Console, header: Header, account: Account) -> None:
-    title = f"{header.scenario_name} under {header.architecture_name}, seed {header.seed}"
+    title = title_of(header)
     out.print(
         plain(f"{title}: {format_duration(header.duration)}, {header.events:,} events", "bold")
     )
