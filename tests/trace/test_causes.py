@@ -173,6 +173,8 @@ def test_explanations_of_a_stored_trace_agree_with_its_rows(reference, data):
     assert producer.balance == earned.total() - spent
     in_force = [row for row in rows[: passage.event["id"]] if row["kind"] == "threshold"][-1]
     assert passage.threshold == in_force["value"]
+    if passage.wait and passage.wait.last == "full" and not passage.surfaced:
+        assert len(passage.held) == trace.header.architecture["deliberative"]["capacity"]
     assert sum(passage.threshold_terms.values()) == pytest.approx(passage.threshold)
     assert json.loads(json.dumps(explanation.to_dict(), allow_nan=False))["text"] == str(
         explanation

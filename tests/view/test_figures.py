@@ -52,7 +52,11 @@ def test_no_bin_straddles_the_turn():
 
 
 def test_only_the_first_agent_is_drawn():
-    events = [{"time": 0, "kind": "surface", "value": 1.0, "agent": name} for name in "abb"]
+    events = [
+        {"time": 0, "kind": kind, "value": 1.0, "agent": name, "motivator": 2 * place}
+        for place, name in enumerate("abb")
+        for kind in ("generate", "surface")
+    ]
     figure = recorded(events, "200d", agents=["a", "b"]).plot()
     assert figure.axes[0].patches[0].get_data().values.sum() == 1
 

@@ -293,7 +293,7 @@ def test_two_lives_are_laid_over_each_other(visit, command, short_run):
     assert "from 39d no death" in tab.inner_text("header")
     assert settled(tab).inner_text("#parting").startswith("They part at 40d, event")
     assert "robin is gone (death)" in tab.inner_text("#parting")
-    behind = marks(tab, "attention", "lines")["ys"][0]
+    behind = marks(tab, "attention", "lines")["ys"][0][::2]  # Both ends of each step.
     assert behind == pytest.approx(
         spared.trace.series("1d", about="robin")["surfacings"].to_pylist()
     )
