@@ -1,20 +1,22 @@
-"""The commands that make one run: run and rerun."""
+"""The commands that make one run: run, rerun and fork."""
 
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 
 import minder
 from minder.cli.options import Json, NameOrFile, Settings, parse_settings
 from minder.cli.terminal import complain, page, print_json, progress_bar, safe
+from minder.cli.times import time_option
 
 if TYPE_CHECKING:
     from minder.running.run import Result
 
+R = TypeVar("R")
 Output = Annotated[
     str | None,
     typer.Option("--output", "-o", metavar="TRACE", help="By default, a new file in traces/."),
@@ -49,16 +51,54 @@ def rerun(
     _tell(partial(minder.rerun, folder, run, output=output), as_json)
 
 
-def _tell(start: "Callable[..., Result]", as_json: bool) -> None:
-    from minder.cli import report
+def fork(
+    trace: Annotated[Path, typer.Argument(help="A Parquet file that `minder run` left.")],
+    at: Annotated[str, typer.Option(metavar="TIME", help="When the change takes hold.")],
+    settings: Settings = None,
+    drop: Annotated[
+        list[str] | None,
+        typer.Option(metavar="LABEL", help="A script event that is not to happen. Repeatable."),
+    ] = None,
+    output: Output = None,
+    as_json: Json = False,
+) -> None:
+    """Rerun a life with something changed from a time on, and say where the two part."""
+    from minder.cli import fork_report, report
+
+    time, original = time_option("--at", at) or 0, minder.Trace(trace)
+    change: dict[str, Any] = {"settings": parse_settings(settings), "drop": drop or ()}
+    result = _running(partial(minder.fork, original, time, output=output, **change))
+    if as_json:
+        print_json(
+            report.account_json(result.header, result.account)
+            | {
+                "forks": [fork.model_dump() for fork in result.header.forks],
+                "parting": result.parting and result.parting._asdict(),
+                "trace": str(result.path),
+            }
+        )
+    else:
+        with page() as out:
+            fork_report.print_fork(out, original, result, time)
+        print(f"\nTrace: {safe(result.path)}")
+
+
+def _running(start: Callable[..., R]) -> R:
+    from minder.trace.display import moment
 
     try:
         with progress_bar("Running") as progress:
-            result = start(progress=progress)
+            return start(progress=progress)
     except minder.Interrupted as stop:
         kept = f" The trace so far is {stop.result.path}" if stop.result.path else ""
-        complain(f"Interrupted at {report.moment(stop.result.header.end)}.{kept}")
+        complain(f"Interrupted at {moment(stop.result.header.end)}.{kept}")
         raise typer.Exit(130) from None
+
+
+def _tell(start: "Callable[..., Result]", as_json: bool) -> None:
+    from minder.cli import report
+
+    result = _running(start)
     if as_json:
         print_json(
             report.account_json(result.header, result.account)

@@ -130,7 +130,7 @@ def reproduce(
     as_json: Json = False,
 ) -> None:
     """Test the bundled claims afresh."""
-    from minder.cli import study_report
+    from minder.cli import scorecard
 
     if markdown and as_json:
         raise InputError("--markdown cannot be combined with --json")
@@ -142,8 +142,8 @@ def reproduce(
     if as_json:
         print_json([asdict(finding) for finding in findings])
     elif markdown:
-        print(study_report.scorecard(findings), end="")
+        print(scorecard.markdown(findings), end="")
     else:
         with page() as out:
-            study_report.print_findings(out, findings)
+            scorecard.print_findings(out, findings)
     raise typer.Exit(0 if all(finding.holds for finding in findings) else 1)

@@ -1,19 +1,19 @@
-"""Lays out the results of studies, fits and the scorecard."""
+"""Lays out the results of studies and fits."""
 
 from itertools import groupby
 
 from rich.console import Console
-from rich.table import Table
 
-from minder.cli.terminal import mark, plain, table
+from minder.cli.scorecard import print_findings
+from minder.cli.terminal import plain, table
 from minder.studies.classes import Profile
 from minder.studies.comparisons import MOST_COMPARISONS, Comparison, Summary
 from minder.studies.conduct import StudyResult
 from minder.studies.curve import CurvePoint, misses
-from minder.studies.findings import Finding
 from minder.studies.fitting import FitResult
 from minder.studies.sensitivity import Influence
 from minder.studies.statistics import FEWEST_SEEDS
+from minder.studies.wording import between, comparison_cells, contrast, figure
 
 _MOST_TABLES = 12
 _METHOD = (
@@ -21,21 +21,6 @@ _METHOD = (
     "standard deviation. Intervals are 95% bootstrap-t. p, and so the verdict, is corrected for "
     "all the comparisons together; comparisons.csv has corrected intervals too."
 )
-
-
-def figure(value: float | None, sign: str = "") -> str:
-    """Three significant figures, with no exponent for everyday sizes."""
-    if value is None:
-        return "-"
-    if value == 0:
-        return "0"
-    if 1e-4 <= abs(value) < 0.01:
-        return f"{value:{sign}.4f}"
-    return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e9 else f"{value:{sign}.3g}"
-
-
-def _between(low: float | None, high: float | None) -> str:
-    return "-" if low is None else f"{figure(low)} to {figure(high)}"
 
 
 def _heading(out: Console, text: str) -> None:
@@ -72,29 +57,20 @@ def print_study(out: Console, result: StudyResult) -> None:
 
 
 def _print_comparisons(out: Console, comparisons: list[Comparison], seeds: int) -> None:
-    def title(row: Comparison) -> str:
-        shared = f" ({row.condition})" if row.condition else ""
-        return f"{row.factor}: {row.level} less {row.baseline}{shared}"
-
-    groups = [(heading, list(rows)) for heading, rows in groupby(comparisons, title)]
+    groups = [
+        (heading, list(rows))
+        for heading, rows in groupby(comparisons, lambda row: contrast(vars(row)))
+    ]
     for heading, rows in groups[:_MOST_TABLES]:
         # A narrow terminal has no room for each arm's own mean.
         arms = [rows[0].baseline, rows[0].level] if out.width >= 105 else []
         laid_out = table("<measure", *arms, "diff.", "95% interval", "d", "p", "<verdict")
         laid_out.columns[0].no_wrap = True
         for row in rows:
-            p = row.p_corrected
+            measure, *cells, verdict = comparison_cells(vars(row))
+            verdict += f" (n={row.n})" if 0 < row.n < seeds else ""
             laid_out.add_row(
-                plain(row.measure),
-                *([figure(row.baseline_mean), figure(row.level_mean)] if arms else []),
-                figure(row.difference, "+"),
-                _between(row.low, row.high),
-                "-" if row.effect_size is None else f"{row.effect_size:+.1f}",
-                "-" if p is None else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0"),
-                plain(
-                    row.verdict + (f" (n={row.n})" if 0 < row.n < seeds else ""),
-                    "bold" * row.differs,
-                ),
+                plain(measure), *cells[0 if arms else 2 :], plain(verdict, "bold" * row.differs)
             )
         _heading(out, heading)
         out.print(laid_out)
@@ -110,7 +86,7 @@ def _print_summary(out: Console, summary: list[Summary]) -> None:
     for condition, rows in groupby(summary, lambda row: row.condition):
         laid_out = table("<measure", "mean", "sd", "95% interval", "n")
         for row in rows:
-            cells = (figure(row.mean), figure(row.sd), _between(row.low, row.high), str(row.n))
+            cells = (figure(row.mean), figure(row.sd), between(row.low, row.high), str(row.n))
             laid_out.add_row(plain(row.measure), *cells)
         _heading(out, condition or "Means over seeds")
         out.print(laid_out)
@@ -125,7 +101,7 @@ def _print_sensitivity(out: Console, influences: list[Influence]) -> None:
             for parameter, indices in groupby(rows, lambda row: row.parameter):
                 cells = [
                     figure(row.value)
-                    + ("" if row.low is None else f" ({_between(row.low, row.high)})")
+                    + ("" if row.low is None else f" ({between(row.low, row.high)})")
                     for row in indices
                 ]
                 laid_out.add_row(plain(parameter), *cells)
@@ -152,53 +128,11 @@ def _print_curve(out: Console, points: list[CurvePoint]) -> None:
     laid_out = table("<window", "observed", "error", "model", "95% interval", "exponential")
     for p in points:
         cells = map(figure, (p.observed, p.error, p.model))
-        laid_out.add_row(p.window, *cells, _between(p.low, p.high), figure(p.exponential))
+        laid_out.add_row(p.window, *cells, between(p.low, p.high), figure(p.exponential))
     model, rival = misses(points)
     laid_out.add_row("chi-squared", "", "", figure(model), "", figure(rival))
     _heading(out, "Against the data")
     out.print(laid_out)
-
-
-def _measured(finding: Finding) -> str:
-    spread = _between(*finding.interval) if finding.interval else "on every seed"
-    effect = "" if finding.effect_size is None else f", d = {finding.effect_size:+.1f}"
-    return finding.note or f"{figure(finding.measured)} ({spread}){effect}"
-
-
-def _standing(finding: Finding) -> str:
-    """What kind of evidence a row is."""
-    fitted = {True: "fitted", False: "not fitted", None: None}[finding.fitted]
-    return ", ".join(filter(None, (finding.basis, fitted)))
-
-
-def print_findings(out: Console, findings: list[Finding]) -> None:
-    for (group, phenomenon), rows in groupby(findings, lambda f: (f.group, f.phenomenon)):
-        laid_out = Table.grid(padding=(0, 2))
-        laid_out.add_column(no_wrap=True)
-        for finding in rows:
-            detail = plain(f"\n{_measured(finding)}; expected {finding.expected}", "dim")
-            standing = f" [{words}]" if (words := _standing(finding)) else ""
-            laid_out.add_row(mark(finding.holds), plain(finding.name + standing) + detail)
-        out.print(plain(f"{group}: {phenomenon}" if phenomenon else group, "bold"))
-        out.print(laid_out)
-        out.print()
-    out.print(f"{sum(finding.holds for finding in findings)} of {len(findings)} claims hold.")
-
-
-def scorecard(findings: list[Finding]) -> str:
-    lines = []
-    for group, rows in groupby(findings, lambda finding: finding.group):
-        lines += [
-            f"### {group}", "",
-            "| Topic | Claim | Kind | Expected | Measured (95% interval) | Holds | Source |",
-            "|---" * 7 + "|",
-        ]  # fmt: skip
-        for row in rows:
-            verdict = "yes" if row.holds else "**no**"
-            cells = (row.phenomenon, row.name, _standing(row), row.expected, _measured(row))
-            lines.append(f"| {' | '.join((*cells, verdict, row.source))} |")
-        lines.append("")
-    return "\n".join(lines)
 
 
 def print_fit(out: Console, result: FitResult) -> None:

@@ -1,6 +1,7 @@
 """Reruns a life with something changed from a given time on."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from pydantic_core import PydanticSerializationError, to_jsonable_python
@@ -12,8 +13,15 @@ from minder.running.verify import specifications
 from minder.spec.errors import InputError, unknown
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
-from minder.trace.reader import Time, Trace
+from minder.trace.parting import Parting, parting
+from minder.trace.reader import Time, Trace, opened
 from minder.trace.schema import Fork
+
+
+@dataclass(frozen=True, repr=False)
+class Forked(Result):
+    parting: Parting | None
+    """Where its events first differ from the original's. None if they never do."""
 
 
 def fork(
@@ -24,12 +32,12 @@ def fork(
     drop: str | Sequence[str] = (),
     output: str | Path | None = None,
     progress: Progress | None = None,
-) -> Result:
+) -> Forked:
     """`drop` names script events, by label or kind, that are not to happen from `at` on.
 
     The original's own forks stay in force, except where `settings` override them.
     """
-    trace = trace if isinstance(trace, Trace) else Trace(trace)
+    trace = opened(trace)
     header, (scenario, architecture) = trace.header, specifications(trace)
     change = Fork(
         at=trace.within(at),
@@ -49,7 +57,8 @@ def fork(
         raise InputError(f"{trace.path}: {error}") from None
     life = Resolved(header.scenario_name, scenario, [trace.path])
     build = Resolved(header.architecture_name, architecture, [])
-    return run_resolved(life, build, header.seed, output, "everything", progress, forks)
+    result = run_resolved(life, build, header.seed, output, "everything", progress, forks)
+    return Forked(**vars(result), parting=parting(trace, result.trace))
 
 
 def _storable(settings: Settings) -> dict[str, object]:

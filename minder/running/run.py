@@ -26,10 +26,11 @@ from minder.spec.errors import InputError, unknown
 from minder.trace.account import Account, Chronicler
 from minder.trace.columns import Rows
 from minder.trace.destination import SUFFIX, Destination
+from minder.trace.display import Drawable, run_html
 from minder.trace.expectations import Verdict
-from minder.trace.measures import Tally
 from minder.trace.reader import Trace
 from minder.trace.schema import Fork, Header
+from minder.trace.tally import Tally
 from minder.trace.writer import TraceWriter
 from minder.worlds.life.scenario import Scenario
 
@@ -38,7 +39,7 @@ Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True, repr=False)
-class Result:
+class Result(Drawable):
     header: Header
     account: Account
     expectations: list[Verdict]
@@ -59,6 +60,9 @@ class Result:
         if self.path is None:
             raise InputError("this run kept its measures only, so it has no trace")
         return Trace(self.path)
+
+    def _repr_html_(self) -> str:
+        return run_html(self.header, self.account, self if self.path else None)
 
     def __repr__(self) -> str:
         header = self.header
@@ -144,7 +148,8 @@ def _destination(
             raise InputError(f"{output}: a run that keeps measures only writes no trace")
         return None
     if output is None:
-        name = f"{header.scenario_name}-{header.architecture_name}-{header.seed}{SUFFIX}"
+        ending = "-fork" * bool(header.forks) + SUFFIX
+        name = f"{header.scenario_name}-{header.architecture_name}-{header.seed}{ending}"
         return Destination(Path("traces", name), replace=False)
     if str(output).endswith(("/", os.sep)):
         raise InputError(f"{output}: is a folder; name a file, such as {output}run{SUFFIX}")

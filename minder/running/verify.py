@@ -11,11 +11,9 @@ from minder.running.run import Progress
 from minder.running.simulation import AGENT, Simulation, require_this_model
 from minder.spec.files import Layer
 from minder.spec.validation import validated
-from minder.trace.reader import Trace
-from minder.trace.schema import LABELS, SCHEMA
+from minder.trace.reader import Trace, opened
+from minder.trace.schema import PLAIN, SCHEMA
 from minder.worlds.life.scenario import Scenario
-
-_PLAIN = pa.schema([(f.name, pa.string() if f.name in LABELS else f.type) for f in SCHEMA])
 
 
 @dataclass(frozen=True)
@@ -44,16 +42,16 @@ def specifications(trace: Trace) -> tuple[Scenario, Architecture]:
 
 def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verification:
     """An unfinished trace is compared as far as it goes."""
-    trace = trace if isinstance(trace, Trace) else Trace(trace)
+    trace = opened(trace)
     header = trace.header
     simulation = Simulation(*specifications(trace), header.seed, header.forks)
     checkpoints = {checkpoint.events: checkpoint for checkpoint in trace.checkpoints}
-    stored, waiting, agreed = trace.batches(), _PLAIN.empty_table(), 0
+    stored, waiting, agreed = trace.batches(), PLAIN.empty_table(), 0
     for batch in simulation.advance(simulation.duration):
         while len(waiting) < len(batch) and (more := next(stored, None)) is not None:
-            waiting = pa.concat_tables([waiting, pa.table(more).cast(_PLAIN)])
+            waiting = pa.concat_tables([waiting, pa.table(more).cast(PLAIN)])
         count = min(len(batch), len(waiting))
-        theirs, ours = waiting.slice(0, count), pa.table(batch).cast(_PLAIN).slice(0, count)
+        theirs, ours = waiting.slice(0, count), pa.table(batch).cast(PLAIN).slice(0, count)
         if not theirs.equals(ours):
             return _first_difference(theirs, ours, agreed)
         waiting, agreed = waiting.slice(count), agreed + count

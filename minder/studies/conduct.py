@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from minder.running.architecture import Architecture
 from minder.running.catalogue import (
@@ -33,6 +32,7 @@ from minder.studies.loading import load_design, prepared
 from minder.studies.robustness import Trial, shares, try_claims
 from minder.studies.sensitivity import Influence, analyse
 from minder.studies.specification import Study
+from minder.studies.stored import StudyTables
 from minder.worlds.life.scenario import Scenario
 
 _FAILURES_KEPT = 20
@@ -41,7 +41,7 @@ Build = Reference | Architecture
 
 
 @dataclass(repr=False)
-class StudyResult:
+class StudyResult(StudyTables):
     name: str
     description: str
     folder: Path
@@ -67,18 +67,16 @@ class StudyResult:
 
     @property
     def runs(self) -> pa.Table:
-        return pq.read_table(self.folder / "runs.parquet")
+        return self.table("runs")
 
     @property
     def series(self) -> pa.Table:
-        return pq.read_table(self.folder / "series.parquet")
+        return self.table("series")
 
     @property
     def samples(self) -> pa.Table:
         """The answers to the prompts of a study with a [sampling] table."""
-        if not (self.folder / "samples.parquet").exists():
-            raise InputError(f"{self.name}: has no [sampling] table, so no samples")
-        return pq.read_table(self.folder / "samples.parquet")
+        return self.table("samples")
 
     def __repr__(self) -> str:
         return f"<StudyResult of {self.name}: {self.size:,} runs in {str(self.folder)!r}>"
@@ -161,6 +159,9 @@ def conduct(
         for name in ANALYSES:
             if rows := getattr(result, name):
                 tables.write(journal.folder, name, [tables.of_rows(rows)])
+            else:
+                # Claims and classes can be edited away, and their old table would mislead.
+                tables.remove(journal.folder, name)
     return result
 
 

@@ -1,6 +1,8 @@
-"""A row of the scorecard."""
+"""A row of the scorecard, and its wording."""
 
 from dataclasses import dataclass
+
+from minder.studies.wording import between, figure
 
 
 @dataclass(frozen=True)
@@ -22,3 +24,15 @@ class Finding:
     basis: str | None = None
     """Whether it is assumed by the rules or emerges from them."""
     fitted: bool | None = None
+
+    @property
+    def result(self) -> str:
+        spread = between(*self.interval) if self.interval else "on every seed"
+        effect = "" if self.effect_size is None else f", d = {self.effect_size:+.1f}"
+        return self.note or f"{figure(self.measured)} ({spread}){effect}"
+
+    @property
+    def standing(self) -> str:
+        """What kind of evidence it is."""
+        fitted = {True: "fitted", False: "not fitted", None: None}[self.fitted]
+        return ", ".join(filter(None, (self.basis, fitted)))

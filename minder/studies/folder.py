@@ -14,7 +14,7 @@ from minder.studies.job import Job, Record
 FORMAT_VERSION = 1
 MANIFEST = "study.json"
 JOURNAL = "journal.sqlite"
-ANALYSES = ("summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
+ANALYSES = ("claims", "summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
 RESULTS = ("runs", "series", "samples", *ANALYSES, "trials", "fit")
 
 

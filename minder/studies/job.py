@@ -16,7 +16,7 @@ from minder.studies.fingerprint import fingerprint
 from minder.studies.probes import Probe, Series, Unmeasurable
 from minder.studies.sampling import Sampling
 from minder.trace.columns import Rows
-from minder.trace.measures import Tally
+from minder.trace.tally import Tally
 from minder.worlds.life.scenario import Scenario
 
 T = TypeVar("T")

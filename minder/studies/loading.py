@@ -71,7 +71,8 @@ def load_design(reference: Reference | Study, **overrides: Any) -> Design:
 
 def _observe(design: Design, curve: Curve, beside: Path) -> None:
     """Add a probe for each row of the curve's data."""
-    data = Observations(beside / curve.data, None)
+    bundled = {path.stem: path for path in STUDIES.folder.glob("*.csv")}
+    data = Observations(bundled.get(curve.data, beside / curve.data), None)
     first, last = curve.window or (-inf, inf)
     for row in data.rows:
         if row.window is None or row.error is None:

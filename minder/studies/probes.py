@@ -12,7 +12,8 @@ from minder.spec.errors import InputError, KeyFault, unknown
 from minder.spec.fields import Name, Span, Spec, Window
 from minder.spec.units import DAY, HOUR, MINUTE, WEEK, YEAR, format_offset, parse_offset
 from minder.trace.expectations import Selection
-from minder.trace.measures import STANDARD, Query, Tally, query_for
+from minder.trace.measures import STANDARD, Query, query_for
+from minder.trace.tally import Tally
 from minder.worlds.life.scenario import Scenario
 
 MOST_BINS = 10_000

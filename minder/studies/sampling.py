@@ -13,7 +13,8 @@ from minder.spec.fields import Name, Share, Span, Spec, Window, written
 from minder.spec.units import DAY
 from minder.studies.probes import Offset, Unmeasurable, anchors, query, within
 from minder.trace.expectations import Selection
-from minder.trace.measures import Query, Tally
+from minder.trace.measures import Query
+from minder.trace.tally import Tally
 from minder.worlds.life.scenario import Scenario
 
 MOST_PROMPTS = 10_000

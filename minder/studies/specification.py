@@ -140,7 +140,7 @@ class Curve(Selection):
     """Observations of a course, which the baseline's mean should lie within two errors of."""
 
     data: str
-    """A CSV file as `minder fit` reads them, with standard errors; relative to this file."""
+    """A CSV file with standard errors, relative to this file; or the bundled "widowed-affect"."""
     since: str | None = None
     """The label or kind of the script event from which the data's times count."""
     window: Window[Offset] | None = None

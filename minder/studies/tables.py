@@ -10,13 +10,13 @@ from typing import Any, get_args
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 import pyarrow.parquet as pq
 
 from minder.studies.design import Design
 from minder.studies.folder import Journal, replacing
 from minder.studies.job import Record
+from minder.trace.export import inert
 
 _RUNS_AT_ONCE = 500
 _POINTS_AT_ONCE = 20_000
@@ -27,7 +27,7 @@ def write(folder: Path, name: str, pieces: Iterable[pa.Table]) -> None:
     with ExitStack() as stack:
         writers = None
         for piece in pieces:
-            inert = _inert(piece)
+            guarded = _guarded(piece)
             if writers is None:
                 drafts = [
                     stack.enter_context(replacing(folder / f"{name}.{k}"))
@@ -37,32 +37,43 @@ def write(folder: Path, name: str, pieces: Iterable[pa.Table]) -> None:
                     stack.enter_context(
                         pq.ParquetWriter(drafts[0], piece.schema, compression="zstd")
                     ),
-                    stack.enter_context(pyarrow.csv.CSVWriter(drafts[1], inert.schema)),
+                    stack.enter_context(pyarrow.csv.CSVWriter(drafts[1], guarded.schema)),
                 )
             writers[0].write_table(piece)
-            writers[1].write_table(inert)
+            writers[1].write_table(guarded)
+
+
+def remove(folder: Path, name: str) -> None:
+    # A CSV file with no twin is not ours.
+    for kind in ("csv", "parquet") if (folder / f"{name}.parquet").exists() else ():
+        (folder / f"{name}.{kind}").unlink(missing_ok=True)
 
 
 def of_rows(rows: Sequence[Any]) -> pa.Table:
-    """Dataclasses as a table. A column's type is as declared, even if it is all None."""
+    """Dataclasses as a table. A column's type is as declared, even if it is all None.
+
+    An `interval` becomes `low` and `high`.
+    """
     kinds: dict[Any, pa.DataType] = {
         str: pa.string(),
         int: pa.int64(),
         float: pa.float64(),
         bool: pa.bool_(),
     }
-    schema = [(f.name, kinds[(*get_args(f.type), f.type)[0]]) for f in fields(rows[0])]
-    return pa.Table.from_pylist([vars(row) for row in rows], pa.schema(schema))
+    columns = {}
+    for field in fields(rows[0]):
+        values = [getattr(row, field.name) for row in rows]
+        if field.name == "interval":
+            for side, end in enumerate(("low", "high")):
+                columns[end] = pa.array([v and v[side] for v in values], pa.float64())
+        else:
+            columns[field.name] = pa.array(values, kinds[(*get_args(field.type), field.type)[0]])
+    return pa.table(columns)
 
 
-def _inert(table: pa.Table) -> pa.Table:
-    """An apostrophe keeps a spreadsheet from taking text for a formula."""
-
-    def guarded(text: Any) -> Any:
-        return pc.replace_substring_regex(text, r"^([\s]*[=+\-@])", r"'\1")
-
-    columns = [guarded(c) if pa.types.is_string(c.type) else c for c in table.columns]
-    return pa.table(columns, names=guarded(pa.array(table.column_names)).to_pylist())
+def _guarded(table: pa.Table) -> pa.Table:
+    columns = [inert(c) if pa.types.is_string(c.type) else c for c in table.columns]
+    return pa.table(columns, names=inert(pa.array(table.column_names)).to_pylist())
 
 
 class Labels:

@@ -5,9 +5,10 @@ from itertools import pairwise
 
 from minder.spec.units import DAY, WEEK, YEAR, format_duration
 from minder.trace.columns import Rows
-from minder.trace.measures import STANDARD, Query, Tally
+from minder.trace.measures import STANDARD, Query
 from minder.trace.schema import Header
 from minder.trace.story import Line, Story
+from minder.trace.tally import Tally
 
 MOST_COURSES = 4
 COURSE_MEASURES = ("surfacings", "goals", "cue_flow", "valence", "perturbances")

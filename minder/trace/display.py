@@ -49,7 +49,9 @@ def clock(time: int) -> str:
 
 
 def title_of(header: Header) -> str:
-    return f"{header.scenario_name} under {header.architecture_name}, seed {header.seed}"
+    forks = ", forked at " + " and ".join(moment(fork.at) for fork in header.forks)
+    life = f"{header.scenario_name} under {header.architecture_name}, seed {header.seed}"
+    return life + forks if header.forks else life
 
 
 def run_html(header: Header, account: Account, trace: Drawable | None) -> str:

@@ -10,7 +10,8 @@ from pydantic import model_validator
 from minder.spec.bounds import Bounded
 from minder.spec.errors import KeyFault
 from minder.spec.fields import Duration, Spec, Text, Window
-from minder.trace.measures import MEASURES, Query, Tally
+from minder.trace.measures import MEASURES, Query
+from minder.trace.tally import Tally
 
 if TYPE_CHECKING:
     MeasureName = str

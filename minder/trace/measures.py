@@ -1,16 +1,12 @@
-"""Named measures. Each is defined once, and tallied batch by batch in a run or from a trace."""
+"""Named measures, each defined once."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal, NamedTuple
 
-import numpy as np
-
 from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, unknown
-from minder.spec.units import DAY
-from minder.trace.columns import Rows
 from minder.trace.derived import DERIVATIONS
 
 
@@ -191,104 +187,3 @@ def query_for(
     if window[1] <= window[0]:
         raise InputError("a window must end after it starts")
     return Query(measure, about, window, subject)
-
-
-class Tally:
-    def __init__(self, queries: Iterable[Query], units_per_cue: int, has_currency: bool) -> None:
-        self._has_currency = has_currency
-        self._units_per_cue = units_per_cue
-        # Events counted or, for a level, the milliseconds for which it was known.
-        self._counts = dict.fromkeys(queries, 0)
-        self._totals: dict[Query, float] = dict.fromkeys(self._counts, 0)
-        self._levels: dict[str, list[Query]] = {}
-        self._others: list[Query] = []
-        for query in self._counts:
-            level = MEASURES[query.measure].is_level
-            (self._levels.setdefault(query.measure, []) if level else self._others).append(query)
-        self._last: dict[str, tuple[int, float]] = {}
-        columns = {MEASURES[query.measure].column for query in self._others}
-        self._derivations = {name: make() for name, make in DERIVATIONS.items() if name in columns}
-        self._derived: dict[str, np.ndarray] = {}
-
-    def add(self, rows: Rows) -> None:
-        times = rows.numbers("time")
-        first, last = int(times[0]), int(times[-1])
-        self._derived = {name: derive(rows) for name, derive in self._derivations.items()}
-        for query in self._others:
-            start, end = query.window
-            if start <= last and end > first:
-                self._add(rows, query, slice(*times.searchsorted(query.window)))
-        for name, queries in self._levels.items():
-            self._integrate(rows, name, queries)
-
-    def _add(self, rows: Rows, query: Query, span: slice) -> None:
-        measure = MEASURES[query.measure]
-        mask = rows.among("kind", measure.kind, *measure.also)[span]
-        if measure.without:
-            mask = mask & ~rows.among("detail", measure.without)[span]
-        if measure.prefix:
-            mask = mask & rows.starting("detail", measure.prefix)[span]
-        if measure.details:
-            mask = mask & rows.among("detail", *measure.details)[span]
-        if query.about is not None:
-            mask = mask & rows.among("about", query.about)[span]
-        if query.subject is not None:
-            copies = [rows.starting("subject", query.subject + mark) for mark in ":/"]
-            mask = mask & (rows.among("subject", query.subject) | copies[0] | copies[1])[span]
-        if measure.reduce == "flow":
-            amounts = rows.numbers("amount")[span]
-            self._totals[query] += int(amounts[mask & rows.starting("source", "@")[span]].sum())
-            self._totals[query] -= int(amounts[mask & rows.starting("target", "@")[span]].sum())
-        elif measure.reduce != "rate":
-            values = self._derived.get(measure.column)
-            known = rows.present(measure.column) if values is None else ~np.isnan(values)
-            mask = mask & known[span]
-            values = (rows.numbers(measure.column) if values is None else values)[span][mask]
-            if len(values):
-                so_far = [self._totals[query]] if self._counts[query] else []
-                combine = {"least": np.min, "most": np.max}.get(measure.reduce, np.sum)
-                self._totals[query] = float(combine([*so_far, combine(values)]))
-        self._counts[query] += int(np.count_nonzero(mask))
-
-    def _integrate(self, rows: Rows, name: str, queries: list[Query]) -> None:
-        """Each value holds until the next."""
-        mask = rows.among("kind", MEASURES[name].kind)
-        times, values = rows.numbers("time")[mask], rows.numbers(MEASURES[name].column)[mask]
-        if MEASURES[name].reduce == "deficit":
-            values = (-values).clip(min=0)
-        if name in self._last:
-            times, values = (
-                np.append(self._last[name][0], times),
-                np.append(self._last[name][1], values),
-            )
-        if not len(times):
-            return
-        first, last = int(times[0]), int(times[-1])
-        self._last[name] = last, float(values[-1])
-        for query in queries:
-            start, end = query.window
-            if start < last and end > first:
-                spans = np.diff(times.clip(start, end))
-                self._counts[query] += int(spans.sum())
-                self._totals[query] += float((spans * values[:-1]).sum())
-
-    def result(self, query: Query) -> float | None:
-        count, total = self._counts[query], self._totals[query]
-        start, end = query.window
-        match MEASURES[query.measure].reduce:
-            case "rate":
-                return count / ((end - start) / DAY)
-            case "sum":
-                return total / ((end - start) / DAY)
-            case "least" | "most":
-                return total if count else None
-            case "flow":
-                flow = total / self._units_per_cue / ((end - start) / DAY)
-                return flow if self._has_currency else None
-            case "level" | "deficit" if query.measure in self._last:
-                time, value = self._last[query.measure]
-                rest = max(0, end - max(start, time))
-                count, total = count + rest, total + rest * value
-        if MEASURES[query.measure].reduce == "deficit":
-            return total / (end - start)
-        return total / count if count else None

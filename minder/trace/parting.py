@@ -11,9 +11,7 @@ import pyarrow.compute as pc
 from minder.trace.columns import Event
 from minder.trace.lookup import Lookup
 from minder.trace.reader import Trace, opened
-from minder.trace.schema import LABELS, SCHEMA
-
-_PLAIN = pa.schema([(f.name, pa.string() if f.name in LABELS else f.type) for f in SCHEMA])
+from minder.trace.schema import PLAIN
 
 
 class Parting(NamedTuple):
@@ -41,10 +39,10 @@ def parting(first: str | Path | Trace, second: str | Path | Trace) -> Parting | 
 
 def _in_step(first: Trace, second: Trace) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
     """Pairs of equal length, however each file cuts its batches."""
-    others = (batch.cast(_PLAIN) for batch in second.batches())
-    theirs = pa.RecordBatch.from_pylist([], _PLAIN)
+    others = (batch.cast(PLAIN) for batch in second.batches())
+    theirs = pa.RecordBatch.from_pylist([], PLAIN)
     for batch in first.batches():
-        ours = batch.cast(_PLAIN)
+        ours = batch.cast(PLAIN)
         while len(ours):
             if not len(theirs) and (theirs := next(others, None)) is None:
                 return

@@ -22,10 +22,11 @@ from minder.trace.checkpoints import Checkpoint, unpack
 from minder.trace.columns import Event, Rows
 from minder.trace.display import Drawable, frame_of, run_html
 from minder.trace.history import History
-from minder.trace.measures import MEASURES, Tally, query_for
+from minder.trace.measures import MEASURES, query_for
 from minder.trace.schema import CHECKPOINTS_KEY, FORMAT_VERSION, HEADER_KEY, LABELS, SCHEMA, Header
 from minder.trace.series import Series, bins, fitting
 from minder.trace.state import FOLDED, State
+from minder.trace.tally import Tally
 
 if TYPE_CHECKING:
     import pandas as pd

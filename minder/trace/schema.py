@@ -42,6 +42,8 @@ SCHEMA = pa.schema(
         ("vy", pa.float64()),
     ]
 )
+PLAIN = pa.schema([(f.name, pa.string() if f.name in LABELS else f.type) for f in SCHEMA])
+"""With no dictionaries, so that batches from two runs can be compared."""
 
 
 class Fork(BaseModel):

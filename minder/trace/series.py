@@ -8,8 +8,9 @@ import pyarrow as pa
 from minder.spec.errors import InputError
 from minder.spec.units import DAY, HOUR, MINUTE, SECOND, WEEK, YEAR, format_duration
 from minder.trace.columns import Rows
-from minder.trace.measures import MEASURES, STANDARD, Query, Tally
+from minder.trace.measures import MEASURES, STANDARD, Query
 from minder.trace.schema import Header
+from minder.trace.tally import Tally
 
 MOST_VALUES = 2_000_000
 # Past a day, whole days, so that every bin has as much sleep in it as any other.

@@ -1,8 +1,9 @@
 """Works out what kept a motivator at the filter, from the thresholds that it waited under."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Literal
 
+from minder.spec.settings import split_path, with_setting
 from minder.spec.units import HOUR
 from minder.trace.columns import Event, Rows
 from minder.trace.reader import Trace
@@ -52,11 +53,12 @@ class Wait:
 
 def filter_has(header: Header, switch: str, time: int) -> bool:
     """Whether `filter.enabled` or `filter.urgency` was on at that time."""
-    setting: Any = header.architecture.get("filter", {}).get(switch, True)
-    for fork in header.forks:
-        if fork.at <= time:
-            setting = fork.settings.get(f"architecture.filter.{switch}", setting)
-    return bool(setting)
+    tables = {"architecture": header.architecture}
+    for fork in (fork for fork in header.forks if fork.at <= time):
+        for path, value in fork.settings.items():
+            if (key := split_path(path))[0] == "architecture":
+                tables = with_setting(tables, key, value)
+    return bool(tables["architecture"].get("filter", {}).get(switch, True))
 
 
 def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> Wait:

@@ -19,6 +19,7 @@ from minder.view.templates import render
 _MOST_GROUPS = 40
 _MOST_ROWS = 200
 _BULKY = ("runs", "series", "samples", "comparisons", "summary", "sensitivity")
+_SPARE = {"curve": ["start", "end"], "claims": ["group", "seeds", "study", "source"]}
 
 
 def study_page(study: StoredStudy) -> str:
@@ -134,11 +135,12 @@ def _other(study: StoredStudy, name: str) -> dict[str, Any]:
     """A table that has no layout of its own."""
 
     def cell(value: object) -> str:
+        if isinstance(value, bool):
+            return "yes" if value else "no"
         return figure(value) if value is None or isinstance(value, float) else str(value)
 
     table = study.table(name)
-    # A window is named in words beside its ends.
-    table = table.drop_columns(["start", "end"]) if name == "curve" else table
+    table = table.drop_columns(_SPARE.get(name, []))
     cut = f" (the first {_MOST_ROWS} of {len(table):,} rows)" * (len(table) > _MOST_ROWS)
     rows = [list(map(cell, row.values())) for row in table.slice(0, _MOST_ROWS).to_pylist()]
     return {"title": name.capitalize() + cut, "headings": table.column_names, "rows": rows}

@@ -115,12 +115,28 @@ def test_new_writes_a_valid_file_and_never_overwrites(command, kind):
 def test_all_that_is_listed_can_be_shown_and_read_back(command):
     entries = json.loads(command("list", "--json")[1])
     names = [entry["name"] for entry in entries]
-    assert names[:5] == ["mourning", "separation", "triumph", "cle", "minder1"]
-    assert {entry["kind"] for entry in entries[5:-1]} == {"study"}
+    assert {"mourning", "separation", "triumph", "cle", "minder1", "cohort"} < set(names)
+    assert len(set(names)) == len(names)
     assert "everyday" in tomllib.loads(command("show", "life")[1])["cues"]
     for name in names[:-1]:
         Path("copy.toml").write_text(command("show", name, "--resolved")[1], encoding="utf-8")
         assert minder.check("copy.toml") == minder.check(name)
+
+
+def test_fork_says_where_the_two_part(command):
+    script = 'scenario.script=[{at="3d", event="loss", who="robin", label="[red]"}]'
+    command("run", "mourning", "--set", "scenario.duration=5d", "--set", script, "-o", "a.parquet")
+    status, out, _ = command(
+        "fork", "a.parquet", "--at", "2d", "--drop", "[red]", "-o", "b.parquet"
+    )
+    loss = next(minder.load("a.parquet").events(kind="script"))["id"]
+    assert status == 0
+    assert f"The two part at 3d, after {loss:,} events in common." in out
+    assert "robin is gone ([red])" in out
+    assert command("replay", "b.parquet", "--verify")[0] == 0
+    again = json.loads(command("fork", "b.parquet", "--at", "4d", "--json")[1])
+    assert (again["parting"], len(again["forks"])) == (None, 2)
+    assert command("fork", "a.parquet", "--at", "soon")[0] == 2
 
 
 def test_help_loads_nothing_heavy():
@@ -159,5 +175,5 @@ def test_fit_says_what_the_data_cannot_identify(command):
 def test_reproduce_prints_a_list_of_findings(command):
     status, out, _ = command("reproduce", "triumph", "--json")
     findings = json.loads(out)
-    assert (status, len(findings)) == (0, 2)
+    assert (status, len(findings)) == (0, 3)
     assert all({"group", "name", "holds", "measured", "expected"} <= f.keys() for f in findings)

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import minder
-from minder.running.forking import fork
+from minder import fork
 from minder.running.simulation import Simulation
 from minder.running.verify import specifications
 from minder.spec.units import DAY, HOUR
@@ -47,7 +47,9 @@ def after(trace, time, kind, **labels):
 
 def test_with_no_change_it_is_the_same_throughout(original):
     for at in ("0d", "5d 3h", "7d", "12d"):
-        assert fork(original, at).trace.table().equals(original.table())
+        same = fork(original, at)
+        assert same.trace.table().equals(original.table())
+        assert same.parting is None
     same = {"architecture.filter.threshold": 0.25, "scenario.figures.robin.contact": "30/d"}
     assert fork(original, "6d", settings=same).trace.table().equals(original.table())
 

@@ -257,3 +257,11 @@ def test_a_balanced_population_has_a_life_in_every_stratum_and_grows_by_appendin
     few, more = (study(name, seeds=count).runs[LUCK].to_pylist() for count in (5, 16))
     assert sorted(int((luck - 0.1) / 0.05) for luck in more) == list(range(16))
     assert few == more[:5]
+
+
+def test_claims_are_stored_and_can_be_edited_away_without_redoing_a_run(write_study):
+    first = study(write_study(MEASURES + claim("done", "above = 1")), output="out")
+    (row,) = minder.load("out").rows("claims")
+    assert (row["holds"], row["low"], row["high"]) == (True, *first.claims[0].interval)
+    second = study(write_study(MEASURES), output="out")
+    assert (second.resumed, minder.load("out").rows("claims")) == (6, [])

@@ -1,4 +1,4 @@
-"""A trace stored in format 1, which every later release must read as this one does."""
+"""A trace and a study stored in format 1, which every later release must read as this one does."""
 
 import pytest
 
@@ -36,3 +36,10 @@ def test_the_model_has_not_changed_without_a_new_version():
     else:
         with pytest.raises(minder.InputError, match="model version"):
             minder.verify(PATH)
+
+
+def test_the_stored_study_opens_and_is_drawn():
+    study = minder.load(PATH.with_name("study-v1"))
+    assert study.table_names() == ["runs", "series", "summary", "comparisons"]
+    assert study.table()["architecture"].to_pylist() == ["cle"] * 6 + ["minder1"] * 6
+    assert "minder1 less cle" in study.page().save("report.html").read_text(encoding="utf-8")

@@ -1,0 +1,34 @@
+"""Says where a fork parts from its original, and what came of it."""
+
+from rich.console import Console
+
+from minder.cli.terminal import plain, table
+from minder.running.forking import Forked
+from minder.studies.wording import figure
+from minder.trace.causes import Teller
+from minder.trace.display import clock, title_of
+from minder.trace.reader import Trace
+
+_MEASURES = ("surfacings", "intrusions", "goals", "cue_flow", "valence", "perturbances")
+
+
+def print_fork(out: Console, original: Trace, forked: Forked, at: int) -> None:
+    traces, parting = {"original": original, "fork": forked.trace}, forked.parting
+    out.print(plain(title_of(forked.header), "bold"))
+    if parting is None:
+        out.print(f"The two never part: all {len(original):,} events are the same.")
+        return
+    out.print(f"The two part at {clock(parting.time)}, after {parting.id:,} events in common.\n")
+    events = table("<in the", "<at", f"<event {parting.id} is")
+    for (name, trace), event in zip(traces.items(), parting.events, strict=True):
+        told = (clock(event["time"]), Teller(trace)(event)["text"]) if event else ("", "the end")
+        events.add_row(name, *map(plain, told))
+    out.print(events)
+    end = min(trace.header.end for trace in traces.values())
+    if end > at:
+        since = [t.series(end - at, _MEASURES, start=at, until=end) for t in traces.values()]
+        measures = table(f"<from {clock(at)} to {clock(end)}", *traces)
+        for name in _MEASURES:
+            measures.add_row(name, *(figure(values[name][0].as_py()) for values in since))
+        out.print()
+        out.print(measures)
