@@ -81,6 +81,10 @@ def plot(
         str | None, typer.Option(metavar="curves|effects|data", help="Which figure of a study.")
     ] = None,
     measures: Measures = None,
+    levels: Annotated[
+        list[str] | None,
+        typer.Option("--level", metavar="NAME", help="Only curves at this level. Repeatable."),
+    ] = None,
 ) -> None:
     """Draw the course of a trace, or the curves or effects of a study."""
     from minder.trace.output import check_output
@@ -88,7 +92,9 @@ def plot(
 
     first, last = time_option("--from", start), time_option("--until", until)
     check_output(output, SUFFIXES)
-    figure = minder.plot(*sources, start=first, until=last, show=show, measures=measures or ())
+    figure = minder.plot(
+        *sources, start=first, until=last, show=show, measures=measures or (), levels=levels or ()
+    )
     _wrote(figure.save(output))
 
 

@@ -48,10 +48,13 @@ def clock(time: int) -> str:
     return format_duration(time - time % 1000)
 
 
+def life_of(header: Header) -> str:
+    return f"{header.scenario_name} under {header.architecture_name}, seed {header.seed}"
+
+
 def title_of(header: Header) -> str:
-    forks = ", forked at " + " and ".join(moment(fork.at) for fork in header.forks)
-    life = f"{header.scenario_name} under {header.architecture_name}, seed {header.seed}"
-    return life + forks if header.forks else life
+    times = " and ".join(dict.fromkeys(moment(fork.at) for fork in header.forks))
+    return life_of(header) + (f", forked at {times}" if times else "")
 
 
 def run_html(header: Header, account: Account, trace: Drawable | None) -> str:

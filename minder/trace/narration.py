@@ -49,7 +49,7 @@ _SENTENCES = {
     "revise": "management works the news into {subject}: {value:.0%} of the way",
     "satisfy": "{subject} is satisfied",
     "fail": "the plan of {subject} fails",
-    "threshold": "the threshold is {value:.2f} ({detail})",
+    "threshold": "the threshold is now {value:.2f}, with a change in its {detail} term",
     "valence": "valence {value:+.2f}, intensity {intensity:.2f}",
     "overload": "meta-management detects overload",
     "perturbance": "meta-management detects perturbance over {subject}{aside}",
@@ -91,6 +91,9 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
     elif row["kind"] == "generate":
         proposition = propositions.get(re.split("[:/]", subject)[0])
         row["wish"] = f" ({detail}: {proposition})" if proposition else ""
+    elif row["kind"] == "link" and detail == "spawned":
+        # The link is the same for a birth, and for an orphan that moves up.
+        return f"{row['other']} comes under {subject} in the hierarchy"
     elif row["kind"] in ("act", "predict"):
         row["duration"] = format_duration(int(value), terms=2)
     return _SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)

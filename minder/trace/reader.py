@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from minder.core.events import Kind, Relation
 from minder.spec.errors import InputError, unknown
-from minder.spec.units import format_duration, parse_duration
+from minder.spec.units import format_duration, format_offset, parse_duration
 from minder.trace.account import Account, Chronicler
 from minder.trace.checkpoints import Checkpoint, unpack
 from minder.trace.columns import Event, Rows
@@ -275,8 +275,9 @@ class Trace(Drawable):
         """The time in milliseconds, if the trace reaches that far."""
         moment = _milliseconds(time)
         if not 0 <= moment <= self.header.end:
+            given = time if isinstance(time, str) else format_offset(moment)
             raise InputError(
-                f"{self.path}: {time} is outside the trace, which runs from 0d to "
+                f"{self.path}: {given} is outside the trace, which runs from 0d to "
                 f"{format_duration(self.header.end)}"
             )
         return moment

@@ -9,6 +9,8 @@ from minder.trace.columns import Rows
 from minder.trace.narration import script_sentence
 
 MOST_LINES = 80
+REPEATS_TOLD = 3
+"""Of one script event. More would crowd the turning points out."""
 
 # Each is told once for a figure, and once again after every turn in the script about them.
 _FIRSTS = {
@@ -19,7 +21,7 @@ _FIRSTS = {
     ("reject", "unalterable"): "A wish surfaces that it had gone otherwise with {about}.",
     ("defer", None): "Meta-management puts off taking in the news of {about}.",
     ("perturbance", "negative"): "Thoughts of {about} keep returning: a painful perturbance.",
-    ("perturbance", "positive"): "Thoughts of {about} keep returning: a joyful perturbance.",
+    ("perturbance", "positive"): "Thoughts of {about} keep returning: a perturbance amid pleasure.",
     ("perturbance", None): "Thoughts of {about} keep returning: a perturbance with no tone.",
     ("suppress", None): "Meta-management tries to keep thoughts of {about} out.",
     ("strategy", "last-resort"): "Nothing else has worked. The plan of last resort: {subject}.",
@@ -42,6 +44,7 @@ class Story:
         self._figures = figures
         self._told: dict[str, set[object]] = {figure: set() for figure in figures}
         self._outdated: dict[str, set[str]] = {figure: set() for figure in figures}
+        self._scripted: Counter[tuple[str, str | None, str]] = Counter()
         self._at_news: dict[str, int] = {}
 
     def add(self, rows: Rows) -> None:
@@ -68,6 +71,10 @@ class Story:
     def _script(
         self, time: int, label: str, about: str | None, event: str, value: float | None
     ) -> None:
+        self._scripted[label, about, event] += 1
+        if self._scripted[label, about, event] > REPEATS_TOLD:
+            self.untold += 1
+            return
         text = script_sentence(label, about, event, value)
         if about in self._told and event not in ("cue", "suppress", "suppress-end"):
             self._told[about] &= {"bond"}

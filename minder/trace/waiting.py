@@ -53,12 +53,12 @@ class Wait:
 
 def filter_has(header: Header, switch: str, time: int) -> bool:
     """Whether `filter.enabled` or `filter.urgency` was on at that time."""
-    tables = {"architecture": header.architecture}
+    tables = {"architecture": {"filter": {}} | header.architecture}
     for fork in (fork for fork in header.forks if fork.at <= time):
         for path, value in fork.settings.items():
-            if (key := split_path(path))[0] == "architecture":
+            if (key := split_path(path))[:2] == ("architecture", "filter"):
                 tables = with_setting(tables, key, value)
-    return bool(tables["architecture"].get("filter", {}).get(switch, True))
+    return bool(tables["architecture"]["filter"].get(switch, True))
 
 
 def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> Wait:

@@ -15,15 +15,18 @@ def plot(
     until: Time | None = None,
     show: str | None = None,
     measures: Words = (),
+    levels: Words = (),
 ) -> Plot:
     """The course of a trace, or of two laid over each other, from `start` to `until`.
 
-    For a study, `show` chooses "curves", "effects" or "data", and `measures` which are drawn.
+    For a study, `show` chooses "curves", "effects" or "data", `measures` which are drawn, and
+    `levels` the conditions whose curves are.
     """
     source = opened(sources)
     window = window_of(source, start, until)
     if isinstance(source, StoredStudy):
-        return study_figure(source, show, [measures] if isinstance(measures, str) else measures)
-    if show is not None or measures:
-        raise InputError("--show and --measure choose among the figures of a study, not a trace")
+        chosen = ([words] if isinstance(words, str) else words for words in (measures, levels))
+        return study_figure(source, show, *chosen)
+    if show is not None or measures or levels:
+        raise InputError("--show, --measure and --level are for the figures of a study only")
     return trace_figure(source, window)

@@ -1,10 +1,12 @@
 """A study's curves and effects, grouped by measure for drawing."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
+from minder.spec.errors import InputError, unknown
 from minder.studies.stored import StoredStudy
 from minder.studies.wording import contrast
 from minder.trace.measures import MEASURES
@@ -12,7 +14,7 @@ from minder.view.palette import CONDITIONS
 
 
 class Curve(NamedTuple):
-    """Times are the middles of the bins. NaN stands for no value."""
+    """Each bin is there at its start and its end, to make a step. NaN stands for no value."""
 
     time: np.ndarray
     mean: np.ndarray
@@ -21,7 +23,7 @@ class Curve(NamedTuple):
 
 
 class Curves:
-    def __init__(self, study: StoredStudy) -> None:
+    def __init__(self, study: StoredStudy, wanted: Sequence[str] = ()) -> None:
         self.by_measure: dict[str, dict[str, Curve]] = {}
         self.conditions: list[str] = []
         self.left_out = 0
@@ -32,6 +34,8 @@ class Curves:
             self._selections = series.get("measures", {})
         table = study.curves()
         conditions = pc.unique(table["condition"]).to_pylist()
+        if wanted:
+            conditions = list(dict.fromkeys(c for w in wanted for c in _matching(w, conditions)))
         self.conditions = conditions[: len(CONDITIONS)]
         self.left_out = len(conditions) - len(self.conditions)
         for measure in pc.unique(table["measure"]).to_pylist():
@@ -43,21 +47,52 @@ class Curves:
                     for name in ("start", "end", "mean", "low", "high")
                 )
                 if np.isfinite(values[0]).any():
-                    curve = Curve((start + end) / 2, *values)
+                    curve = Curve(
+                        np.column_stack([start, end]).ravel(), *np.repeat(values, 2, axis=1)
+                    )
                     self.by_measure.setdefault(measure, {})[condition] = curve
 
     def meaning(self, name: str) -> str:
-        selection = self._selections.get(name, {})
-        if (measure := MEASURES.get(selection.get("measure"))) is None:
-            return ""
-        about = {None: "", "figure": ", about the figure"}.get(
-            selection.get("about"), f", about {selection.get('about')}"
-        )
-        return measure.meaning + about + ", per day" * (measure.reduce in ("rate", "flow"))
+        return meaning(self._selections.get(name, {}))
 
     def unit(self, name: str) -> str:
         measure = MEASURES.get(self._selections.get(name, {}).get("measure"))
         return {"rate": "per day", "flow": "CUE a day"}.get(measure.reduce if measure else "", "")
+
+
+def _matching(word: str, conditions: list[str]) -> list[str]:
+    """The conditions that have a level of this name, or `factor = level`."""
+    names = {
+        condition: [
+            name for part in condition.split(", ") for name in (part, part.split(" = ")[-1])
+        ]
+        for condition in conditions
+    }
+    if not (found := [condition for condition in conditions if word in names[condition]]):
+        raise InputError(
+            f"--level: {unknown('level', word, {n for ns in names.values() for n in ns})}"
+        )
+    return found
+
+
+def meaning(probe: dict[str, Any]) -> str:
+    """One of a manifest's measures or series, in words."""
+    if (measure := MEASURES.get(probe.get("measure", ""))) is None:
+        return ""
+    about = "the figure" if probe.get("about") == "figure" else probe.get("about")
+    spans = {key: " to ".join(probe.get(key, ())) for key in ("window", "versus", "minus")}
+    since = f"{'each' if probe.get('each') else 'the'} event {probe.get('since')}"
+    parts = (
+        (True, measure.meaning),
+        (probe.get("subject"), f"from {probe.get('subject')}"),
+        (about, f"about {about}"),
+        (measure.reduce in ("rate", "sum", "flow") and not spans["versus"], "per day"),
+        (spans["window"], f"in {spans['window']}"),
+        (spans["versus"], f"over the same in {spans['versus']}"),
+        (spans["minus"], f"less the same in {spans['minus']}"),
+        (probe.get("since"), f"counted from {since}"),
+    )
+    return ", ".join(words for applies, words in parts if applies)
 
 
 class Effect(NamedTuple):

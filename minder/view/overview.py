@@ -1,5 +1,6 @@
 """All that a figure or a page needs to know of a whole life, from one pass over its trace."""
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from minder.trace.measures import Query
 from minder.trace.narration import script_sentence
 from minder.trace.reader import Trace
 from minder.trace.series import Series
+from minder.trace.story import REPEATS_TOLD
 from minder.view.census import Census
 from minder.view.palette import Topic
 
@@ -20,12 +22,14 @@ _SAMPLE = 1200
 
 
 class Mark(NamedTuple):
-    """An event of the script."""
+    """An event of the script, or a meeting after the start."""
 
     time: int
     label: str
     event: str
     text: str
+    routine: bool = False
+    """Whether it is one of many repeats."""
 
 
 class Episode(NamedTuple):
@@ -69,6 +73,11 @@ class Overview:
                     for add in (series.add, chronicler.add, self.census.add, self._add):
                         add(rows)
             self.census.finish()
+        repeats = Counter((mark.label, mark.event) for mark in self.marks)
+        self.marks = [
+            mark._replace(routine=repeats[mark.label, mark.event] > REPEATS_TOLD)
+            for mark in self.marks
+        ]
         self.account = chronicler.account(header)
         values = {name: np.array(column, float) for name, column in series.values().items()}
         self.measures = {name: values[name] for name in MEASURED}
@@ -88,11 +97,16 @@ class Overview:
 
     def _add(self, rows: Rows) -> None:
         columns = ("kind", "id", "time", "subject", "about", "detail", "value", "cause")
-        notable = rows.among("kind", "script", "perturbance", "calm")
+        notable = rows.among("kind", "script", "meet", "perturbance", "calm")
         for kind, id, time, subject, about, detail, value, cause in rows.records(notable, *columns):
             if kind == "script":
                 text = script_sentence(subject, about, detail, value)
                 self.marks.append(Mark(time, subject, detail, text))
+            elif kind == "meet":
+                if time:
+                    self.marks.append(
+                        Mark(time, f"meets {about}", kind, f"The mind meets {about}.")
+                    )
             elif kind == "perturbance":
                 self._episodes[id] = Episode(time, self._end, subject, detail)
             elif cause in self._episodes:

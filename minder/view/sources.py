@@ -7,7 +7,7 @@ from minder.running.run import Result
 from minder.spec.errors import InputError
 from minder.spec.units import format_duration
 from minder.studies.stored import StoredStudy, StudyTables, load
-from minder.trace.display import moment, title_of
+from minder.trace.display import life_of, moment, title_of
 from minder.trace.reader import Time, Trace
 from minder.trace.schema import Header
 
@@ -51,7 +51,7 @@ def window_of(
 def names_of(traces: list[Trace]) -> list[str]:
     """The first way of naming them that tells them apart."""
     ways = (
-        [title_of(trace.header) for trace in traces],
+        [(life_of if len(traces) > 1 else title_of)(trace.header) for trace in traces],
         [_branch(trace.header) for trace in traces],
         [trace.path.stem for trace in traces],
         [str(trace.path) for trace in traces],

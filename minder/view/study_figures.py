@@ -23,13 +23,17 @@ _MOST_EFFECTS = 400
 Value = TypeVar("Value")
 
 
-def study_figure(study: StoredStudy, show: str | None, measures: Sequence[str]) -> Plot:
+def study_figure(
+    study: StoredStudy, show: str | None, measures: Sequence[str], levels: Sequence[str]
+) -> Plot:
     if show is not None and show not in SHOWN:
         raise InputError(f"--show: {unknown('figure', show, SHOWN)}")
+    if levels and show not in (None, "curves"):
+        raise InputError("--level chooses among curves")
     if show == "data":
         return data_figure(study)
     if show == "curves" or (show is None and "sensitivity" not in study.table_names()):
-        curves = Curves(study)
+        curves = Curves(study, levels)
         if show or (curves.by_measure and set(measures) <= set(curves.by_measure)):
             return _curves(curves, _chosen(study, "series", curves.by_measure, measures))
         if measures and not set(measures) & set(effects(study)[1]):
@@ -65,7 +69,7 @@ def _curves(curves: Curves, names: Mapping[str, object]) -> Plot:
     entries: Any = [(Line2D([], [], color=c, ls=dash), fill(name, 60)) for name, c, dash in styles]
     if len(entries) > 1:
         key(figure, entries, loc="outside upper center", ncols=2)
-    more = f". {curves.left_out:,} more conditions are not drawn" * bool(curves.left_out)
+    more = f". {curves.left_out:,} more conditions: choose with --level" * bool(curves.left_out)
     figure.supxlabel(f"Mean over seeds, with a pointwise 95% band{more}", size=SMALL, color=MUTED)
     return figure
 
@@ -76,9 +80,9 @@ def draw_curves(axes: Axes, curves: Curves, name: str, title: str) -> None:
     dress(axes, title, curves.unit(name))
     for condition, colour, dash in zip(curves.conditions, CONDITIONS, DASHES, strict=False):
         if (curve := lines.get(condition)) is not None:
-            time, alone = curve.time / unit, "o" if len(curve.time) == 1 else ""
+            time = curve.time / unit
             axes.fill_between(time, curve.low, curve.high, color=colour, alpha=0.2, lw=0)
-            axes.plot(time, curve.mean, color=colour, lw=1.2, linestyle=dash, marker=alone)
+            axes.plot(time, curve.mean, color=colour, lw=1.2, linestyle=dash)
     since = f" since {curves.since}" if curves.since else ""
     if since:
         axes.axvline(0, color=INK, lw=0.6, linestyle=":")
@@ -138,6 +142,8 @@ def _effects(study: StoredStudy, caption: str, found: dict[str, list[Effect]]) -
         axes.tick_params(axis="y", length=0, labelcolor=INK)
         axes.spines["left"].set_visible(False)
         axes.margins(x=0.1)
+        if not any(effect.value for effect in rows):
+            axes.set_xlim(-1, 1)
     if alone:
         figure.suptitle(literal(labels[0]), fontsize=SMALL + 2, color=INK)
     figure.supxlabel(caption, size=SMALL, color=MUTED)

@@ -7,19 +7,19 @@ from typing import Any
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from minder.studies.findings import Finding
 from minder.studies.statistics import FEWEST_SEEDS
 from minder.studies.stored import StoredStudy
 from minder.studies.wording import between, comparison_cells, contrast, figure
 from minder.view.drawing import Plot, blank
-from minder.view.grouping import Curves
+from minder.view.grouping import Curves, meaning
 from minder.view.palette import CONDITIONS
 from minder.view.study_figures import DASHES, data_figure, draw_curves
 from minder.view.templates import render
 
 _MOST_GROUPS = 40
 _MOST_ROWS = 200
-_BULKY = ("runs", "series", "samples", "comparisons", "summary", "sensitivity")
-_SPARE = {"curve": ["start", "end"], "claims": ["group", "seeds", "study", "source"]}
+_BULKY = ("runs", "series", "samples", "comparisons", "summary", "sensitivity", "claims")
 
 
 def study_page(study: StoredStudy) -> str:
@@ -42,12 +42,23 @@ def study_page(study: StoredStudy) -> str:
         left_out=curves.left_out,
         curves=[(name, curves.meaning(name), _drawn(curves, name)) for name in curves.by_measure],
         data=_encoded(data_figure(study)) if "curve" in study.table_names() else None,
+        claims=_claims(study),
+        measures=[(name, meaning(probe)) for name, probe in study.manifest["measures"].items()],
         groups=groups[:_MOST_GROUPS],
         more_groups=max(0, len(groups) - _MOST_GROUPS),
         means=means[:_MOST_GROUPS],
         more_means=max(0, len(means) - _MOST_GROUPS),
         others=[_other(study, name) for name in study.table_names() if name not in _BULKY],
     )
+
+
+def _claims(study: StoredStudy) -> list[Finding]:
+    findings = []
+    for row in study.rows("claims"):
+        with study.reading("claims"):
+            low, high = row.pop("low"), row.pop("high")
+            findings.append(Finding(**row, interval=None if low is None else (low, high)))
+    return findings
 
 
 def _drawn(curves: Curves, name: str) -> str:
@@ -81,6 +92,7 @@ def _comparisons(study: StoredStudy) -> list[dict[str, Any]]:
         return []
     groups = []
     with study.reading("comparisons"):
+        rows = [row for row in rows if row["difference"] is not None]
         _bars(rows, "difference", ("measure",))
         for title, grouped in groupby(rows, contrast):
             members = list(grouped)
@@ -140,7 +152,8 @@ def _other(study: StoredStudy, name: str) -> dict[str, Any]:
         return figure(value) if value is None or isinstance(value, float) else str(value)
 
     table = study.table(name)
-    table = table.drop_columns(_SPARE.get(name, []))
+    # A window is named in words beside its ends.
+    table = table.drop_columns(["start", "end"]) if name == "curve" else table
     cut = f" (the first {_MOST_ROWS} of {len(table):,} rows)" * (len(table) > _MOST_ROWS)
     rows = [list(map(cell, row.values())) for row in table.slice(0, _MOST_ROWS).to_pylist()]
     return {"title": name.capitalize() + cut, "headings": table.column_names, "rows": rows}

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from minder.core.repertoire import SELF
-from minder.spec.units import format_duration
+from minder.spec.units import DAY, format_duration
 from minder.trace.display import moment
 from minder.trace.parting import parting
 from minder.trace.reader import Trace
@@ -45,7 +45,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
         traces, window, next((t for t in turns if window[0] < t < window[1]), window[0])
     )
     panels: list[tuple[str, str, Callable[[Axes], Entries]]] = [
-        ("What reaches attention", "surfacings a day", course.attention),
+        ("What reaches attention", f"surfacings {course.period}", course.attention),
         ("The filter", "mean threshold", course.threshold),
     ]
     if course.currency:
@@ -60,8 +60,9 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
         dress(axes, f"{letter}  {title}", unit)
         key_above(axes, draw(axes))
     course.mark(column)
-    column[-1].set_xlim(*np.divide(course.window, course.unit))
-    label = f"Time ({course.unit_name}), in bins of {format_duration(course.width)}"
+    column[-1].set_xlim(*course.place(np.array(course.window)))
+    after = f" after {format_duration(course.origin)}" if course.origin else ""
+    label = f"Time{after} ({course.unit_name}), in bins of {format_duration(course.width)}"
     column[-1].set_xlabel(label, fontsize=SMALL, color=MUTED)
     figure.align_ylabels()
     names = names_of(traces)
@@ -75,7 +76,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
         if parted is None:
             lines.append((Line2D([], [], lw=0), "the same events throughout"))
         else:
-            marks = [axes.axvline(parted.time / course.unit, color=BLUE, lw=0.9) for axes in column]
+            marks = [axes.axvline(course.place(parted.time), color=BLUE, lw=0.9) for axes in column]
             lines.append((marks[0], f"they part at {moment(parted.time)}"))
         key(figure, lines, loc="outside upper center", ncols=3)
     return figure
@@ -87,6 +88,8 @@ class _Course:
     def __init__(self, traces: list[Trace], window: tuple[int, int], turn: int) -> None:
         self.window = start, end = window
         self.unit_name, self.unit = time_unit(end - start)
+        # Far into a life, a short window's ticks would differ only in their last digits.
+        self.origin = start if start > 20 * (end - start) else 0
         self._traces = traces
         self._topics = topics_of(trace.header for trace in traces)
         self.figures = [topic for topic in self._topics if topic.about not in (SELF, None)]
@@ -94,6 +97,7 @@ class _Course:
         self._lives = []
         # Lines that cross each other need more smoothing than one stack does.
         self.width = width = width_for(end - start, _BINS // len(traces) ** 2)
+        self.period = "a day" if width >= DAY else "in a bin"
         for trace in traces:
             # An edge falls on the turn, so that no bin mixes before with after.
             last = min(end, trace.header.end)
@@ -103,7 +107,10 @@ class _Course:
             ]
             edges = sorted({start, *inner, last}) if start < last else [last]
             overview = Overview(trace, self._topics, list(pairwise(edges)), edges)
-            self._lives.append((overview, np.divide(edges, self.unit)))
+            self._lives.append((overview, self.place(np.array(edges))))
+
+    def place(self, time: Any) -> Any:
+        return (time - self.origin) / self.unit
 
     def _measured(self, measure: str) -> list[np.ndarray]:
         return [life.measures[measure] for life, _ in self._lives]
@@ -118,15 +125,19 @@ class _Course:
 
     def attention(self, axes: Axes) -> Entries:
         entries: Entries = []
-        (life, edges), overviews = self._lives[0], [overview for overview, _ in self._lives]
-        floor = np.zeros(len(life.bins))
+        edges = self._lives[0][1]
+        floor = np.zeros(len(edges) - 1)
         for place, topic in enumerate(self._topics):
-            if not any(overview.attention[place].any() for overview in overviews):
+            rates = [
+                life.attention[place] * (1 if self.width >= DAY else np.diff(x) * self.unit / DAY)
+                for life, x in self._lives
+            ]
+            if not any(rate.any() for rate in rates):
                 continue
             if len(self._lives) > 1:
-                drawn = self._lines(axes, [o.attention[place] for o in overviews], topic.colour)
+                drawn = self._lines(axes, rates, topic.colour)
             else:
-                top = floor + life.attention[place]
+                top = floor + rates[0]
                 drawn = axes.stairs(top, edges, baseline=floor, fill=True, color=topic.colour, lw=0)
                 floor = top
             entries.append((drawn, topic.label))
@@ -140,7 +151,7 @@ class _Course:
         for row, (life, _) in enumerate(self._lives):
             for tone in dict.fromkeys(episode.tone for episode in life.episodes):
                 spans = [
-                    (e.start / self.unit, (e.end - e.start) / self.unit)
+                    (self.place(e.start), (e.end - e.start) / self.unit)
                     for e in life.episodes
                     if e.tone == tone and e.start <= self.window[1] and e.end >= self.window[0]
                 ]
@@ -178,15 +189,18 @@ class _Course:
         return [(line, label) for label, line in entries.items()]
 
     def mark(self, column: Any) -> None:
-        """Lines through all the panels, labelled where there is room."""
+        """Lines through all the panels, labelled where there is room. Repeats get a tick."""
         start, end = self.window
-        every = (mark for life, _ in self._lives for mark in life.marks)
-        marks = {(mark.time, mark.label) for mark in every if not mark.event.endswith("-end")}
-        shown = [(time, label) for time, label in sorted(marks) if start <= time <= end]
+        every = {mark for life, _ in self._lives for mark in life.marks}
+        marks = sorted(m for m in every if start <= m.time <= end and not m.event.endswith("-end"))
+        firsts = {mark.label: mark for mark in reversed(marks) if mark.routine}
+        lined = [*(mark for mark in marks if not mark.routine), *firsts.values()][:_MOST_MARKS]
+        ticks = self.place(np.array([mark.time for mark in set(marks) - set(lined)]))
+        column[0].vlines(ticks, 0.97, 1, INK, lw=0.5, transform=column[0].get_xaxis_transform())
         groups: list[tuple[int, list[str]]] = []
-        for time, label in shown[:_MOST_MARKS]:
+        for time, label in sorted((m.time, m.label + " (repeats)" * m.routine) for m in lined):
             for axes in column:
-                axes.axvline(time / self.unit, color=INK, lw=0.6, linestyle=":")
+                axes.axvline(self.place(time), color=INK, lw=0.6, linestyle=":")
             # A letter is about a hundredth of the axis wide.
             room = (len(_joined(groups[-1][1])) + 2) * (end - start) / 100 if groups else 0
             if groups and time - groups[-1][0] < room:
@@ -196,7 +210,7 @@ class _Course:
         for time, labels in groups:
             late = time > end - len(_joined(labels)) * (end - start) / 100
             column[0].annotate(
-                literal(_joined(labels)), (time / self.unit, 1), (-3 if late else 5, -2),
+                literal(_joined(labels)), (self.place(time), 1), (-3 if late else 5, -4),
                 xycoords=column[0].get_xaxis_transform(), textcoords="offset points",
                 fontsize=SMALL, color=INK, ha="right" if late else "left", va="top",
             )  # fmt: skip

@@ -8,7 +8,7 @@ import numpy as np
 
 from minder.spec.units import HOUR, MINUTE, format_duration
 from minder.trace.causes import Teller
-from minder.trace.display import moment, title_of
+from minder.trace.display import life_of, moment
 from minder.trace.measures import MEASURES
 from minder.trace.parting import Parting, parting
 from minder.trace.reader import Trace
@@ -110,8 +110,8 @@ def _times(trace: Trace, plans: list[list[Window]]) -> list[int]:
 
 
 def _title(traces: list[Trace], names: list[str]) -> str:
-    shared, versus = title_of(traces[0].header), " against ".join(names)
-    return versus if shared in names else f"{shared}: {versus}"
+    shared, versus = life_of(traces[0].header), " against ".join(names)
+    return versus if names[0].startswith(shared) else f"{shared}: {versus}"
 
 
 def _facts(trace: Trace) -> str:

@@ -95,3 +95,18 @@ def test_windows_are_in_order_and_within_their_budget(times, anchors, budget):
     assert ends == sorted(ends)
     assert sum(start <= time <= until for time in times for start, until in chosen) <= budget
     assert (chosen == [(0, DAY)]) == (len(times) <= budget)
+
+
+def test_repeats_crowd_the_loss_out_of_neither_the_story_nor_the_figure():
+    script = [
+        {"at": "1d", "event": "task", "lasts": "1h", "every": "3h", "times": 60, "label": "shift"},
+        {"at": "8d 1h", "event": "loss", "who": "p", "label": "death"},
+    ]
+    figures = {"p": {}, "q": {"from": "9d 12h"}}
+    result = minder.run(minder.Scenario(duration="11d", figures=figures, script=script))
+    assert any("(death)" in line.text for line in result.account.story)
+    labels = [text.get_text() for text in result.plot().axes[0].texts]
+    assert labels == ["shift (repeats)", "death", "meets q"]
+    close = result.plot(start="10d", until="10d 1h").axes
+    assert close[-1].get_xlim() == (0, 60)
+    assert close[-1].get_xlabel().startswith("Time after 10d (minutes)")

@@ -40,8 +40,10 @@ def test_its_figures_draw_curves_with_bands_and_effects_with_intervals(tossed):
     result, folder = tossed
     (axes,) = minder.plot(folder, measures="goals").axes
     lucky = result.series.to_pandas().query("measure == 'goals' and ablation == 'lucky'")
-    assert axes.lines[1].get_xdata().tolist() == [-7.5, -2.5, 2.5, 7.5]
-    assert axes.lines[1].get_ydata() == pytest.approx(lucky.groupby("start").value.mean().tolist())
+    assert axes.lines[1].get_xdata().tolist() == [-10, -5, -5, 0, 0, 5, 5, 10]
+    assert axes.lines[1].get_ydata()[::2] == pytest.approx(
+        lucky.groupby("start").value.mean().tolist()
+    )
     assert (len(axes.collections), axes.get_xlabel()) == (3, "Time since midway (days)")
 
     (axes,) = minder.plot(folder, measures="failures").axes
@@ -58,7 +60,7 @@ def test_its_report_shows_every_effect_and_curve(visit, tossed):
     tab = visit(minder.page(folder), 360)
     assert "18 runs on 6 seeds" in tab.inner_text("header")
     rows = tab.locator(".effects tbody tr")
-    assert rows.count() == len(result.comparisons)
+    assert rows.count() == sum(row.difference is not None for row in result.comparisons)
     place = [row.measure for row in result.comparisons].index("goals")
     effect, cells = result.comparisons[place], rows.nth(place).locator("td").all_inner_texts()
     assert cells[3:5] == [f"{effect.difference:+.3g}", f"{effect.low:.3g} to {effect.high:.3g}"]
@@ -149,3 +151,13 @@ def test_a_damaged_table_is_named(tossed, name):
         pq.write_table(pa.table({"other": [1]}), table)
     with pytest.raises(minder.InputError, match=f"{name}.parquet: truncated, damaged"):
         minder.page(folder)
+
+
+def test_curves_can_be_kept_to_some_levels(tossed):
+    figure = minder.plot(tossed[1], levels=["lucky", "ablation = none"])
+    assert [text.get_text() for text in figure.legends[0].texts] == [
+        "ablation = lucky",
+        "ablation = none",
+    ]
+    with pytest.raises(minder.InputError, match="did you mean 'lucky'"):
+        minder.plot(tossed[1], levels="luky")

@@ -38,6 +38,13 @@ function connectControls(stage) {
     if (time === null) target.setAttribute("aria-invalid", true);
     else stage.goTo(time);
   });
+  byId("time").addEventListener("keyup", ({ key, target }) => {
+    if (key === "Escape" || (key === "Enter" && parseTime(target.value) !== null)) target.blur();
+  });
+  // After a click with the pointer, Space should play, and not press that button again.
+  byId("controls").addEventListener("click", ({ detail, target }) => {
+    if (detail && target.matches("button")) target.blur();
+  });
   byId("whole").addEventListener("click", ({ offsetX, currentTarget }) => {
     stage.goTo(floorTo((stage.data.end * offsetX) / currentTarget.clientWidth, MINUTE));
   });

@@ -7,7 +7,8 @@ class Graph {
     const total = nodes.reduce((sum, { peak }) => sum + peak, 0);
     const richest = Math.max(...nodes.map(({ peak }) => peak));
     // Neither may one substate, nor all together, crowd the panel.
-    this.scale = total ? Math.min(28 ** 2 / richest, 12_000 / total) : 0;
+    const inRow = Math.max(1, ...nodes.filter(({ about }) => !about).map(({ peak }) => peak));
+    this.scale = total ? Math.min(28 ** 2 / richest, 12_000 / total, 10 ** 2 / inRow) : 0;
     this.places = nodes.map(({ x, y }) => [22 + 396 * x, 18 + 310 * y]);
     const placeOf = new Map(nodes.map(({ name }, place) => [name, this.places[place]]));
     this.lines = edges.map(({ upper, lower, main }) => {
@@ -25,7 +26,7 @@ class Graph {
     const { colour } = data.topics.at(data.topics.length > 2 ? 0 : -1);
     if (data.topics.length === 2) byId("structure").querySelector("h2").textContent = "The substates";
     byId("graph-legend").append(
-      legendEntry(colour, "area is wealth", "●"),
+      legendEntry(colour, total ? "area is wealth" : "a substate", "●"),
       legendEntry(`${colour}66`, "has yet to take in the news", "●"),
       legendEntry(data.colours.grey, "everyday", "●"),
       legendEntry(data.colours.ink, "habit", "◌"),

@@ -133,7 +133,7 @@ function valencyLegend(life) {
 
 function showValency({ valency, flow }, life, ghost, flowUnit) {
   const { colours } = life.data, felt = life.measures.valence.some((value) => value !== null);
-  valency.show(felt ? "CUE a day" : "this mind has none", felt ? [...valencyLegend(life), ...ghost] : ghost);
+  valency.show(felt ? "CUE a day" : "no readings", felt ? [...valencyLegend(life), ...ghost] : ghost);
   const flows = [[colours.positive, "gained"], [colours.negative, "lost"], ...ghost];
   flow.show(life.hasCurrency ? flowUnit : "this mind has no currency", life.hasCurrency ? flows : ghost);
 }

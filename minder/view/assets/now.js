@@ -19,7 +19,8 @@ function drawNow(stage, mind) {
     const full = Math.max(1, insistence, mind.threshold ?? 0);
     const gauge = html("span", { class: "gauge" },
       html("i", { style: `width:${percent(insistence / full)};background:${colour}` }),
-      html("b", { style: `left:${percent((mind.threshold ?? 0) / full)}` }));
+      // The threshold means nothing to one that is already through.
+      state === "waiting" ? html("b", { style: `left:${percent((mind.threshold ?? 0) / full)}` }) : "");
     return html("li", {}, html("button",
       { class: "line", "data-id": id, title: `${subject}: show its causes`, onclick: () => stage.explain(id, time) },
       html("span", { class: "name" }, swatch(colour, "● "), html("span", {}, subject)),

@@ -16,15 +16,15 @@ function drawRuler(stage) {
 
   const parting = data.parting ? [{ time: data.parting.time, label: "they part", sort: "parting" }] : [];
   const marks = [...life.marks, ...parting].filter(inView).sort((a, b) => a.time - b.time);
-  const apart = [...new Map(marks.map((mark) => [`${Math.round(share(mark.time) * width / 2)}${mark.sort}`, mark])).values()];
+  const apart = [...new Map(marks.map((mark) => [`${Math.round(share(mark.time) * width / 2)}${mark.sort}${mark.routine}`, mark])).values()];
   byId("rules").replaceChildren(
     ...life.gaps.filter(([from, until]) => from < end && until > start)
       .map((gap) => html("b", { style: stretch(...gap) })),
-    ...apart.map(({ time, sort = "" }) => html("i", { class: sort, style: `left:${percent(share(time))}` })),
+    ...apart.map(({ time, sort, routine }) => html("i", { class: sort ?? (routine ? "routine" : ""), style: `left:${percent(share(time))}` })),
   );
   byId("marks").replaceChildren(...flags(marks, (time) => share(time) * width, width).map((flag) =>
     html("button", {
-      class: `${flag.sort ?? ""} ${flag.late ? "late" : ""}`,
+      class: `${flag.sort ?? (flag.routine ? "routine" : "")} ${flag.late ? "late" : ""}`,
       style: `left:${percent(share(flag.time))}`,
       title: flag.texts.slice(0, 8).join("\n"),
       tabindex: -1,
@@ -52,15 +52,19 @@ function drawRuler(stage) {
   );
 }
 
-/** A mark that would run into the one before is counted on that one's flag. */
+/** A mark with no room is counted on the flag in its way. Single events choose before repeats. */
 function flags(marks, place, width) {
-  const found = [];
-  for (const mark of marks) {
+  const found = [], rank = ({ sort, routine }) => (sort ? 0 : routine ? 2 : 1);
+  for (const mark of marks.toSorted((a, b) => rank(a) - rank(b))) {
     const label = (mark.label + (mark.event?.endsWith("-end") ? " ends" : "")).slice(0, 28);
-    const last = found.at(-1), text = `${moment(mark.time)}: ${mark.text ?? label}`;
-    const size = LETTER * label.length + 30, late = place(mark.time) + size > width;
-    if (last && place(mark.time) - (late ? size : 0) < last.reach) last.texts.push(text);
-    else found.push({ ...mark, label, late, texts: [text], reach: place(mark.time) + (late ? 0 : size) });
+    const text = `${moment(mark.time)}: ${mark.text ?? label}`, x = place(mark.time);
+    // The parting flies to the left, so that the event at which the two part is still in sight.
+    const size = LETTER * label.length + 40, late = mark.sort ? x > size : x + size > width;
+    const [left, right] = late ? [x - size, x] : [x, x + size];
+    const blocking = found.find((flag) => left < flag.right && flag.left < right)
+      ?? (mark.routine && found.find((flag) => flag.routine && flag.name === mark.label));
+    if (blocking) blocking.texts.push(text);
+    else found.push({ ...mark, name: mark.label, label, late, left, right, texts: [text] });
   }
   return found;
 }
