@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from itertools import product
 from math import prod
 from typing import Any, NamedTuple
@@ -21,7 +20,7 @@ from minder.studies.observations import Observation
 from minder.studies.probes import standard_probes, standard_series
 from minder.studies.specification import BASELINE, Study
 from minder.studies.statistics import FEWEST_SEEDS
-from minder.studies.variation import Range, Unit, to_number, to_setting, unit_of
+from minder.studies.variation import Dial, Range, Unit, to_number, unit_of
 from minder.worlds.life.scenario import Scenario
 
 MOST_RUNS = 1_000_000
@@ -40,30 +39,6 @@ class Axis(NamedTuple):
     levels: list[Level]
     key: Key
     """Where the study's file declares it."""
-
-
-@dataclass(frozen=True)
-class Dial:
-    """A parameter that is set from a number."""
-
-    path: str
-    unit: Unit
-    low: float = 0.0
-    high: float = 1.0
-    choices: list[Any] = field(default_factory=list)
-    geometric: bool = False
-
-    def setting(self, number: float) -> Any:
-        return self.choices[int(number)] if self.choices else to_setting(number, self.unit)
-
-    def label(self, number: float) -> Any:
-        """Its cell in a table: a number wherever it can be one."""
-        return self.setting(number) if self.choices else to_number(self.setting(number))
-
-    def at(self, share: float) -> float:
-        if self.geometric:
-            return float(self.low * (self.high / self.low) ** share)
-        return self.low + float(share) * (self.high - self.low)
 
 
 class Design:

@@ -22,12 +22,13 @@ from minder.spec.settings import split_path
 from minder.spec.units import format_offset
 from minder.spec.validation import author, validated
 from minder.studies.claims import condition_of
-from minder.studies.design import Cell, Design, Dial
+from minder.studies.design import Cell, Design
 from minder.studies.observations import Observations
 from minder.studies.probes import Probe, Unmeasurable
 from minder.studies.robustness import latin_hypercube
 from minder.studies.sensitivity import sample
 from minder.studies.specification import Curve, Study
+from minder.studies.variation import Dial
 from minder.worlds.life.scenario import Scenario
 
 STUDIES = Shelf("study", ARCHITECTURES / "studies")

@@ -1,6 +1,7 @@
 """Parameters that vary continuously: over a range, or by a distribution."""
 
 import math
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
@@ -35,6 +36,30 @@ def to_setting(number: float, unit: Unit) -> float | str:
             return format_offset(round(number))
         case "rate":
             return format_rate(number)
+
+
+@dataclass(frozen=True)
+class Dial:
+    """A parameter that is set from a number."""
+
+    path: str
+    unit: Unit
+    low: float = 0.0
+    high: float = 1.0
+    choices: list[Any] = field(default_factory=list)
+    geometric: bool = False
+
+    def setting(self, number: float) -> Any:
+        return self.choices[int(number)] if self.choices else to_setting(number, self.unit)
+
+    def label(self, number: float) -> Any:
+        """Its cell in a table: a number wherever it can be one."""
+        return self.setting(number) if self.choices else to_number(self.setting(number))
+
+    def at(self, share: float) -> float:
+        if self.geometric:
+            return float(self.low * (self.high / self.low) ** share)
+        return self.low + float(share) * (self.high - self.low)
 
 
 def _quantity(value: Any) -> Any:

@@ -61,8 +61,8 @@ function flags(marks, place, width) {
     // The parting flies to the left, so that the event at which the two part is still in sight.
     const size = LETTER * label.length + 40, late = mark.sort ? x > size : x + size > width;
     const [left, right] = late ? [x - size, x] : [x, x + size];
-    const blocking = found.find((flag) => left < flag.right && flag.left < right)
-      ?? (mark.routine && found.find((flag) => flag.routine && flag.name === mark.label));
+    const blocking = found.find((flag) => mark.routine && flag.routine && flag.name === mark.label)
+      ?? found.find((flag) => left < flag.right && flag.left < right);
     if (blocking) blocking.texts.push(text);
     else found.push({ ...mark, name: mark.label, label, late, left, right, texts: [text] });
   }

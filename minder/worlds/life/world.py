@@ -1,54 +1,25 @@
 """The `life` world. What it presents never depends on what the mind does."""
 
-from bisect import bisect
-from collections.abc import Collection, Iterator
-from itertools import accumulate
-from math import exp, nan
-from typing import Any
+from collections.abc import Collection
+from math import nan
 
-from simpy import Timeout
-from simpy.events import ProcessGenerator
-
-from minder.core.conditions import FIGURE
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Outcome, Senses
-from minder.core.repertoire import CONTACT, FAILING, GONE, enabled
+from minder.core.repertoire import FAILING, GONE, enabled
 from minder.core.streams import stream
 from minder.core.timer import Clock, Schedule
 from minder.spec.errors import Key
-from minder.spec.units import DAY, format_rate
-from minder.worlds.life.calendar import occasions
+from minder.spec.units import DAY
 from minder.worlds.life.declarations import (
-    Concern,
-    CueFamily,
-    Figure,
     LifeAction,
-    Recurring,
     ScriptEvent,
 )
+from minder.worlds.life.routine import Routine
 from minder.worlds.life.scenario import Scenario
 from minder.worlds.life.vocabulary import AWAY, BUSY, HURT, NEAR, REMINDER, TASK, TRIUMPH
+from minder.worlds.life.whereabouts import Whereabouts
 
 _FAILURE = Outcome(False)
-_VISITS = "@visits"
-
-
-class Whereabouts:
-    def __init__(self, figure: Figure) -> None:
-        self.figure = figure
-        self.met: int | None = None
-        self.gone = False
-        self.absences: set[int] = set()
-        """The script events that keep the figure away."""
-        self.near_until = 0
-
-    @property
-    def responds(self) -> float:
-        figure = self.figure
-        return 1 - exp(-2 * figure.contact) if figure.responds is None else figure.responds
-
-    def change(self, changes: dict[str, Any]) -> None:
-        self.figure = self.figure.model_copy(update=changes)
 
 
 def _actions(scenario: Scenario) -> dict[str, tuple[LifeAction, Outcome]]:
@@ -62,13 +33,12 @@ class Life:
     def __init__(self, env: Clock, scenario: Scenario, recorder: Recorder, seed: int) -> None:
         self._env = env
         self._scenario = scenario
+        self._recorder = recorder
         self._record = recorder.event
         self._seed = seed
         self._schedule = Schedule(env)
         self._figures = {name: Whereabouts(f) for name, f in enabled(scenario.figures).items()}
         self._actions = _actions(scenario)
-        self._series: dict[tuple[str, str | None], Recurring] = {}
-        """What each recurring thing follows. Its process ends once that is replaced."""
         self._luck = stream(seed, "life", "actions")
         self._tasks: dict[int, float] = {}
         self._spells: dict[str, dict[int, bool]] = {}
@@ -77,27 +47,31 @@ class Life:
     def start(self, senses: Senses) -> None:
         self._senses = senses
         scenario, start = self._scenario, self._env.process
+        self._routine = Routine(
+            self._env, scenario, self._figures, self._schedule, senses, self._recorder, self._seed
+        )
         for name, whereabouts in self._figures.items():
             self._schedule.after(whereabouts.figure.from_, self._meet, name)
         for time, event in scenario.occurrences():
             self._schedule.after(time, self._stage, event)
         if scenario.day.awake < DAY:
-            start(self._days())
+            start(self._routine.days())
         start(self._schedule.process())
-        self._renew(None)
+        self._routine.renew(None)
 
     def retune(self, scenario: Scenario, named: Collection[Key]) -> None:
         """Go on with other cues, odds and figures. The script and the duration stay."""
         former, self._scenario = self._scenario, scenario
+        self._routine.scenario = scenario
         self._actions = _actions(scenario)
-        self._renew(None)
+        self._routine.renew(None)
         for name, whereabouts in self._figures.items():
             # Only what differs or is named, or this would undo a `change` in the script.
             was, now = vars(former.figures[name]), vars(scenario.figures[name])
             keys = (k for k in now if now[k] != was[k] or ("scenario", "figures", name, k) in named)
             whereabouts.change({key: now[key] for key in keys})
             if whereabouts.met is not None:
-                self._renew(name)
+                self._routine.renew(name)
 
     def act(self, action: str, about: str | None, cause: int) -> Outcome:
         declared, outcome = self._actions[action]
@@ -124,98 +98,10 @@ class Life:
             return Outcome(True, HURT, figure.hurt * hoped.magnitude, responded=True)
         return Outcome(True, hoped.signal, figure.reward * hoped.magnitude, responded=True)
 
-    # What comes round by itself
-
-    def _days(self) -> ProcessGenerator:
-        awake = self._scenario.day.awake
-        while True:
-            yield Timeout(self._env, awake)
-            self._senses.sleep(True, self._record("sleep", None, None, NO_EVENT))
-            yield Timeout(self._env, DAY - awake)
-            self._senses.sleep(False, self._record("wake", None, None, NO_EVENT))
-
-    def _renew(self, about: str | None) -> None:
-        """Start what recurs about one figure, or about none, unless it is under way as declared."""
-        scenario = self._scenario
-        if about is not None:
-            timing = {"rate": format_rate(self._figures[about].figure.contact)}
-            if self._replace(_VISITS, about, Recurring.model_validate(timing)):
-                self._env.process(self._visit(about))
-        entries = enabled(scenario.cues) | enabled(scenario.concerns)
-        abouts = (about, FIGURE) if about else (None,)
-        for name in scenario.cues.keys() - entries.keys():
-            self._series.pop((name, about), None)
-        for name, entry in entries.items():
-            if entry.about not in abouts:
-                self._series.pop((name, about), None)
-            elif self._replace(name, about, entry):
-                self._env.process(self._present(name, entry, about))
-
-    def _replace(self, name: str, about: str | None, timing: Recurring) -> bool:
-        stale = self._series.get((name, about)) != timing
-        if stale:
-            self._series[name, about] = timing
-        return stale
-
-    def _occasions(self, timing: Recurring, name: str, about: str | None) -> Iterator[int]:
-        """All of them, even if the first are past."""
-        scenario, origin = self._scenario, self._figures[about].met if about else 0
-        draw = stream(self._seed, "life", "times", name, about or "")
-        return occasions(timing, scenario.day.awake, origin or 0, scenario.duration, draw)
-
-    def _present(
-        self, name: str, entry: CueFamily | Concern, about: str | None
-    ) -> ProcessGenerator:
-        env, record, notice = self._env, self._record, self._senses.notice
-        draw = stream(self._seed, "life", "variants", name, about or "")
-        cues, limits = [Cue(name, about)], [1.0]
-        if isinstance(entry, CueFamily):
-            cues = [cue for family in entry.evokes or [name] for cue in self._cues(family, about)]
-            skew = 0.0 if entry.evokes else entry.skew
-            limits = list(accumulate(rank**-skew for rank in range(1, len(cues) + 1)))
-        total, last = limits[-1], len(cues) - 1
-        now, series, key = env.now, self._series, (name, about)
-        for time in self._occasions(entry, name, about):
-            cue = cues[bisect(limits, draw() * total, 0, last)]
-            if time >= now:
-                yield Timeout(env, time - now)
-                if series.get(key) is not entry:
-                    return
-                now = time
-                notice(cue, record("cue", cue.name, about, NO_EVENT))
-
-    def _cues(self, family: str, about: str | None) -> list[Cue]:
-        count = self._scenario.cues[family].variants
-        names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
-        return [Cue(name, about, family, associable=True) for name in names]
-
     def _meet(self, name: str) -> None:
         self._senses.meet(name, self._record("meet", name, name, NO_EVENT))
         self._figures[name].met = self._env.now
-        self._renew(name)
-
-    def _visit(self, name: str) -> ProcessGenerator:
-        whereabouts, cue = self._figures[name], Cue(CONTACT, name)
-        timing = self._series[_VISITS, name]
-        for time in self._occasions(timing, CONTACT, name):
-            if time < self._env.now:
-                continue
-            yield Timeout(self._env, time - self._env.now)
-            if self._series[_VISITS, name] is not timing:
-                return
-            figure = whereabouts.figure
-            if not (whereabouts.gone or whereabouts.absences):
-                arrival = self._record("cue", CONTACT, name, NO_EVENT)
-                whereabouts.near_until = time + figure.visit
-                self._senses.believe(NEAR, name, True, arrival)
-                self._senses.notice(cue, arrival)
-                self._schedule.after(figure.visit, self._end_visit, name, arrival)
-
-    def _end_visit(self, name: str, arrival: int) -> None:
-        if self._figures[name].near_until <= self._env.now:
-            self._senses.believe(NEAR, name, False, arrival)
-
-    # What the script brings
+        self._routine.renew(name)
 
     def _stage(self, event: ScriptEvent) -> None:
         senses, who = self._senses, event.who or ""

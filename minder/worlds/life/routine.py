@@ -1,0 +1,133 @@
+"""What comes round by itself in `life`: days, cues, needs and visits."""
+
+from bisect import bisect
+from collections.abc import Iterator
+from itertools import accumulate
+
+from simpy import Timeout
+from simpy.events import ProcessGenerator
+
+from minder.core.conditions import FIGURE
+from minder.core.events import NO_EVENT, Recorder
+from minder.core.protocols import Cue, Senses
+from minder.core.repertoire import CONTACT, enabled
+from minder.core.streams import stream
+from minder.core.timer import Clock, Schedule
+from minder.spec.units import DAY, format_rate
+from minder.worlds.life.calendar import occasions
+from minder.worlds.life.declarations import (
+    Concern,
+    CueFamily,
+    Recurring,
+)
+from minder.worlds.life.scenario import Scenario
+from minder.worlds.life.vocabulary import NEAR
+from minder.worlds.life.whereabouts import Whereabouts
+
+_VISITS = "@visits"
+
+
+class Routine:
+    def __init__(
+        self,
+        env: Clock,
+        scenario: Scenario,
+        figures: dict[str, Whereabouts],
+        schedule: Schedule,
+        senses: Senses,
+        recorder: Recorder,
+        seed: int,
+    ) -> None:
+        self.scenario = scenario
+        self._env = env
+        self._figures = figures
+        self._schedule = schedule
+        self._senses = senses
+        self._record = recorder.event
+        self._seed = seed
+        self._series: dict[tuple[str, str | None], Recurring] = {}
+        """What each recurring thing follows. Its process ends once that is replaced."""
+
+    def days(self) -> ProcessGenerator:
+        awake = self.scenario.day.awake
+        while True:
+            yield Timeout(self._env, awake)
+            self._senses.sleep(True, self._record("sleep", None, None, NO_EVENT))
+            yield Timeout(self._env, DAY - awake)
+            self._senses.sleep(False, self._record("wake", None, None, NO_EVENT))
+
+    def renew(self, about: str | None) -> None:
+        """Start what recurs about one figure, or about none, unless it is under way as declared."""
+        scenario = self.scenario
+        if about is not None:
+            timing = {"rate": format_rate(self._figures[about].figure.contact)}
+            if self._replace(_VISITS, about, Recurring.model_validate(timing)):
+                self._env.process(self._visit(about))
+        entries = enabled(scenario.cues) | enabled(scenario.concerns)
+        abouts = (about, FIGURE) if about else (None,)
+        for name in scenario.cues.keys() - entries.keys():
+            self._series.pop((name, about), None)
+        for name, entry in entries.items():
+            if entry.about not in abouts:
+                self._series.pop((name, about), None)
+            elif self._replace(name, about, entry):
+                self._env.process(self._present(name, entry, about))
+
+    def _replace(self, name: str, about: str | None, timing: Recurring) -> bool:
+        stale = self._series.get((name, about)) != timing
+        if stale:
+            self._series[name, about] = timing
+        return stale
+
+    def _occasions(self, timing: Recurring, name: str, about: str | None) -> Iterator[int]:
+        """All of them, even if the first are past."""
+        scenario, origin = self.scenario, self._figures[about].met if about else 0
+        draw = stream(self._seed, "life", "times", name, about or "")
+        return occasions(timing, scenario.day.awake, origin or 0, scenario.duration, draw)
+
+    def _present(
+        self, name: str, entry: CueFamily | Concern, about: str | None
+    ) -> ProcessGenerator:
+        env, record, notice = self._env, self._record, self._senses.notice
+        draw = stream(self._seed, "life", "variants", name, about or "")
+        cues, limits = [Cue(name, about)], [1.0]
+        if isinstance(entry, CueFamily):
+            cues = [cue for family in entry.evokes or [name] for cue in self._cues(family, about)]
+            skew = 0.0 if entry.evokes else entry.skew
+            limits = list(accumulate(rank**-skew for rank in range(1, len(cues) + 1)))
+        total, last = limits[-1], len(cues) - 1
+        now, series, key = env.now, self._series, (name, about)
+        for time in self._occasions(entry, name, about):
+            cue = cues[bisect(limits, draw() * total, 0, last)]
+            if time >= now:
+                yield Timeout(env, time - now)
+                if series.get(key) is not entry:
+                    return
+                now = time
+                notice(cue, record("cue", cue.name, about, NO_EVENT))
+
+    def _cues(self, family: str, about: str | None) -> list[Cue]:
+        count = self.scenario.cues[family].variants
+        names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
+        return [Cue(name, about, family, associable=True) for name in names]
+
+    def _visit(self, name: str) -> ProcessGenerator:
+        whereabouts, cue = self._figures[name], Cue(CONTACT, name)
+        timing = self._series[_VISITS, name]
+        for time in self._occasions(timing, CONTACT, name):
+            if time < self._env.now:
+                continue
+            yield Timeout(self._env, time - self._env.now)
+            if self._series[_VISITS, name] is not timing:
+                return
+            figure = whereabouts.figure
+            if not (whereabouts.gone or whereabouts.absences):
+                arrival = self._record("cue", CONTACT, name, NO_EVENT)
+                whereabouts.near_until = time + figure.visit
+                self._senses.believe(NEAR, name, True, arrival)
+                self._senses.notice(cue, arrival)
+                self._schedule.after(figure.visit, self._end_visit, name, arrival)
+
+    def _end_visit(self, name: str, arrival: int) -> None:
+        if self._figures[name].near_until <= self._env.now:
+            self._senses.believe(NEAR, name, False, arrival)

@@ -1,0 +1,24 @@
+"""How things stand with one figure."""
+
+from math import exp
+from typing import Any
+
+from minder.worlds.life.declarations import Figure
+
+
+class Whereabouts:
+    def __init__(self, figure: Figure) -> None:
+        self.figure = figure
+        self.met: int | None = None
+        self.gone = False
+        self.absences: set[int] = set()
+        """The script events that keep the figure away."""
+        self.near_until = 0
+
+    @property
+    def responds(self) -> float:
+        figure = self.figure
+        return 1 - exp(-2 * figure.contact) if figure.responds is None else figure.responds
+
+    def change(self, changes: dict[str, Any]) -> None:
+        self.figure = self.figure.model_copy(update=changes)
