@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from minder.spec.files import Table
 from minder.spec.settings import split_path, with_setting
 from minder.spec.units import HOUR
 from minder.trace.columns import Event, Rows
@@ -53,7 +54,7 @@ class Wait:
 
 def filter_has(header: Header, switch: str, time: int) -> bool:
     """Whether `filter.enabled` or `filter.urgency` was on at that time."""
-    tables = {"architecture": {"filter": {}} | header.architecture}
+    tables: Table = {"architecture": {"filter": {}} | header.architecture}
     for fork in (fork for fork in header.forks if fork.at <= time):
         for path, value in fork.settings.items():
             if (key := split_path(path))[:2] == ("architecture", "filter"):
