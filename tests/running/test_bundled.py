@@ -9,3 +9,9 @@ def test_bundled_scenarios_meet_their_expectations(scenario, architecture):
     result = minder.run(scenario, architecture, detail="measures")
     assert [verdict.name for verdict in result.expectations if not verdict.holds] == []
     assert result.expectations or architecture == "minder1"
+
+
+@pytest.mark.parametrize("scenario", ["forewarned", "moving-house", "new-attachment"])
+def test_the_variations_on_mourning_meet_theirs(scenario):
+    verdicts = minder.run(scenario, detail="measures").expectations
+    assert {verdict.holds for verdict in verdicts} == {True}

@@ -36,6 +36,9 @@ scenarios = st.builds(
     script=st.lists(
         event("loss", who=who)
         | event("return", who=who)
+        | event("warning", who=who)
+        | event("change", who=who, reward=shares)
+        | event("suppress", who=who, lasts=spans, every=spans, times=st.integers(2, 4))
         | event("absence", who=who, lasts=spans)
         | event("gain", who=who, amount=st.floats(0, 500))
         | event("task", importance=shares, lasts=spans)
@@ -47,17 +50,24 @@ scenarios = st.builds(
 )
 architectures = st.builds(
     minder.Architecture,
-    reactive=tables(noise=shares, persistence=shares, practice=st.integers(1, 4)),
+    reactive=tables(noise=shares, persistence=shares, wishing=shares, practice=st.integers(1, 4)),
     filter=tables(enabled=st.booleans(), urgency=st.booleans(), threshold=shares),
     deliberative=tables(
         capacity=st.integers(1, 6),
         preemption=st.booleans(),
+        unlimited=st.sampled_from([False, False, True]),
         expand=st.sampled_from(["0", "20min"]),
         switch=st.sampled_from(["0", "5min"]),
         schedule=st.sampled_from(["0", "5min"]),
     ),
     meta=tables(enabled=st.booleans(), perturbance=st.floats(1.1, 3), overload=st.floats(0.2, 2)),
-    selection=tables(bond=shares, spread=shares, fertility=shares, deselection=shares),
+    selection=tables(
+        credit=st.sampled_from(["earned", "earned", "random"]),
+        bond=shares,
+        spread=shares,
+        fertility=shares,
+        deselection=shares,
+    ),
     revision=tables(instant=st.booleans(), resistance=st.floats(0, 5), slip=shares),
     value=tables(
         kind=st.sampled_from(["cle", "cle", "fixed"]),
@@ -120,7 +130,8 @@ def test_accounts_causes_and_motivators_keep_their_rules(scenario, architecture,
             alive.add(motivator)
         elif kind == "surface":
             held.add(motivator)
-            assert len(held) <= architecture.deliberative.capacity
+            limits = architecture.deliberative
+            assert len(held) <= limits.capacity or limits.unlimited
             assert e["value"] >= threshold or not architecture.filter.enabled
         assert motivator is None or motivator in alive
         if kind in ("satisfy", "fail", "reject", "lapse", "withdraw", "postpone"):
