@@ -40,6 +40,19 @@ def test_claims_are_computed_in_groups_on_movable_seeds_and_can_fail():
         minder.reproduce("ture")
 
 
+@pytest.mark.usefixtures("shelf")
+def test_full_takes_every_seed_and_the_long_studies_and_a_study_can_be_in_two_groups():
+    for name, keys in (("more", "seeds = 9\nshort_seeds = 7"), ("long", "full = true")):
+        text = f'extends = "./true.toml"\ngroup = ["big", "true"]\n{keys}\n'
+        Path("shelf", f"{name}.toml").write_text(text)
+
+    def ran(*groups, **options):
+        return [(f.group, f.study, f.seeds) for f in minder.reproduce(*groups, **options)]
+
+    assert ran("true") == [("true", "more", 7), ("true", "true", 6)]
+    assert ran("big", full=True) == [("big", "more", 9), ("big", "long", 6)]
+
+
 def test_the_course_of_a_loss_is_as_claimed():
     findings = minder.study("loss-course").claims
     assert len(findings) == 8
