@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import minder
-from minder.cli.options import Json
+from minder.cli.options import Json, TraceFile
 from minder.cli.terminal import print_json, safe
 from minder.cli.times import time_option
 
@@ -19,7 +19,6 @@ Sources = Annotated[
         help="A trace, two to lay over each other, or a study's folder.",
     ),
 ]
-Trace = Annotated[Path, typer.Argument(help="A Parquet file that `minder run` left.")]
 From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="The window's start.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="The window's end.")]
 Measures = Annotated[
@@ -58,7 +57,7 @@ def view(
 
 
 def why(
-    trace: Trace,
+    trace: TraceFile,
     event_id: Annotated[int, typer.Argument(help="From `minder replay TRACE --kind surface`.")],
     as_json: Json = False,
 ) -> None:
@@ -99,7 +98,7 @@ def plot(
 
 
 def export(
-    trace: Trace,
+    trace: TraceFile,
     output: Annotated[str, typer.Option("--output", "-o", metavar="FILE", help="Where to write.")],
     format: Annotated[
         str | None, typer.Option(metavar="csv|jsonl|graphml", help="By default, as FILE ends.")

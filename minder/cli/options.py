@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -8,6 +9,7 @@ from minder.spec.settings import parse_setting
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 NameOrFile = Annotated[str, typer.Argument(help="A bundled name or a TOML file.")]
+TraceFile = Annotated[Path, typer.Argument(help="A Parquet file that `minder run` left.")]
 Settings = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="PATH=VALUE", help="Such as architecture.meta.enabled=false."),

@@ -4,13 +4,12 @@ import json
 from collections.abc import Iterable
 from dataclasses import asdict
 from itertools import islice
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 import minder
-from minder.cli.options import Json
+from minder.cli.options import Json, TraceFile
 from minder.cli.terminal import complain, page, print_json, progress_bar, safe
 from minder.cli.times import time_option
 from minder.spec.errors import InputError
@@ -23,7 +22,7 @@ Words = list[str] | None
 
 
 def replay(
-    trace: Annotated[Path, typer.Argument(help="A Parquet file that `minder run` left.")],
+    trace: TraceFile,
     at: Annotated[
         str | None,
         typer.Option(metavar="TIME", help='The graph, balances and motivators at, say, "2y 3d".'),

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 import minder
-from minder.cli.options import Json, NameOrFile, Settings, parse_settings
+from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings
 from minder.cli.terminal import complain, page, print_json, progress_bar, safe
 from minder.cli.times import time_option
 
@@ -52,7 +52,7 @@ def rerun(
 
 
 def fork(
-    trace: Annotated[Path, typer.Argument(help="A Parquet file that `minder run` left.")],
+    trace: TraceFile,
     at: Annotated[str, typer.Option(metavar="TIME", help="When the change takes hold.")],
     settings: Settings = None,
     drop: Annotated[

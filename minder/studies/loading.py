@@ -75,6 +75,7 @@ def _observe(design: Design, curve: Curve, beside: Path) -> None:
     bundled = {path.stem: path for path in STUDIES.folder.glob("*.csv")}
     data = Observations(bundled.get(curve.data, beside / curve.data), None)
     first, last = curve.window or (-inf, inf)
+    life = design.job(0).specifications()[0]
     for row in data.rows:
         if row.window is None or row.error is None:
             raise data.fault(row.line, "a curve needs `from`, `to` and a standard error")
@@ -83,7 +84,7 @@ def _observe(design: Design, curve: Curve, beside: Path) -> None:
             table["window"] = [format_offset(time) for time in row.window]
             probe = validated(Probe, [Layer(f"{data.path}: line {row.line}", table)])
             try:
-                probe.queries(design.job(0).specifications()[0])
+                probe.queries(life)
             except InputError as error:
                 raise data.fault(row.line, error) from None
             name = f"curve.{len(design.observed) + 1}"

@@ -48,12 +48,10 @@ def shares(design: Design, trials: list[Trial]) -> list[Finding]:
     assert plan is not None
     for trial in trials:
         failed.setdefault(trial.phenomenon, set()).update(() if trial.holds else [trial.point])
-    findings, expected = (
-        [],
-        (
-            f"share of {plan.points} points at least {plan.share:g}, each judged by its means over "
-            f"{design.study.seeds} seeds, with no interval or effect size"
-        ),
+    findings = []
+    expected = (
+        f"share of {plan.points} points at least {plan.share:g}, each judged by its means over "
+        f"{design.study.seeds} seeds, with no interval or effect size"
     )
     for phenomenon, points in failed.items():
         test = binomtest(plan.points - len(points), plan.points)

@@ -1,15 +1,12 @@
 """Saved states in a trace's footer, from which a fold can start."""
 
-import base64
 import json
-import zlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from minder.trace.history import History
+from minder.trace.packing import deflated, inflated
 from minder.trace.state import State
-
-_MAX_BYTES = 500_000_000
 
 
 class Checkpoint(NamedTuple):
@@ -36,8 +33,8 @@ class Checkpoint(NamedTuple):
 
 def pack(folds: Mapping[str, State | History]) -> str:
     plain = json.dumps({agent: fold.to_dict() for agent, fold in folds.items()})
-    return base64.b64encode(zlib.compress(plain.encode(), 1)).decode()
+    return deflated(plain.encode())
 
 
 def unpack(packed: str) -> Any:
-    return json.loads(zlib.decompressobj().decompress(base64.b64decode(packed), _MAX_BYTES))
+    return json.loads(inflated(packed))

@@ -51,6 +51,14 @@ class Rows:
             self._masks[key] = self._spread(column, pc.starts_with(dictionary, prefix))
         return self._masks[key]
 
+    def stemming_from(self, *names: str) -> np.ndarray:
+        """Rows whose subject is one of these, a copy of it for a figure, or bred from it."""
+        key = ("subject", "stemming from", *names)
+        if key not in self._masks:
+            copies = [self.starting("subject", name + mark) for name in names for mark in ":/"]
+            self._masks[key] = np.any([self.among("subject", *names), *copies], axis=0)
+        return self._masks[key]
+
     def _spread(self, column: str, chosen: pa.BooleanArray) -> np.ndarray:
         return np.append(chosen.to_numpy(zero_copy_only=False), False).take(self.indices(column))
 

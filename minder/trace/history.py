@@ -1,17 +1,15 @@
 """How a mind came by its state: what each account earned and spent, and what set the threshold."""
 
-import base64
-import zlib
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from minder.trace.columns import Rows
+from minder.trace.packing import deflated, inflated
 
 # Entries are rows of these, in the order of their keys. A key packs account, purpose and sign.
 _KEY, _AMOUNT, _COUNT, _EVENT, _TIME = range(5)
 _ACCOUNT_SHIFT = 32
-_MAX_BYTES = 500_000_000
 
 
 class Entry(NamedTuple):
@@ -55,9 +53,7 @@ class History:
             "threshold_terms": self.threshold_terms,
             "accounts": list(self._accounts),
             "purposes": list(self._purposes),
-            "entries": base64.b64encode(
-                zlib.compress(self._entries.T.astype("<i8").tobytes(), 1)
-            ).decode(),
+            "entries": deflated(self._entries.T.astype("<i8").tobytes()),
         }
 
     @classmethod
@@ -67,8 +63,7 @@ class History:
         history.threshold_event = plain["threshold_event"]
         history._accounts = {name: code for code, name in enumerate(plain["accounts"])}
         history._purposes = {name: code for code, name in enumerate(plain["purposes"])}
-        fields = zlib.decompressobj().decompress(base64.b64decode(plain["entries"]), _MAX_BYTES)
-        history._entries = np.frombuffer(fields, "<i8").reshape(5, -1).T
+        history._entries = np.frombuffer(inflated(plain["entries"]), "<i8").reshape(5, -1).T
         return history
 
     def fold(self, rows: Rows, mine: np.ndarray) -> None:

@@ -324,9 +324,7 @@ def opened(trace: str | Path | Trace) -> Trace:
 def _matching(rows: Rows, chosen: dict[str, tuple[str, ...]]) -> np.ndarray:
     mask = np.ones(len(rows.batch), bool)
     for column, words in chosen.items():
-        stems = [word + mark for word in words for mark in ":/" if column == "subject"]
-        copies = [rows.starting(column, stem) for stem in stems]
-        mask &= np.any([rows.among(column, *words), *copies], axis=0)
+        mask &= rows.stemming_from(*words) if column == "subject" else rows.among(column, *words)
     return mask
 
 

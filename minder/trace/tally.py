@@ -50,8 +50,7 @@ class Tally:
         if query.about is not None:
             mask = mask & rows.among("about", query.about)[span]
         if query.subject is not None:
-            copies = [rows.starting("subject", query.subject + mark) for mark in ":/"]
-            mask = mask & (rows.among("subject", query.subject) | copies[0] | copies[1])[span]
+            mask = mask & rows.stemming_from(query.subject)[span]
         if measure.reduce == "flow":
             amounts = rows.numbers("amount")[span]
             self._totals[query] += int(amounts[mask & rows.starting("source", "@")[span]].sum())
