@@ -58,7 +58,7 @@ class Life:
         self.simulation = Simulation(scenario, build, seed)
         batches = self.simulation.advance(scenario.duration)
         self.events = [event for batch in batches for event in batch.to_pylist()]
-        self.state = self.simulation.state()
+        self.state, *_ = self.simulation.states().values()
 
     def of(self, *kinds, **labels):
         return [

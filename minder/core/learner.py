@@ -128,3 +128,10 @@ class Learner:
         sense. A learner that trades brings the balances that it loads in by transfers.
         """
         raise NotImplementedError
+
+
+def no_such_action(learner: Learner, choice: object) -> InputError:
+    return InputError(
+        f"{type(learner).__name__}.choose gave {choice!r}; an action is a whole number "
+        f"below {learner.problem.actions}"
+    )

@@ -171,6 +171,20 @@ class Repertoire:
     actions: Mapping[str, Action]
     reinforcers: Mapping[str, Reinforcer]
 
+    @cached_property
+    def contests(self) -> dict[str, list[str]]:
+        """The generactivators that are the stages of each."""
+        stages: dict[str, list[str]] = {}
+        for name, motive in self.generactivators.items():
+            if motive.contest is not None:
+                stages.setdefault(motive.contest, []).append(name)
+        return stages
+
+    def size_of(self, contest: str) -> tuple[int, int]:
+        """As a learner meets it: a bit for each stage, and an action for each rival."""
+        stages = self.contests[contest]
+        return len(stages), len(self.generactivators[stages[0]].plan)
+
     def worth(self, outcome: Outcome) -> float:
         """What the innate reinforcers make of an outcome, in CUE."""
         return self._pay.get(outcome.signal, 0.0) * outcome.magnitude

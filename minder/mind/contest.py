@@ -4,12 +4,11 @@ from math import exp
 from typing import TYPE_CHECKING
 
 from minder.core.genetics import roulette
-from minder.core.learner import Learner
+from minder.core.learner import Learner, no_such_action
 from minder.core.protocols import Outcome
 from minder.core.streams import Draw
 from minder.core.substate import Substate
 from minder.mind.motivator import Generactivator
-from minder.spec.errors import InputError
 
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
@@ -70,8 +69,5 @@ class Contest:
         self._observation = observation
         choice = learner.choose(observation, True)
         if choice not in range(learner.problem.actions):
-            raise InputError(
-                f"{type(learner).__name__}.choose gave {choice!r}; an action is a whole number "
-                f"below {learner.problem.actions}"
-            )
+            raise no_such_action(learner, choice)
         return int(choice)

@@ -110,10 +110,9 @@ class Selection:
 
     def _contest(self, name: str, about: str | None) -> Contest:
         if (name, about) not in self.contests:
-            declared = self._repertoire.generactivators
-            stages = [stage for stage, motive in declared.items() if motive.contest == name]
             label = f"{name}:{about}" if about else name
-            learner = self._learners(label, len(stages), len(declared[stages[0]].plan))
+            learner = self._learners(label, *self._repertoire.size_of(name))
+            stages = self._repertoire.contests[name]
             self.contests[name, about] = Contest(self._mind, stages, learner, self._draw)
         return self.contests[name, about]
 

@@ -35,3 +35,11 @@ class Architecture(MindParameters):
     def valuation(self) -> Any:
         """The class of its theory of value."""
         return VALUATIONS.implementation(self.value.kind)
+
+    @property
+    def contestant(self) -> LearnerParameters | None:
+        """The learner of its contests. One that needs a body or a maze leaves them to strength."""
+        taught = self.learner
+        if taught is None or LEARNERS.implementation(taught.kind).misreading(taught, None):
+            return None
+        return taught

@@ -11,7 +11,6 @@ from minder.core.learner import Learner, Problem
 from minder.core.streams import stream
 from minder.core.timer import Clock
 from minder.core.valuation import Endowment
-from minder.learners.kinds import LEARNERS
 from minder.mind.mind import Mind
 from minder.mind.snapshot import snapshot
 from minder.running.architecture import Architecture
@@ -74,12 +73,11 @@ class Simulation:
         )
 
         def learner(contest: str, bits: int, actions: int) -> Learner | None:
-            # One that needs a body or a maze cannot read a contest, so strength decides.
-            if taught is None or LEARNERS.implementation(taught.kind).misreading(taught, None):
+            if (contestant := architecture.contestant) is None:
                 return None
             # Its accounts are its own affair here: the mind's ledger pays the substates.
             problem = Problem(bits, actions, seed, f"{name}.{contest}")
-            self.learners[problem.name] = make_learner(taught, problem, architecture.learnt)
+            self.learners[problem.name] = make_learner(contestant, problem, architecture.learnt)
             return self.learners[problem.name]
 
         self.minds[name] = Mind(
@@ -110,7 +108,3 @@ class Simulation:
 
     def states(self) -> dict[str, State]:
         return {name: snapshot(mind, self.time) for name, mind in self.minds.items()}
-
-    def state(self) -> State:
-        """That of the first mind."""
-        return snapshot(next(iter(self.minds.values())), self.time)

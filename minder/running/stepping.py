@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from minder.core.events import NO_EVENT
+from minder.core.learner import no_such_action
 from minder.core.streams import stream
 from minder.core.timer import Clock
 from minder.running.architecture import Architecture
@@ -167,10 +168,7 @@ class Stepping:
             try:
                 action = actions[choice if choice >= 0 else len(actions)]
             except (IndexError, TypeError):
-                raise InputError(
-                    f"{type(learner).__name__}.choose gave {choice!r}; an action is a whole "
-                    f"number below {len(actions)}"
-                ) from None
+                raise no_such_action(learner, choice) from None
             outcome = env.step(action)
             try:
                 seen, given, terminated, truncated, info = outcome

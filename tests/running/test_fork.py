@@ -96,7 +96,7 @@ def test_forks_of_forks_share_the_past_verify_and_replay(original, steps):
         assert minder.verify(child).difference is None
         live = Simulation(*specifications(child), child.header.seed, child.header.forks)
         list(live.advance(child.header.end))
-        assert child.at(child.header.end) == live.state()
+        assert child.at(child.header.end) == live.states()["mind"]
 
 
 @pytest.mark.parametrize(

@@ -106,7 +106,7 @@ def test_the_replayed_state_equals_the_live_one_at_any_time(
         live = Simulation(scenario, architecture, seed)
         for time in sorted({*times, hour * HOUR, DAYS * DAY}):
             list(live.advance(time))
-            assert trace.at(time).to_dict() == live.state().to_dict()
+            assert trace.at(time).to_dict() == live.states()["mind"].to_dict()
 
 
 @settings(max_examples=100)
@@ -143,6 +143,6 @@ def test_accounts_causes_and_motivators_keep_their_rules(scenario, architecture,
             held.discard(motivator)
             alive -= {motivator} if kind != "postpone" else set()
 
-    live = simulation.state()
+    live = simulation.states()["mind"]
     assert {account: total for account, total in balances.items() if total} == live.balances
     assert alive == set(live.motivators)
