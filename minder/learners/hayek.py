@@ -69,6 +69,8 @@ class Agent:
 
 
 class Hayek(Economy):
+    """To file its agents in another way, override `bidders`, `newcomer` and `remove`."""
+
     Parameters = HayekParameters
     parameters: HayekParameters
 
@@ -77,7 +79,9 @@ class Hayek(Economy):
         self.root = self.open("root")
         self.endow(self.root, units(self.parameters.endowment))
         self.agents = Population(self.problem.bits + self.parameters.memory, self._condition)
-        self.time = self.bankruptcies = self.offspring = self._outlay = 0
+        self.time = self.bankruptcies = self.offspring = 0
+        self.outlay = 0
+        """What the world has cost its present owner, less what it has earned there."""
         self.begin()
 
     def begin(self) -> None:
@@ -85,7 +89,7 @@ class Hayek(Economy):
         self._owner: Agent | None = None
 
     def choose(self, observation: int, exploring: bool) -> int:
-        bidders = self._bidders(observation)
+        bidders = self.bidders(observation)
         if not self.frozen:
             winner = self._auction(bidders, observation, exploring)
         elif bidders:
@@ -99,14 +103,14 @@ class Hayek(Economy):
         owner, earned = self._owner, self.earn(reward)
         assert owner is not None
         self.reward(owner.account, earned)
-        self._outlay -= earned
+        self.outlay -= earned
         if terminated or truncated:
             # A world that is cut short still has a price, at which the root buys it back.
-            rivals = [] if terminated else self._bidders(observation)
+            rivals = [] if terminated else self.bidders(observation)
             self._sell(owner, self.root, max((agent.bid for agent in rivals), default=0))
             self.begin()
 
-    def _bidders(self, observation: int) -> list[Agent]:
+    def bidders(self, observation: int) -> list[Agent]:
         return self.agents.matching(observation << self.parameters.memory | self.register)
 
     def _condition(self, agent: Agent) -> Condition:
@@ -115,22 +119,22 @@ class Hayek(Economy):
         return agent.sees[0] << memory | agent.reads[0], agent.sees[1] << memory | agent.reads[1]
 
     def _auction(self, bidders: list[Agent], observation: int, exploring: bool) -> Agent:
-        newcomer = self._newcomer(bidders, observation) if exploring or not bidders else None
+        newcomer = self.newcomer(bidders, observation) if exploring or not bidders else None
         winner = newcomer or max(bidders, key=lambda agent: agent.bid)
         if self._owner is None:
             self.pay(winner.account, self.root, winner.bid, "bid")
         elif not self._sell(self._owner, winner.account, winner.bid) and winner is self._owner:
             # It ruined itself by holding on to the world, which goes back to the root.
             self._owner = None
-            return self._auction(self._bidders(observation), observation, exploring)
+            return self._auction(self.bidders(observation), observation, exploring)
         self.time += 1
         fee = units(self.parameters.fee)
         self.consume(winner.account, fee, "fee")
-        self._owner, self._outlay, winner.acted = winner, winner.bid + fee, self.time
+        self._owner, self.outlay, winner.acted = winner, winner.bid + fee, self.time
         if self.time % self.parameters.idleness == 0:
             for agent in list(self.agents):
                 if self.time - agent.acted >= self.parameters.idleness:
-                    self._remove(agent)
+                    self.remove(agent)
         return winner
 
     def _sell(self, seller: Agent, buyer: str, price: int) -> bool:
@@ -139,17 +143,17 @@ class Hayek(Economy):
         tax = int(price * self.parameters.tax)
         self.pay(buyer, seller.account, price, "bid")
         self.consume(seller.account, tax, "tax")
-        if (profit := price - tax - self._outlay) > 0:
+        if (profit := price - tax - self.outlay) > 0:
             seller.successes += 1
             royalty = int(profit * self.parameters.royalty)
             self.pay(seller.account, self._patron(seller), royalty, "royalty")
         if self.wealth[seller.account] >= max(seller.stake, seller.bid):
             return True
         self.bankruptcies += 1
-        self._remove(seller)
+        self.remove(seller)
         return False
 
-    def _newcomer(self, bidders: list[Agent], observation: int) -> Agent | None:
+    def newcomer(self, bidders: list[Agent], observation: int) -> Agent | None:
         """An agent born at this auction, which it wins. This is all the exploring there is."""
         parameters, draw = self.parameters, self.draw
         bid = max((rival.bid for rival in bidders), default=0) + units(parameters.increment)
@@ -196,7 +200,7 @@ class Hayek(Economy):
     def _patron(self, agent: Agent) -> str:
         return agent.creator if agent.creator in self.wealth else self.root
 
-    def _remove(self, agent: Agent) -> None:
+    def remove(self, agent: Agent) -> None:
         self.agents.remove(agent)
         self.close(agent.account, self._patron(agent))
 

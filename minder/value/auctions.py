@@ -47,27 +47,27 @@ class Markets(Hayek):
         """One auction, action and resale. Gives the winner's profit, before any royalty."""
         self.choose(state, True)
         resale = 0.0 if following is None else self.price(following) * (1 - self.parameters.tax)
-        profit = reward + resale - self._outlay / UNIT
+        profit = reward + resale - self.outlay / UNIT
         self.learn(reward, following or 0, following is None, following is not None)
         return profit
 
     def wind_up(self, state: int) -> None:
-        for agent in self._bidders(state)[::-1]:
-            self._remove(agent)
+        for agent in self.bidders(state)[::-1]:
+            self.remove(agent)
         del self.stalls[state]
 
-    def _bidders(self, observation: int) -> list[Agent]:
+    def bidders(self, observation: int) -> list[Agent]:
         return self.stalls[observation]
 
-    def _newcomer(self, bidders: list[Agent], observation: int) -> Agent | None:
-        if (agent := super()._newcomer(bidders, observation)) is not None:
+    def newcomer(self, bidders: list[Agent], observation: int) -> Agent | None:
+        if (agent := super().newcomer(bidders, observation)) is not None:
             self._states[agent] = observation
             self.stalls[observation].append(agent)
         return agent
 
-    def _remove(self, agent: Agent) -> None:
+    def remove(self, agent: Agent) -> None:
         self.stalls[self._states.pop(agent)].remove(agent)
-        super()._remove(agent)
+        super().remove(agent)
 
 
 class Auctions(Trials):
