@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import (
@@ -50,9 +51,10 @@ class Spec(BaseModel):
         return table
 
     @classmethod
-    def keys(cls) -> list[str]:
+    @cache
+    def keys(cls) -> tuple[str, ...]:
         """The keys that a file may write in this table."""
-        return [field.alias or name for name, field in cls.model_fields.items()]
+        return tuple(field.alias or name for name, field in cls.model_fields.items())
 
     def require_keys(self, kind: str, needed: Sequence[str], optional: Sequence[str]) -> None:
         """For a table whose optional keys depend on the value of its key `kind`."""
@@ -80,7 +82,7 @@ def written(default: str, key: str | None = None) -> Any:
     return Field(default=default, alias=key)
 
 
-def _unescaped(key: str, keys: list[str]) -> str:
+def _unescaped(key: str, keys: Sequence[str]) -> str:
     return key[:-1] if key in ("from_", "if_") and key[:-1] in keys else key
 
 
@@ -106,29 +108,16 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
-Duration = Annotated[
-    int,
-    BeforeValidator(parse_duration),
-    PlainSerializer(lambda time: format_duration(time), return_type=str),
-    WithJsonSchema({"type": "string", "unit": "duration"}),
+_SPELT = PlainSerializer(lambda time: format_duration(time), return_type=str)
+_IN_SCHEMA = WithJsonSchema({"type": "string", "unit": "duration"})
+_AboveZero = Annotated[
+    T, AfterValidator(_positive), WithJsonSchema({"type": "string", "unit": "duration above zero"})
 ]
-Span = Annotated[
-    Duration,
-    AfterValidator(_positive),
-    WithJsonSchema({"type": "string", "unit": "duration above zero"}),
-]
-Time = Annotated[
-    int,
-    PlainValidator(parse_time),
-    PlainSerializer(lambda time: format_duration(time), return_type=str),
-    WithJsonSchema({"type": "string", "unit": "duration"}),
-]
-"""On the clock of whichever run it is applied to."""
-Width = Annotated[
-    Time,
-    AfterValidator(_positive),
-    WithJsonSchema({"type": "string", "unit": "duration above zero"}),
-]
+Duration = Annotated[int, BeforeValidator(parse_duration), _SPELT, _IN_SCHEMA]
+Time = Annotated[int, PlainValidator(parse_time), _SPELT, _IN_SCHEMA]
+"""On the clock of whichever run it is applied to: a duration, or episodes or steps."""
+Span = _AboveZero[Duration]
+Width = _AboveZero[Time]
 Rate = Annotated[
     float,
     BeforeValidator(parse_rate),

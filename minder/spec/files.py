@@ -2,6 +2,7 @@
 
 import tomllib
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,7 @@ class Shelf:
         return table | {key: str(beside / table[key]) for key in named}
 
     def bundled(self) -> dict[str, Path]:
-        return {path.stem: path for path in sorted(self.folder.glob("*.toml"))}
+        return _listing(self.folder)
 
     def find(self, reference: str | Path, beside: Path = Path()) -> Path:
         """A bare bundled name means the bundled file; anything else is a path."""
@@ -79,6 +80,11 @@ class Shelf:
                 )
             if len(chain) > MAX_EXTENDS:
                 raise InputError(f"{place}: the chain is longer than the limit of {MAX_EXTENDS}")
+
+
+@cache
+def _listing(folder: Path) -> dict[str, Path]:
+    return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
 def read_text(path: Path, most: int = MAX_BYTES) -> str:

@@ -109,6 +109,7 @@ def _unit(name: str) -> int:
     return _UNITS[name]
 
 
+@lru_cache(maxsize=1024, typed=True)
 def format_duration(time: int, terms: int = 6) -> str:
     """Spell milliseconds as `parse_duration` reads them, keeping the largest `terms` units."""
     if isinstance(time, Ticks) and time.clock != "ms":

@@ -1,7 +1,7 @@
 """Tells one version of a user's class from another of the same name."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import is_dataclass
 from types import CodeType, FunctionType
 from typing import Any
@@ -13,15 +13,20 @@ from minder.spec.plugins import Plugin
 
 def versions(table: Any) -> dict[str, str]:
     """Of each user's class that a table names. What a class calls outside itself is not seen."""
-    if isinstance(table, Plugin):
-        parts = map(_substance, table.implementation.__mro__)
-        return {str(table): hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]}
-    inner = table.values() if isinstance(table, dict) else table if isinstance(table, list) else ()
     found: dict[str, str] = {}
-    for value in inner:
-        for name, digest in versions(value).items():
-            found[name] = digest if found.get(name, digest) == digest else found[name] + digest
+    for plugin in _plugins([table]):
+        name, parts = str(plugin), map(_substance, plugin.implementation.__mro__)
+        digest = hashlib.sha256(" ".join(parts).encode()).hexdigest()[:16]
+        found[name] = digest if found.get(name, digest) == digest else found[name] + digest
     return found
+
+
+def _plugins(values: Iterable[Any]) -> Iterator[Plugin]:
+    for value in values:
+        if (sort := type(value)) is Plugin:
+            yield value
+        elif sort is dict or sort is list:
+            yield from _plugins(value.values() if sort is dict else value)
 
 
 def require_versions(place: object, recorded: Mapping[str, str], tables: list[Any]) -> None:

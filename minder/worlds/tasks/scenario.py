@@ -166,9 +166,10 @@ class TaskScenario(Scenario):
             raise KeyFault(("measures", name), "every task has this measure; choose another name")
         Task(self).close()
         if self.criterion is not None:
-            watchable = self.own_measures().keys() - {"to_criterion", "criterion_met", *_TOTALS}
+            measures = self.own_measures()
+            watchable = measures.keys() - {"to_criterion", "criterion_met", *_TOTALS}
             require(("criterion", "measure"), "measure", self.criterion.measure, watchable)
-            if self.learning and not self._has_values(self.criterion.measure):
+            if self.learning and not self._has_values(measures[self.criterion.measure]):
                 cause = "this scenario has no such episodes; see `exploit_every` and `tests`"
                 raise KeyFault(("criterion", "measure"), cause)
         self.check_expectations()
@@ -195,17 +196,17 @@ class TaskScenario(Scenario):
         return super().own_measures() | self.readings()
 
     def standard_measures(self) -> list[str]:
-        return [n for n, m in self.own_measures().items() if m.standard and self._has_values(n)]
+        return [n for n, m in self.own_measures().items() if m.standard and self._has_values(m)]
 
-    def _has_values(self, name: str) -> bool:
-        measure = self.own_measures()[name]
+    def _has_values(self, measure: Measure) -> bool:
         modes = {
             EXPLORE: self.learning,
             EXPLOIT: self.learning and self.exploit_every,
             TEST: self.tests or not self.learning,
         }
         if measure.note == "criterion":
-            return self.criterion is not None and self._has_values(self.criterion.measure)
+            watched = self.criterion
+            return watched is not None and self._has_values(self.own_measures()[watched.measure])
         return not measure.details or any(modes.get(mode) for mode in measure.details)
 
 
