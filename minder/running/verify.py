@@ -2,20 +2,18 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import pyarrow as pa
 
 from minder.running.architecture import Architecture
+from minder.running.catalogue import from_table
 from minder.running.run import Progress
 from minder.running.runner import start
 from minder.running.simulation import require_this_model
-from minder.spec.files import Layer
-from minder.spec.validation import validated
 from minder.trace.learnt import Learnt
 from minder.trace.packing import inflated
+from minder.trace.parting import agreement, in_step
 from minder.trace.reader import Trace, opened
-from minder.trace.schema import PLAIN, SCHEMA
 from minder.worlds.scenario import Scenario
 
 
@@ -38,8 +36,8 @@ def specifications(trace: Trace) -> tuple[Scenario, Architecture]:
     header = trace.header
     require_this_model(trace.path, header.model_version)
     return (
-        validated(Scenario, [Layer(f"{trace.path}: scenario", header.scenario)]),
-        validated(Architecture, [Layer(f"{trace.path}: architecture", header.architecture)]),
+        from_table(Scenario, header.scenario, f"{trace.path}: scenario"),
+        from_table(Architecture, header.architecture, f"{trace.path}: architecture"),
     )
 
 
@@ -47,48 +45,42 @@ def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verif
     """An unfinished trace is compared as far as it goes."""
     trace = opened(trace)
     header = trace.header
-    simulation = start(*specifications(trace), header.seed, header.forks, header.detail)
+    runner = start(*specifications(trace), header.seed, header.forks, header.detail)
     checkpoints = {checkpoint.events: checkpoint for checkpoint in trace.checkpoints}
-    stored, waiting, agreed = trace.batches(), PLAIN.empty_table(), 0
-    for batch in simulation.advance(simulation.duration):
-        while len(waiting) < len(batch) and (more := next(stored, None)) is not None:
-            waiting = pa.concat_tables([waiting, pa.table(more).cast(PLAIN)])
-        count = min(len(batch), len(waiting))
-        theirs, ours = waiting.slice(0, count), pa.table(batch).cast(PLAIN).slice(0, count)
+    agreed = 0
+    for ours, theirs in in_step(runner.advance(runner.duration), trace.batches()):
         if not (compared := first_difference(theirs, ours, agreed)):
             return compared
-        waiting, agreed = waiting.slice(count), agreed + count
-        if count < len(batch):
-            if header.finished:
-                return Verification(agreed, "the trace ends here, and the rerun goes on")
-            break
-        saved = checkpoints.get(agreed)
-        if (
-            saved
-            and {name: trace.saved(saved, name) for name in header.agents} != simulation.states()
-        ):
+        agreed += len(ours)
+        # The live state is that at the end of the rerun's batch.
+        saved = checkpoints.get(agreed) if agreed == runner.log.drained else None
+        if saved and {name: trace.saved(saved, name) for name in header.agents} != runner.states():
             return Verification(agreed, "the checkpoint saved here differs from the rerun's state")
         if progress:
             progress(agreed / len(trace))
+    if header.finished and agreed < runner.log.drained:
+        return Verification(agreed, "the trace ends here, and the rerun goes on")
     if agreed < len(trace):
         return Verification(agreed, "the rerun ends here, and the trace goes on")
     if trace.packed_learnt:
         with trace.reading():
             kept = inflated(trace.packed_learnt)
-        if kept != Learnt.of(simulation.learners).encoded():
+        if kept != Learnt.of(runner.learners).encoded():
             return Verification(agreed, "what the trace says was learnt differs from the rerun's")
     return Verification(agreed)
 
 
-def first_difference(theirs: pa.Table, ours: pa.Table, agreed: int) -> Verification:
-    if theirs.equals(ours):
-        return Verification(agreed + len(ours))
-    pairs: Any = zip(theirs.to_pylist(), ours.to_pylist(), strict=False)
-    index, (old, new) = next(((i, p) for i, p in enumerate(pairs) if p[0] != p[1]), (-1, ({}, {})))
-    if index < 0:
+def first_difference(
+    theirs: pa.RecordBatch | pa.Table, ours: pa.RecordBatch | pa.Table, agreed: int
+) -> Verification:
+    """`agreed` counts the events before these."""
+    count = min(len(theirs), len(ours))
+    index = agreement(theirs.slice(0, count), ours.slice(0, count))
+    if index == count:
         counts = f"the trace has {len(theirs):,} events, and the rerun {len(ours):,}"
-        return Verification(agreed + min(len(theirs), len(ours)), counts)
-    column = next(name for name in SCHEMA.names if old[name] != new[name])
+        return Verification(agreed + count, None if len(theirs) == len(ours) else counts)
+    (old,), (new,) = (events.slice(index, 1).to_pylist() for events in (theirs, ours))
+    column = next(name for name in old if old[name] != new[name])
     return Verification(
         agreed + index,
         f"event {agreed + index} has {column} {old[column]!r} in the trace, "

@@ -1,6 +1,6 @@
 """Finds where the events of two traces first differ."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,21 +27,22 @@ def parting(first: str | Path | Trace, second: str | Path | Trace) -> Parting | 
     """None if the two have the same events throughout."""
     traces = opened(first), opened(second)
     agreed = 0
-    for ours, theirs in _in_step(*traces):
-        if not ours.equals(theirs):
-            agreed += min(map(_agreeing, ours.columns, theirs.columns))
+    for ours, theirs in in_step(*(trace.batches() for trace in traces)):
+        agreed += (count := agreement(ours, theirs))
+        if count < len(ours):
             break
-        agreed += len(ours)
     one, other = (Lookup(t).event(agreed) if agreed < len(t) else None for t in traces)
     times = [event["time"] for event in (one, other) if event is not None]
     return Parting(agreed, min(times), (one, other)) if times else None
 
 
-def _in_step(first: Trace, second: Trace) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
-    """Pairs of equal length, however each file cuts its batches."""
-    others = (batch.cast(PLAIN) for batch in second.batches())
+def in_step(
+    first: Iterable[pa.RecordBatch], second: Iterable[pa.RecordBatch]
+) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
+    """Pairs of equal length, however each side cuts its batches."""
+    others = (batch.cast(PLAIN) for batch in second)
     theirs = pa.RecordBatch.from_pylist([], PLAIN)
-    for batch in first.batches():
+    for batch in first:
         ours = batch.cast(PLAIN)
         while len(ours):
             if not len(theirs) and (theirs := next(others, None)) is None:
@@ -49,6 +50,11 @@ def _in_step(first: Trace, second: Trace) -> Iterator[tuple[pa.RecordBatch, pa.R
             count = min(len(ours), len(theirs))
             yield ours.slice(0, count), theirs.slice(0, count)
             ours, theirs = ours.slice(count), theirs.slice(count)
+
+
+def agreement(ours: pa.RecordBatch | pa.Table, theirs: pa.RecordBatch | pa.Table) -> int:
+    """How many rows of such a pair agree from the start."""
+    return len(ours) if ours.equals(theirs) else min(map(_agreeing, ours.columns, theirs.columns))
 
 
 def _agreeing(ours: pa.Array, theirs: pa.Array) -> int:
