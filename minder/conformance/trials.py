@@ -9,7 +9,7 @@ from minder.core.learner import Learner
 from minder.core.valuation import Valuation
 from minder.running.architecture import Architecture
 from minder.running.catalogue import SHELVES, changed, resolve_architecture, resolve_scenario
-from minder.running.runner import require_fit
+from minder.running.pairing import require_fit
 from minder.spec.errors import InputError
 from minder.spec.files import Table
 from minder.spec.units import DAY, format_duration

@@ -76,7 +76,7 @@ def _own_architecture(given: Any, origin: str, beside: Path = Path()) -> Archite
 
 
 def _self_contained(spec: S, origin: str, layers: Sequence[Layer] = ()) -> S:
-    """With each mind's own architecture written out, so that a trace or a worker needs no file."""
+    """With each mind's own architecture read in, so that a trace or a worker needs no file."""
     if not isinstance(spec, Habitat) or not spec.minds:
         return spec
     minds = dict(spec.minds)
@@ -86,7 +86,7 @@ def _self_contained(spec: S, origin: str, layers: Sequence[Layer] = ()) -> S:
             layer = author(layers, key) if layers else Layer(origin, {})
             beside = layer.path.parent if layer.path else Path()
             own = _own_architecture(mind.architecture, f"{layer.origin}: {dotted(key)}", beside)
-            minds[name] = mind.model_copy(update={"architecture": own.table()})
+            minds[name] = mind.model_copy(update={"architecture": own})
     return spec.model_copy(update={"minds": minds})
 
 
@@ -145,7 +145,11 @@ def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
             raise InputError(f"{path}: {fault.cause}") from None
         except InputError as error:
             raise InputError(f"{path}: {error}") from None
-    return _self_contained(validated(type(spec), [Layer(origin, table)]), origin)
+    return from_table(type(spec), table, origin)
+
+
+def from_table(model: type[S], table: Table, origin: str) -> S:
+    return _self_contained(validated(model, [Layer(origin, table)]), origin)
 
 
 def _rekinded(section: str, architecture: Table, kind: Any) -> Table:

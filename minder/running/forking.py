@@ -17,6 +17,7 @@ from minder.spec.versions import require_versions
 from minder.trace.parting import Parting, parting
 from minder.trace.reader import Time, Trace, opened
 from minder.trace.schema import Fork
+from minder.worlds.script import Occurrences
 
 
 @dataclass(frozen=True, repr=False)
@@ -55,16 +56,11 @@ def fork(
         drop=[drop] if isinstance(drop, str) else list(drop),
     )
     forks = _with(header.forks, change)
-    try:
-        undropped = [
-            other if other is not change else change.model_copy(update={"drop": []})
-            for other in forks
-        ]
-        script = stages(scenario, architecture, undropped)[0].scenario.occurrences()
+    if change.drop:
+        kept = [f.model_copy(update={"drop": []}) if f is change else f for f in forks]
+        script = stages(scenario, architecture, kept)[0].scenario.occurrences()
         for label in change.drop:
-            _require_ahead(label, change.at, [(t, e.label, e.event) for t, e in script])
-    except InputError as error:
-        raise InputError(f"{trace.path}: {error}") from None
+            _require_ahead(trace.path, label, change.at, script)
     life = Resolved(header.scenario_name, scenario, [trace.path])
     build = Resolved(header.architecture_name, architecture, [])
     result = run_resolved(life, build, header.seed, output, "everything", progress, forks)
@@ -97,12 +93,13 @@ def _with(forks: list[Fork], change: Fork) -> list[Fork]:
     return [*(f for f in forks if f.at <= change.at), change, *later]
 
 
-def _require_ahead(label: str, at: int, script: list[tuple[int, str, str]]) -> None:
-    times = [time for time, *names in script if label and label in names]
+def _require_ahead(place: Path, label: str, at: int, script: Occurrences) -> None:
+    times = [time for time, event in script if label and label in (event.label, event.event)]
     if not times:
-        raise InputError(unknown("script event", label, {n for _, *ns in script for n in ns if n}))
+        names = {name for _, event in script for name in (event.label, event.event) if name}
+        raise InputError(f"{place}: {unknown('script event', label, names)}")
     if max(times) < at:
         raise InputError(
-            f"{label!r} happens at {format_duration(max(times))}, before the fork; "
+            f"{place}: {label!r} happens at {format_duration(max(times))}, before the fork; "
             "fork then or earlier to drop it"
         )

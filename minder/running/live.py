@@ -10,7 +10,7 @@ from simpy import Timeout
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, Settings, resolve_architecture, resolve_scenario
-from minder.running.runner import checked_seed, require_fit, start, usual_architecture
+from minder.running.runner import checked_seed, start, usual_architecture
 from minder.running.simulation import Simulation
 from minder.spec.errors import InputError, unknown
 from minder.spec.units import format_duration, on_clock, parse_time, require_clock
@@ -37,8 +37,8 @@ class Live:
         self.scenario = resolve_scenario(scenario, settings or {}).spec
         architecture = architecture or usual_architecture(self.scenario)
         build = resolve_architecture(architecture, settings or {})
-        require_fit(self.scenario, build.spec, build.name)
-        self._runner = start(self.scenario, build.spec, checked_seed(seed), detail="everything")
+        seed = checked_seed(seed)
+        self._runner = start(self.scenario, build.spec, seed, (), "everything", build.name)
         self._begun = False
 
     @property

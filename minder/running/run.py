@@ -24,12 +24,10 @@ from minder.running.runner import (
     checked_seed,
     currencies,
     level_of_detail,
-    require_fit,
     start,
     usual_architecture,
 )
 from minder.running.simulation import MODEL_VERSION
-from minder.running.stages import stages
 from minder.spec.errors import InputError
 from minder.spec.versions import versions
 from minder.trace.account import Account
@@ -127,45 +125,45 @@ def run_resolved(
     progress: Progress | None,
     forks: Sequence[Fork] = (),
 ) -> Result:
-    detail = level_of_detail(life.spec, detail)
-    require_fit(life.spec, build.spec, build.name)
-    header = _header(life, build, seed, forks, detail)
+    detail, seed = level_of_detail(life.spec, detail), checked_seed(seed)
     # A class that cannot be built must leave no file behind.
-    simulation = start(life.spec, build.spec, header.seed, forks, detail)
+    runner = start(life.spec, build.spec, seed, forks, detail, build.name)
+    header = _header(life, build, runner, seed, forks, detail)
     destination = _destination(header, output, detail, [*life.files, *build.files])
-    return _execute(life.spec, build.spec, simulation, header, destination, progress)
+    return _execute(runner, header, destination, progress)
 
 
 def _header(
     life: Resolved[Scenario],
     build: Resolved[Architecture],
+    runner: Runner,
     seed: int,
     forks: Sequence[Fork],
     detail: str,
 ) -> Header:
-    lived = stages(life.spec, build.spec, forks)[0]
-    accounts = currencies(lived.scenario, lived.architecture, detail)
+    lived, tables = runner.scenario, [life.spec.table(), build.spec.table()]
+    accounts = currencies(lived, runner.architecture, detail)
     first, *others = accounts
     return Header(
         model_version=MODEL_VERSION,
-        seed=checked_seed(seed),
+        seed=seed,
         scenario_name=life.name,
         architecture_name=build.name,
-        scenario=life.spec.table(),
-        architecture=build.spec.table(),
+        scenario=tables[0],
+        architecture=tables[1],
         forks=list(forks),
-        plugins=versions([life.spec.table(), build.spec.table()]),
+        plugins=versions(tables),
         agents=list(accounts),
-        figures=lived.scenario.figure_names(),
-        landmarks=lived.scenario.landmarks(),
+        figures=lived.figure_names(),
+        landmarks=lived.landmarks(),
         detail=detail,
-        clock=lived.scenario.clock,
+        clock=lived.clock,
         units_per_cue=UNIT,
         has_currency=accounts[first],
         with_currency=[name for name in others if accounts[name]],
-        own_measures=lived.scenario.own_measures(),
-        standard=lived.scenario.standard_measures(),
-        duration=lived.scenario.duration,
+        own_measures=lived.own_measures(),
+        standard=lived.standard_measures(),
+        duration=lived.duration,
         end=0,
     )
 
@@ -189,13 +187,9 @@ def _destination(
 
 
 def _execute(
-    scenario: Scenario,
-    architecture: Architecture,
-    simulation: Runner,
-    header: Header,
-    destination: Destination | None,
-    progress: Progress | None,
+    runner: Runner, header: Header, destination: Destination | None, progress: Progress | None
 ) -> Result:
+    scenario, architecture = runner.scenario, runner.architecture
     # Expectations were written for the life as scripted, and say nothing of a fork.
     duration, expected = header.duration, [] if header.forks else scenario.expect
     minds, scope = cast(scenario, architecture), scenario.scope()
@@ -207,27 +201,27 @@ def _execute(
     chronicler = chronicler_for(header)
     path, finished, learnt, packed = None, False, None, None
     with _deferred_interrupt() as interrupt:
-        writer = destination and TraceWriter(destination, simulation.states)
+        writer = destination and TraceWriter(destination, runner.states)
         try:
-            for batch in simulation.advance(duration):
+            for batch in runner.advance(duration):
                 if writer:
                     writer.write(batch)
                 rows = Rows(batch)
                 chronicler.add(rows)
                 tally.add(rows)
                 if progress:
-                    progress(simulation.time / duration)
+                    progress(runner.time / duration)
                 if interrupt.is_set():
                     break
             else:
-                learnt = Learnt.of(simulation.learners) if simulation.learners else None
+                learnt = Learnt.of(runner.learners) if runner.learners else None
                 packed = learnt.packed() if learnt and writer else None
                 finished = True
         finally:
             # Stopped midway, the run may have more to come in its last millisecond.
-            end = duration if finished else max(0, simulation.time - 1)
+            end = duration if finished else max(0, runner.time - 1)
             header = header.model_copy(
-                update={"finished": finished, "end": end, "events": simulation.log.drained}
+                update={"finished": finished, "end": end, "events": runner.log.drained}
             )
             if writer:
                 path = writer.close(header, packed)

@@ -8,6 +8,7 @@ import pyarrow as pa
 from simpy import Event, Timeout
 
 from minder.core.learner import Learner, Problem
+from minder.core.repertoire import Repertoire
 from minder.core.streams import stream
 from minder.core.timer import Clock
 from minder.core.valuation import Endowment
@@ -16,10 +17,10 @@ from minder.mind.snapshot import snapshot
 from minder.running.architecture import Architecture
 from minder.running.catalogue import cast
 from minder.running.inheritance import make_learner
-from minder.running.stages import Stage, stages
+from minder.running.pace import Pace
+from minder.running.stages import Stage
 from minder.spec.errors import InputError
 from minder.trace.log import BATCH_EVENTS, EventLog
-from minder.trace.schema import Fork
 from minder.trace.state import State
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
@@ -39,8 +40,9 @@ def require_this_model(place: Path, version: object) -> None:
 
 class Simulation:
     def __init__(
-        self, scenario: Scenario, architecture: Architecture, seed: int, forks: Sequence[Fork] = ()
+        self, scenario: Scenario, architecture: Architecture, seed: int, later: Sequence[Stage] = ()
     ) -> None:
+        self.scenario, self.architecture = scenario, architecture
         self.env = Clock()
         self.log = EventLog(self.env)
         self.time = 0
@@ -49,19 +51,21 @@ class Simulation:
         self.worlds: dict[str, World] = {}
         self.learners: dict[str, Learner] = {}
         self._seed = seed
-        (_, scenario, architecture, _), *later = stages(scenario, architecture, forks)
         assert isinstance(scenario, Habitat)
         self.duration = scenario.duration
         for stage in later:
             # Queued before all else, a change comes first in its millisecond.
             Timeout(self.env, stage.at).callbacks.append(partial(self._retune, stage))
+        repertoire = scenario.repertoire()
         for name, own in cast(scenario, architecture).items():
-            self._build(name, scenario, own)
+            self._build(name, scenario, repertoire, own)
         for name, world in self.worlds.items():
             world.open(self.minds[name])
 
-    def _build(self, name: str, scenario: Habitat, architecture: Architecture) -> None:
-        env, seed, repertoire = self.env, self._seed, scenario.repertoire()
+    def _build(
+        self, name: str, scenario: Habitat, repertoire: Repertoire, architecture: Architecture
+    ) -> None:
+        env, seed = self.env, self._seed
         recorder, taught = partial(self.log.recorder, name), architecture.learner
         draw = stream(seed, name, "value")
         valuation = architecture.valuation(
@@ -98,10 +102,13 @@ class Simulation:
 
         Whenever a batch is yielded, the live state is just what the events so far add up to.
         """
+        pace = Pace(self.time, self.duration)
         while not self.env.run_through(until, self.log.rows, BATCH_EVENTS):
             self.time = self.env.now
-            if self.log.rows:
-                yield self.log.drain()
+            batch = self.log.drain() if self.log.rows else None
+            if batch is not None:
+                yield batch
+            pace.check(self.time, BATCH_EVENTS, batch)
         self.time = until
         if self.log.rows:
             yield self.log.drain()

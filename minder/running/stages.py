@@ -35,6 +35,8 @@ class Stage(NamedTuple):
 
 def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]) -> list[Stage]:
     """The first is at time 0."""
+    if not forks:
+        return [Stage(0, scenario, architecture)]
     found, script, dropped = [Stage(0, scenario, architecture)], scenario.occurrences(), set[str]()
     for fork in forks:
         former = found[-1]
@@ -56,8 +58,6 @@ def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]
             if time >= fork.at and not {event.label, event.event} & dropped
         ]
         found = [*found, stage] if fork.at else [stage]
-    if not forks:
-        return found
     whole = [(stage.at, stage.scenario) for stage in found]
     return [s._replace(scenario=s.scenario.lived(s.at, whole, script)) for s in found]
 

@@ -39,9 +39,10 @@ class Stepping:
         self, scenario: TaskScenario, architecture: Architecture, seed: int, detail: str
     ) -> None:
         assert architecture.learner is not None
+        self.scenario, self.architecture = scenario, architecture
         self.duration = scenario.duration
         self.time = 0
-        self._scenario, self._seed, self._clock = scenario, seed, Clock()
+        self._seed, self._clock = seed, Clock()
         self.log = EventLog(self._clock)
         self._record = self.log.recorder(LEARNER, "world").event
         self._recorder = self.log.recorder(LEARNER, "learner")
@@ -90,13 +91,13 @@ class Stepping:
 
     def _task(self, purpose: str) -> Task:
         if purpose not in self._tasks:
-            task = self._tasks[purpose] = Task(self._scenario)
+            task = self._tasks[purpose] = Task(self.scenario)
             task.env.reset(seed=int(stream(self._seed, "task", purpose)() * 2**32))
         return self._tasks[purpose]
 
     def _live(self) -> Iterator[bool]:
         """The whole run. It pauses wherever a batch may end."""
-        scenario, clock, main = self._scenario, self._clock, self._task("main")
+        scenario, clock, main = self.scenario, self._clock, self._task("main")
         last, episodes = self.duration - 1, 0
         exploit_every = scenario.exploit_every if scenario.learning else 0
         play, mode = self._play, self._mode
@@ -122,7 +123,7 @@ class Stepping:
 
     def _take_stock(self, between_episodes: bool) -> Iterator[bool]:
         """Make the report and the tests that are due. A test waits for the episode to end."""
-        scenario, learner, done = self._scenario, self.learner, self._clock.now + 1
+        scenario, learner, done = self.scenario, self.learner, self._clock.now + 1
         ended = done == self.duration
         # The report comes first, or it would tell the inner state that a test left.
         if ended or done % self._report_every == 0:
@@ -146,7 +147,7 @@ class Stepping:
 
     @property
     def _next_test(self) -> int:
-        return _after(self._tested, self._scenario.test_every or self.duration)
+        return _after(self._tested, self.scenario.test_every or self.duration)
 
     def _play(self, task: Task, mode: str, timed: bool) -> Iterator[bool]:
         """One episode. If `timed`, each step after its first moves the clock on."""
@@ -183,7 +184,7 @@ class Stepping:
                 if not terminated:
                     raise task.misfit("step", seen) from None
             if not isfinite(reward):
-                raise InputError(f"{self._scenario.id} gave a reward of {reward}")
+                raise InputError(f"{self.scenario.id} gave a reward of {reward}")
             total += reward
             steps += 1
             terminated = bool(terminated)
@@ -221,10 +222,10 @@ class Stepping:
             if name in self._wanted:
                 if name in _OWN_NOTES:
                     raise InputError(
-                        f"{self._scenario.id} has {name!r} in its info, and so has every run among "
+                        f"{self.scenario.id} has {name!r} in its info, and so has every run among "
                         "its notes; to measure the environment's, give it another name there"
                     )
-                number = _number(value, f"{self._scenario.id} gave {name!r} in its info")
+                number = _number(value, f"{self.scenario.id} gave {name!r} in its info")
                 event = self._record("note", name, None, cause, number, NO_EVENT, mode)
                 self._hear(name, mode, number, event)
 

@@ -15,7 +15,7 @@ from minder.running.catalogue import (
     resolve_architecture,
     resolve_scenario,
 )
-from minder.running.runner import require_fit
+from minder.running.pairing import require_fit
 from minder.spec.errors import InputError, Key, dotted, unknown
 from minder.spec.files import Layer, Shelf
 from minder.spec.settings import split_path

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
-from pydantic import Field, WithJsonSchema, model_validator
+from pydantic import Field, PlainSerializer, WithJsonSchema, model_validator
 
 from minder.core.repertoire import (
     Action,
@@ -20,7 +20,7 @@ from minder.core.repertoire import (
     enabled,
 )
 from minder.spec.errors import Key, KeyFault, nearest
-from minder.spec.fields import Name, OneOrMore
+from minder.spec.fields import Name, OneOrMore, Spec
 from minder.spec.files import Table, merged
 from minder.worlds.checks import Checker
 from minder.worlds.kinds import WORLDS
@@ -39,7 +39,9 @@ class Resident(Declaration):
     """One of several minds. It is a figure to the others if a figure has its name."""
 
     architecture: Annotated[
-        Any, WithJsonSchema({"type": ["string", "object"], "unit": "name, path or table"})
+        Any,
+        PlainSerializer(lambda own: own.table() if isinstance(own, Spec) else own),
+        WithJsonSchema({"type": ["string", "object"], "unit": "name, path or table"}),
     ] = None
     """Its own architecture. Left out, it has that of the run."""
     knows: OneOrMore[str] | None = None
@@ -87,7 +89,8 @@ class Habitat(Scenario):
         for section, defaults in given.items():
             entries = table.get(section)
             for name, entry in entries.items() if isinstance(entries, dict) else ():
-                if meant := _misspelling(str(name), defaults, cls._partial(section, entry)):
+                partial = None if name in defaults else cls._partial(section, entry)
+                if partial is not None and (meant := _misspelling(str(name), defaults, partial)):
                     cause = (
                         f"did you mean the default {meant!r}? If not, choose a name less like it"
                     )
@@ -165,10 +168,8 @@ def _parsed(defaults: str) -> Table:
         raise KeyFault(("world",), f"its `defaults` are not valid TOML: {error}") from None
 
 
-def _misspelling(name: str, defaults: Table, partial: bool | None) -> str | None:
+def _misspelling(name: str, defaults: Table, partial: bool) -> str | None:
     """The default that a new entry was most likely meant to change."""
-    if partial is None or name in defaults:
-        return None
     meant = nearest(name, defaults, 0.7 if partial else 0.85)
     if meant is None or partial:
         return meant

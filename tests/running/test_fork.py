@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import minder
 from minder import fork
-from minder.running.simulation import Simulation
+from minder.running.runner import start
 from minder.running.verify import specifications
 from minder.spec.units import DAY, HOUR
 from tests.lab import ROOT
@@ -94,7 +94,7 @@ def test_forks_of_forks_share_the_past_verify_and_replay(original, steps):
             assert past[0].equals(past[1])
             parent = child
         assert minder.verify(child).difference is None
-        live = Simulation(*specifications(child), child.header.seed, child.header.forks)
+        live = start(*specifications(child), child.header.seed, child.header.forks)
         list(live.advance(child.header.end))
         assert child.at(child.header.end) == live.states()["mind"]
 
