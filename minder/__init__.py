@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from minder.compilation import engage
+
 if TYPE_CHECKING:
     from minder.conformance.checker import conform
     from minder.core.learner import Learner
@@ -37,6 +39,9 @@ if TYPE_CHECKING:
     from minder.worlds.scenario import Scenario
     from minder.worlds.world import World
 
+engine = engage()
+"""Whether the engine runs compiled or interpreted, and if interpreted, why."""
+
 __all__ = [
     "Architecture",
     "Explanation",
@@ -66,6 +71,7 @@ __all__ = [
     "check",
     "compare",
     "conform",
+    "engine",
     "export",
     "fit",
     "fork",

@@ -1,8 +1,8 @@
 """Conditions on beliefs: "fed", "not fed", "figure.near", "robin.gone"."""
 
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
-FIGURE = "figure"
+FIGURE: Final = "figure"
 """Stands for whichever figure a declaration is about."""
 
 
@@ -17,8 +17,12 @@ class Condition(NamedTuple):
         return cls(fact, about or None, not text.startswith("not "))
 
     def __str__(self) -> str:
-        owner = f"{self.about}." if self.about else ""
-        return f"{'' if self.holds else 'not '}{owner}{self.fact}"
+        return spelt(*self)
+
+
+def spelt(fact: str, about: str | None, holds: bool) -> str:
+    owner = f"{about}." if about else ""
+    return f"{'' if holds else 'not '}{owner}{fact}"
 
 
 def parse_conditions(texts: list[str]) -> tuple[Condition, ...]:

@@ -1,9 +1,15 @@
 """The vocabulary of a trace, and the pen that components write it with."""
 
+from collections.abc import Iterable
 from math import nan
-from typing import Literal, Protocol
+from typing import Final, Literal
 
-NO_EVENT = -1
+from librt.strings import write_f64_le, write_i32_le, write_i64_le
+from mypy_extensions import i64
+
+from minder.core.journal import Journal
+
+NO_EVENT: Final = -1
 """In place of an event's id: no cause, or no motivator."""
 
 Kind = Literal[
@@ -27,21 +33,26 @@ Kind = Literal[
 Relation = Literal["transfer", "substate", "link"]
 
 
-class Recorder(Protocol):
+class Recorder:
     """Writes the events of one layer of one agent. Each method returns the new event's id."""
+
+    def __init__(self, journal: Journal, owner: int) -> None:
+        self._journal = journal
+        self._owner = owner
 
     def event(
         self,
         kind: Kind,
         subject: str | None,
         about: str | None,
-        cause: int,
+        cause: i64,
         value: float = nan,
         motivator: int = NO_EVENT,
         detail: str | None = None,
         rate: float = nan,
     ) -> int:
         """`rate` is the urgency of a motivator, or the intensity of a valence."""
+        return self._write(kind, subject, None, about, detail, cause, motivator, value, rate)
 
     def relation(
         self,
@@ -50,17 +61,49 @@ class Recorder(Protocol):
         other: str | None,
         about: str | None,
         detail: str,
-        cause: int,
-        amount: int = 0,
+        cause: i64,
+        amount: i64 = 0,
     ) -> int:
         """An event that names two things. For a transfer they are the source and the target."""
+        return self._write(kind, subject, other, about, detail, cause, amount, nan, nan)
 
     def move(
         self,
         thing: str,
         sort: str,
-        motion: tuple[float, float, float, float],
+        motion: Iterable[float],
         cause: int = NO_EVENT,
         radius: float = nan,
     ) -> int:
         """Its x and y, and its velocity in distance a second. The sort "gone" takes it away."""
+        x, y, vx, vy = motion
+        self._journal.motions.append((self._journal.timeline.events, x, y, vx, vy))
+        return self.event("move", thing, None, cause, radius, NO_EVENT, sort)
+
+    def _write(
+        self,
+        kind: str,
+        subject: str | None,
+        other: str | None,
+        about: str | None,
+        detail: str | None,
+        cause: i64,
+        whole: i64,
+        value: float,
+        rate: float,
+    ) -> int:
+        journal = self._journal
+        rows, timeline = journal.rows, journal.timeline
+        write_i64_le(rows, timeline.now)
+        write_i64_le(rows, cause)
+        write_i64_le(rows, whole)
+        write_i32_le(rows, self._owner)
+        write_i32_le(rows, journal.kinds[kind])
+        write_i32_le(rows, 0 if subject is None else journal.names[subject])
+        write_i32_le(rows, 0 if about is None else journal.abouts[about])
+        write_i32_le(rows, 0 if detail is None else journal.details[detail])
+        write_i32_le(rows, 0 if other is None else journal.names[other])
+        write_f64_le(rows, value)
+        write_f64_le(rows, rate)
+        timeline.events += 1
+        return timeline.events - 1

@@ -1,14 +1,19 @@
 """The double-entry ledger of CUE, the conative universal equivalent."""
 
+from operator import index
+from typing import Final, SupportsIndex
+
+from mypy_extensions import i64, mypyc_attr
+
 from minder.core.events import NO_EVENT, Recorder
 
-UNIT = 1_000_000
+UNIT: Final = 1_000_000
 """Ledger units in one CUE. Whole numbers keep conservation exact."""
 
-CAPITAL = "@capital"
-REWARD = "@reward"
-PROCESSING = "@processing"
-PENALTY = "@penalty"
+CAPITAL: Final = "@capital"
+REWARD: Final = "@reward"
+PROCESSING: Final = "@processing"
+PENALTY: Final = "@penalty"
 
 
 def units(cue: float) -> int:
@@ -16,8 +21,14 @@ def units(cue: float) -> int:
     return round(cue * UNIT)
 
 
-def _unrecorded(*_: object) -> int:
-    return NO_EVENT
+def _whole(amount: SupportsIndex) -> int:
+    if isinstance(amount, int):
+        return amount
+    if not hasattr(amount, "__index__"):
+        raise TypeError(
+            f"the amount {amount!r} must be a whole number; minder.units turns CUE into an amount"
+        )
+    return index(amount)
 
 
 class Circulation:
@@ -31,13 +42,14 @@ class Circulation:
         self.exchanged = 0
         self.latest = NO_EVENT
 
-    def feel(self, amount: int, event: int) -> None:
+    def feel(self, amount: i64, event: int) -> None:
         """For a theory that has signals of pleasure and pain, and no currency."""
-        self.gained += max(amount, 0)
-        self.lost += max(-amount, 0)
+        self.gained += max(int(amount), 0)
+        self.lost += max(-int(amount), 0)
         self.latest = event
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Ledger:
     """Accounts that start with @ lie outside the economy. No other can go below zero.
 
@@ -47,7 +59,9 @@ class Ledger:
     def __init__(self, recorder: Recorder | None) -> None:
         self.balances = dict.fromkeys((CAPITAL, REWARD, PROCESSING, PENALTY), 0)
         self.circulation = Circulation()
-        self._record = _unrecorded if recorder is None else recorder.relation
+        self.about: str | None = None
+        """The figure of any transfer that names none."""
+        self._recorder = recorder
 
     def open(self, account: str) -> None:
         self.balances[account] = 0
@@ -57,43 +71,64 @@ class Ledger:
         del self.balances[account]
 
     def receive(
-        self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
+        self,
+        source: str,
+        target: str,
+        amount: SupportsIndex,
+        about: str | None,
+        purpose: str,
+        cause: int,
     ) -> None:
         """Bring CUE into the economy."""
-        if amount > 0:
-            self.balances[source] -= amount
-            self.balances[target] += amount
+        if (paid := _whole(amount)) > 0:
+            self._transfer(source, self.balances[source], target, paid, about, purpose, cause)
             # Starting capital is no achievement, so it is not felt.
-            self.circulation.gained += 0 if source == CAPITAL else amount
-            self.circulation.latest = self._record(
-                "transfer", source, target, about, purpose, cause, amount
-            )
+            self.circulation.gained += 0 if source == CAPITAL else paid
 
     def spend(
-        self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
+        self,
+        source: str,
+        target: str,
+        amount: SupportsIndex,
+        about: str | None,
+        purpose: str,
+        cause: int,
     ) -> None:
         """Take CUE out of the economy, as far as the account can bear."""
-        balances = self.balances
-        held = balances[source]
-        if amount > held:
-            amount = held
-        if amount > 0:
-            balances[source] = held - amount
-            balances[target] += amount
-            self.circulation.lost += amount
-            self.circulation.latest = self._record(
-                "transfer", source, target, about, purpose, cause, amount
-            )
+        held = self.balances[source]
+        if (paid := min(_whole(amount), held)) > 0:
+            self._transfer(source, held, target, paid, about, purpose, cause)
+            self.circulation.lost += paid
 
     def exchange(
-        self, source: str, target: str, amount: int, about: str | None, purpose: str, cause: int
+        self,
+        source: str,
+        target: str,
+        amount: SupportsIndex,
+        about: str | None,
+        purpose: str,
+        cause: int,
     ) -> None:
         """Move CUE between substates, as far as the payer can bear."""
-        amount = min(amount, self.balances[source])
-        if amount > 0 and source != target:
-            self.balances[source] -= amount
-            self.balances[target] += amount
-            self.circulation.exchanged += amount
-            self.circulation.latest = self._record(
-                "transfer", source, target, about, purpose, cause, amount
-            )
+        held = self.balances[source]
+        if (paid := min(_whole(amount), held)) > 0 and source != target:
+            self._transfer(source, held, target, paid, about, purpose, cause)
+            self.circulation.exchanged += paid
+
+    def _transfer(
+        self,
+        source: str,
+        held: int,
+        target: str,
+        amount: int,
+        about: str | None,
+        purpose: str,
+        cause: int,
+    ) -> None:
+        self.balances[source] = held - amount
+        self.balances[target] += amount
+        if self._recorder is not None:
+            self.circulation.latest = self._recorder.relation(
+                "transfer", source, target, self.about if about is None else about, purpose,
+                cause, amount,
+            )  # fmt: skip

@@ -1,6 +1,8 @@
 """The contracts between a mind and its world."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, SupportsFloat
+
+from mypy_extensions import trait
 
 
 class Cue:
@@ -33,37 +35,54 @@ class Outcome(NamedTuple):
     """Whether it came from the figure that the attempt was about."""
 
 
-class Senses(Protocol):
+def plain(outcome: Any) -> Outcome:
+    """With Python's own truths and numbers, where a world has given NumPy's or others."""
+    succeeded, signal, magnitude, responded = outcome
+    if type(succeeded) is bool and type(magnitude) is float and type(responded) is bool:
+        return outcome  # type: ignore[no-any-return]
+    return Outcome(bool(succeeded), signal, float(magnitude), bool(responded))
+
+
+@trait
+class Senses:
     """What a world can tell a mind. Each `cause` is the id of the world's own event."""
 
-    def meet(self, figure: str, cause: int) -> None: ...
+    def meet(self, figure: str, cause: int) -> None:
+        raise NotImplementedError
 
-    def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None: ...
+    def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
+        raise NotImplementedError
 
     def believe(
         self, fact: str, about: str | None, holds: bool, cause: int, news: bool = False
     ) -> None:
         """`news` is a lasting change, which each substate about the figure has to take in."""
+        raise NotImplementedError
 
     def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
         """An outcome that arrives by itself and not as the answer to an action."""
+        raise NotImplementedError
 
     def instruct(self, about: str, time: int, cause: int) -> None:
         """A request not to think about a figure for that long."""
+        raise NotImplementedError
 
-    def sleep(self, asleep: bool, cause: int) -> None: ...
+    def sleep(self, asleep: bool, cause: int) -> None:
+        raise NotImplementedError
 
     def heeds(self, insistence: float) -> bool:
         """Whether a call this insistent would get its attention."""
+        raise NotImplementedError
 
     def die(self, cause: int) -> None:
         """It sleeps for good, and nothing stirs in it again."""
+        raise NotImplementedError
 
 
 class Effectors(Protocol):
     """What a mind can do to its world. `minder.World` says what each method means."""
 
-    def begin(self, action: str, about: str | None, cause: int) -> int | None: ...
+    def begin(self, action: str, about: str | None, cause: int) -> SupportsFloat | None: ...
 
     def stop(self, action: str, about: str | None) -> None: ...
 

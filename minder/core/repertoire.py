@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Final, Literal, TypeVar
 
 from pydantic import Field
 
@@ -15,19 +15,19 @@ FATES = (
     "unalterable",
 )  # fmt: skip
 """Signals from the mind itself, on how a motivator ended unsatisfied."""
-DEFEATS = ("failed", "hopeless", "denied", "unalterable")
+DEFEATS: Final = ("failed", "hopeless", "denied", "unalterable")
 """Those of them that mean a failed plan or a lost goal."""
-ACCEPTED = "accepted"
+ACCEPTED: Final = "accepted"
 """The signal that a substate has taken in news of its figure."""
-CONTACT = "contact"
+CONTACT: Final = "contact"
 """The cue that predictive models try to foresee."""
-OVERDUE = "overdue"
+OVERDUE: Final = "overdue"
 """The cue that a predictive model raises when contact does not come."""
-GONE = "gone"
+GONE: Final = "gone"
 """The fact about a figure that ends a predictive model's expectations."""
-FAILING = "failing"
+FAILING: Final = "failing"
 """The fact about a figure that warns of their being gone."""
-SELF = "self"
+SELF: Final = "self"
 """What a second-order motivator is about."""
 
 

@@ -1,6 +1,6 @@
 """Substates, and the graph that holds their hierarchy."""
 
-from typing import Literal
+from typing import Any, Final, Literal
 
 import networkx as nx
 
@@ -12,7 +12,7 @@ Role = Literal[
 ]  # fmt: skip
 Link = Literal["informs", "spawned", "uses", "derives", "supplies"]
 
-_HIERARCHY = ("informs", "spawned")
+_HIERARCHY: Final = ("informs", "spawned")
 
 
 class Substate:
@@ -53,7 +53,7 @@ class SubstateGraph:
     """Every change goes through here, so the trace can rebuild the graph."""
 
     def __init__(self, recorder: Recorder) -> None:
-        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self.graph: Any = nx.DiGraph()
         self.substates: dict[str, Substate] = {}
         self._recorder = recorder
 

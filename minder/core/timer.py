@@ -1,44 +1,62 @@
 """Simulated time, and waits that others can move: how the layers are woken and pre-empted."""
 
-from collections.abc import Callable, Sized
+from collections.abc import Callable
 from heapq import heappop, heappush
-from itertools import count
-from math import inf
-from typing import Any
+from math import ceil
+from typing import TYPE_CHECKING, Any, Final
 
-from simpy import Environment, Event, Timeout
-from simpy.events import ProcessGenerator
+from simpy import Event, Timeout
+from simpy.events import NORMAL, ProcessGenerator
+
+if TYPE_CHECKING:
+    from minder.core.clock import Clock
+
+NEVER: Final = 2**61
 
 
-class Clock(Environment):
-    """A SimPy environment whose time is whole milliseconds, in a plain and so quick attribute."""
+class Timeline:
+    """How far a run has come, in time and in events written. It moves SimPy on."""
 
-    now: int = 0
+    def __init__(self, clock: "Clock") -> None:
+        self.clock = clock
+        self.now = 0
+        self.events = 0
+        self._peek: Callable[[], Any] = clock.peek
+        self._leap: Callable[[int], None] = clock.leap
+        self._last = self._enough = self._steps = 0
 
-    def step(self) -> None:
-        if (due := self.peek()) != inf:
-            self.now = int(due)
-        super().step()
+    def run_through(self, last: int, enough: int) -> bool:
+        """Process events up to and including the time `last`, which SimPy's `run` leaves out.
 
-    def timeout(self, delay: float = 0, value: Any = None) -> Timeout:
-        """For a world's own processes. The delay is rounded to the tick."""
-        return Timeout(self, round(delay), value)
-
-    def run_through(self, last: int, output: Sized, enough: int) -> bool:
-        """Process events up to and including the time `last`, which `run` would leave out.
-
-        Stops early, and returns False, once `output` has `enough` in it or after a long stretch.
+        Stops early, and returns False, once `enough` more are written or after a long stretch.
         """
-        peek: Callable[[], Any] = self.peek
-        step = super().step
-        for _ in range(4 * enough):
-            if (due := peek()) > last:
+        step = self.clock.step
+        self._last, self._enough, self._steps = last, self.events + enough, 4 * enough
+        while self._steps and self.events < self._enough:
+            if (due := self._due()) > last:
+                self._steps = 0
                 return True
+            self._steps -= 1
             self.now = due
             step()
-            if len(output) >= enough:
-                break
+        self._steps = 0
         return False
+
+    def skips(self, delay: int) -> bool:
+        """For a process that is about to wait. If nothing can come between, the time has passed."""
+        then = self.now + delay
+        if then > self._last or not self._steps or self.events >= self._enough:
+            return False
+        if then >= self._due():
+            return False
+        self._steps -= 1
+        self.now = then
+        self._leap(then)
+        return True
+
+    def _due(self) -> int:
+        due = self._peek()
+        return due if isinstance(due, int) else ceil(min(due, NEVER))
 
 
 class Timer:
@@ -47,38 +65,51 @@ class Timer:
     Moving the wait costs a single SimPy event. An interrupt costs two and an exception.
     """
 
-    __slots__ = ("_env", "event")
-
-    def __init__(self, env: Clock) -> None:
-        self._env = env
-        self.event = Event(env)
+    def __init__(self, timeline: Timeline) -> None:
+        self._clock = timeline.clock
+        self._schedule: Callable[[Event, Any, int], None] = timeline.clock.schedule
+        self._idle = self._timeout = Event(timeline.clock)
+        self.event = self._idle
         """Its `callbacks` are empty or None unless the process is waiting."""
 
     def wait(self, delay: int | None) -> Event:
         """For the process to yield. With no delay it sleeps until `move` is called."""
-        self.event = event = Event(self._env) if delay is None else Timeout(self._env, delay)
-        return event
+        if delay is None:
+            self.event = self._idle
+        elif self._timeout.callbacks is None:
+            # It has been through the queue, and setting it again costs half as much as a new one.
+            self._timeout.callbacks = []
+            self._schedule(self._timeout, NORMAL, delay)
+            self.event = self._timeout
+        else:
+            self.event = self._timeout = Timeout(self._clock, delay)
+        return self.event
+
+    @property
+    def waiting(self) -> bool:
+        return bool(self.event.callbacks)
 
     def move(self, delay: int | None) -> None:
         """Wake the process after `delay` instead. A running process sets its own next wait."""
-        old = self.event
-        if old.callbacks:
-            self.wait(delay).callbacks = old.callbacks
-            old.callbacks = []
+        if self.waiting:
+            callbacks, self.event.callbacks = self.event.callbacks, []
+            self.wait(delay).callbacks = callbacks
 
 
 class Schedule:
     """Calls to be made at set times, by whichever process runs `process`."""
 
-    def __init__(self, env: Clock) -> None:
-        self._env = env
-        self._timer = Timer(env)
-        self._due: list[tuple[int, int, Callable[..., None], tuple[Any, ...]]] = []
-        self._order = count()
+    def __init__(self, timeline: Timeline) -> None:
+        self._timeline = timeline
+        self._timer = Timer(timeline)
+        self._due: list[Any] = []
+        """A heap of time, order, call and arguments."""
+        self._order = 0
         self._open = True
 
     def after(self, delay: int, call: Callable[..., None], *arguments: Any) -> None:
-        entry = (self._env.now + delay, next(self._order), call, arguments)
+        self._order += 1
+        entry: Any = (self._timeline.now + delay, self._order, call, arguments)
         heappush(self._due, entry)
         if self._due[0] is entry:
             self._timer.move(delay)
@@ -89,19 +120,24 @@ class Schedule:
         self._due.clear()
 
     def process(self) -> ProcessGenerator:
-        due, env, timer = self._due, self._env, self._timer
+        due, timeline, timer = self._due, self._timeline, self._timer
         # A wait that was moved stays in SimPy's queue, so it is used again and not left to pile up.
-        queued: dict[int | None, Event] = {}
+        queued: dict[int, Event] = {}
         while True:
-            now = env.now
+            now = timeline.now
             while self._open and due and due[0][0] <= now:
                 time, _, call, arguments = heappop(due)
                 queued.pop(time, None)
                 call(*arguments)
             if not self._open:
                 return
-            first = due[0][0] if due else None
+            if not due:
+                yield timer.wait(None)
+                continue
+            first: int = due[0][0]
             if first not in queued:
-                queued[first] = timer.wait(None if first is None else first - now)
+                if timeline.skips(first - now):
+                    continue
+                queued[first] = timer.wait(first - now)
             timer.event = queued[first]
             yield timer.event

@@ -1,8 +1,9 @@
 """What a theory of value tells a mind, and hears from it."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, SupportsFloat
 
+from minder.core.clock import Clock
 from minder.core.events import Recorder
 from minder.core.learner import LearnerParameters
 from minder.core.ledger import Circulation, units
@@ -10,7 +11,6 @@ from minder.core.protocols import Outcome
 from minder.core.repertoire import Repertoire
 from minder.core.streams import Draw
 from minder.core.substate import Substate
-from minder.core.timer import Clock
 from minder.spec.fields import Spec
 from minder.spec.plugins import Kind
 
@@ -70,11 +70,11 @@ class Valuation:
         """From 0 up to, but never reaching, 1. Selection reads nothing else."""
         return 0.7
 
-    def match(self, substate: Substate, cause: int) -> bool:
-        """Claim pre-attentive matching against a cue."""
+    def match(self, substate: Substate, cause: int) -> object:
+        """Claim pre-attentive matching against a cue. Gives whether the claim succeeds."""
         return True
 
-    def produce(self, substate: Substate, cause: int) -> float | None:
+    def produce(self, substate: Substate, cause: int) -> SupportsFloat | None:
         """Claim the making of a motivator. Gives its insistence, or None if the claim fails."""
         return substate.insistence
 

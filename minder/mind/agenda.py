@@ -1,26 +1,28 @@
 """What management holds."""
 
-from typing import Protocol
+from mypy_extensions import trait
 
 from minder.core.events import NO_EVENT
 from minder.mind.motivator import Motivator
 
 
-class Workload(Protocol):
+@trait
+class Workload:
     """All that meta-management sees of management: names and numbers, and no motivator."""
 
-    @property
-    def latest(self) -> int:
-        """The last surfacing."""
+    latest: int
+    """The last surfacing."""
 
     def topics(self) -> list[str]:
         """One for each motivator that is held or postponed."""
+        raise NotImplementedError
 
     def merits(self) -> list[float]:
         """The unbiased importance of each commitment."""
+        raise NotImplementedError
 
 
-class Agenda:
+class Agenda(Workload):
     def __init__(self) -> None:
         self.undecided: list[Motivator] = []
         self.adopted: list[Motivator] = []

@@ -1,6 +1,6 @@
 """Attachment structures: what has grown in the graph around each figure."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from minder.core.conditions import FIGURE, Condition
 from minder.core.protocols import Cue
@@ -13,7 +13,7 @@ from minder.spec.units import DAY, MINUTE
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
-_GONE = (Condition(GONE, FIGURE, True),)
+_GONE: Final = (Condition(GONE, FIGURE, True),)
 
 
 class Structure:
@@ -37,7 +37,7 @@ class Attachments:
     def __init__(self, mind: "Mind", parameters: AttachmentParameters) -> None:
         self._mind = mind
         self._parameters = parameters
-        self._record = mind.recorder("reactive").event
+        self._recorder = mind.recorder("reactive")
         self.structures: dict[str | None, Structure] = {}
 
     def retune(self, parameters: AttachmentParameters) -> None:
@@ -51,7 +51,7 @@ class Attachments:
     def found(self, figure: str, cause: int) -> Structure:
         belief = Substate(f"attachment.belief:{figure}", "belief", figure, innate=True)
         self._mind.selection.add(belief, None, cause)
-        structure = self.structures[figure] = Structure(figure, belief, self._mind.env.now)
+        structure = self.structures[figure] = Structure(figure, belief, self._mind.timeline.now)
         return structure
 
     def grow(
@@ -121,7 +121,7 @@ class Attachments:
         structure = self.structures.get(figure)
         if structure is None:
             return ()
-        now = self._mind.env.now
+        now = self._mind.timeline.now
         gap, structure.last_contact = now - structure.last_contact, now
         expected = gap if structure.gap is None else structure.gap
         structure.gap = expected + self._parameters.learning_rate * (gap - expected)
@@ -140,7 +140,7 @@ class Attachments:
             return
         if self._mind.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
-            structure.prediction = self._record(
+            structure.prediction = self._recorder.event(
                 "predict", model.name, model.about, cause, wait,
                 detail="outdated" if model.assumes else None,
             )  # fmt: skip
@@ -148,7 +148,7 @@ class Attachments:
 
     def _check(self, structure: Structure, model: Substate, prediction: int) -> None:
         if structure.prediction == prediction:
-            surprise = self._record("surprise", model.name, model.about, prediction)
+            surprise = self._recorder.event("surprise", model.name, model.about, prediction)
             self._mind.revision.confront([model], surprise)
             self._mind.raise_cue(Cue(OVERDUE, structure.figure), (model,), surprise)
             self._predict(structure, surprise)

@@ -19,7 +19,7 @@ class Beliefs:
 
     def last_change(self, conditions: tuple[Condition, ...], figure: str | None) -> int:
         """The latest event to bear on any of the conditions."""
-        keys = ((fact, figure if about == FIGURE else about) for fact, about, _ in conditions)
+        keys = [(fact, figure if about == FIGURE else about) for fact, about, _ in conditions]
         return max(self._changes.get(key, NO_EVENT) for key in keys)
 
     def hold(

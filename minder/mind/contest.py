@@ -36,7 +36,7 @@ class Contest:
         lineage, last = first.lineage, self._chosen
         if last is not None and last.motivator is not None:
             return None
-        if not lineage.ready(self._mind.env.now, self._mind.beliefs, first.assumes):
+        if not lineage.ready(self._mind.timeline.now, self._mind.beliefs, first.assumes):
             return None
         rivals = list(lineage.members.values())
         for rival in rivals:

@@ -3,12 +3,13 @@
 from collections import deque
 from collections.abc import Callable
 from math import nan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final, Literal
 
 from simpy.events import ProcessGenerator
 
 from minder.core.protocols import Outcome
 from minder.core.timer import Timer
+from minder.mind.control import Control
 from minder.mind.motivator import Motivator
 from minder.mind.parameters import DeliberativeParameters, MindParameters
 from minder.spec.units import DAY
@@ -16,25 +17,26 @@ from minder.spec.units import DAY
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
+Task = Literal["halt", "decide", "revise", "schedule", "expand", "act"]
+
 # Deciding keeps a millisecond, so that time always advances.
-_UNLIMITED = {"capacity": 1_000_000, "decide": 1, "preemption": False}
+_UNLIMITED: Final = {"capacity": 1_000_000, "decide": 1, "preemption": False}
 
 
-class Management:
+class Management(Control):
     def __init__(self, mind: "Mind", parameters: MindParameters) -> None:
         self._mind = mind
-        self._env = mind.env
+        self._timeline = mind.timeline
         self._agenda = mind.agenda
         self._undecided = mind.agenda.undecided
         self._adopted = mind.agenda.adopted
         self._postponed = mind.agenda.postponed
         self._take(parameters.deliberative)
         self._recorder = mind.recorder("deliberative")
-        self._record = self._recorder.event
-        self._timer = Timer(mind.env)
+        self._timer = Timer(mind.timeline)
 
-        self._finish: Callable[[], None] | None = None
-        """What happens when the step under way is over. None when idle."""
+        self._task: Task | None = None
+        """The step under way. None when idle."""
         self._current: Motivator | None = None
         self._began = 0
         self._restarting = False
@@ -43,7 +45,7 @@ class Management:
         """The commitment to work on. None if that has to be scheduled anew."""
         self._revisions: deque[Callable[[], None]] = deque()
         if parameters.deliberative.enabled:
-            mind.env.process(self._manage())
+            mind.timeline.clock.process(self._manage())
 
     def _take(self, parameters: DeliberativeParameters) -> None:
         if parameters.unlimited:
@@ -65,32 +67,43 @@ class Management:
             self.resume()
 
     def _manage(self) -> ProcessGenerator:
-        wait = self._timer.wait
         while True:
-            yield wait(self._begin())
-            finish, motivator = self._finish, self._current
-            self._finish = None
-            if motivator is not None:
-                motivator.attended += self._env.now - self._began
-            assert finish is not None
-            finish()
+            delay = self._begin()
+            if delay is None or not self._timeline.skips(delay):
+                yield self._timer.wait(delay)
+            self._finish()
+
+    def _finish(self) -> None:
+        task, self._task = self._task, None
+        if self._current is not None:
+            self._current.attended += self._timeline.now - self._began
+        if task == "decide":
+            self._decide()
+        elif task == "expand":
+            self._expand()
+        elif task == "act":
+            self._act()
+        elif task == "schedule":
+            self._schedule()
+        elif task == "revise":
+            self._revisions.popleft()()
 
     def _begin(self) -> int | None:
         """Take up the next step, and say how long it lasts."""
         mind = self._mind
-        now = self._env.now
+        now = self._timeline.now
         self._began, self._current = now, None
         while not mind.asleep:
             if not mind.filter.open and len(self._undecided) + len(self._adopted) < self._capacity:
                 mind.filter.open = True
                 mind.filter.sift(now)
             if self._halted_until > now:
-                self._finish = _carry_on
+                self._task = "halt"
                 return self._halted_until - now
             if self._undecided:
                 return self._begin_deciding()
             if self._revisions:
-                self._finish = self._revise
+                self._task = "revise"
                 return 0 if self._unlimited else mind.revision.takes
             if self._postponed and len(self._adopted) < self._commitments:
                 self._recall(now)
@@ -100,29 +113,28 @@ class Management:
             motivator = self._chosen
             if motivator is None:
                 if len(self._adopted) > 1:
-                    self._finish = self._schedule
+                    self._task = "schedule"
                     return self._parameters.schedule
                 motivator = self._chosen = self._adopted[0]
             if not motivator.expanded:
-                self._current, self._finish = motivator, self._expand
+                self._current, self._task = motivator, "expand"
                 return self._expand_time
             if mind.execution.next_step(motivator, self._recorder) is not None:
                 time = mind.execution.begin(motivator)
-                self._current, self._finish = motivator, self._act
+                self._current, self._task = motivator, "act"
                 return time
         return None
 
     # Coming and going
 
     def admit(self, motivator: Motivator, insistence: float, now: int) -> None:
-        """A motivator has passed the filter."""
         mind, agenda = self._mind, self._agenda
         held = len(self._undecided) + len(self._adopted)
         manner = "returns" if motivator.returning else "interrupts" if held else None
         motivator.state = "surfaced"
         motivator.pressure += insistence - max(motivator.surfaced_at, motivator.insistence)
         motivator.surfaced_at = insistence
-        motivator.latest = agenda.latest = surfacing = self._record(
+        motivator.latest = agenda.latest = surfacing = self._recorder.event(
             "surface", motivator.name, motivator.about, motivator.latest, insistence, motivator.id,
             manner,
         )  # fmt: skip
@@ -132,20 +144,20 @@ class Management:
         if motivator.returning:
             motivator.returning = False
             mind.meta.note_return(motivator.about or motivator.name, motivator.about, surfacing)
-        if self._finish is None:
+        if self._task is None:
             self._restart()
         elif self._yields_to(motivator):
             self.halt(self._parameters.switch, surfacing)
 
     def _yields_to(self, newcomer: Motivator) -> bool:
         parameters, modes = self._parameters, self._mind.modes
-        if not parameters.preemption or self._finish is _carry_on:
+        if not parameters.preemption or self._task == "halt":
             return False
         if newcomer.surfaced_at < parameters.interrupt or (modes and modes.mode == "happiness"):
             return False
         if parameters.order == "insistence" and self._current is not None:
             return newcomer.surfaced_at > self._current.surfaced_at
-        if self._finish == self._decide and self._current is not None:
+        if self._task == "decide" and self._current is not None:
             return self._claim(newcomer) > self._claim(self._current)
         return True
 
@@ -173,7 +185,7 @@ class Management:
         former, motivator.merit = motivator.merit, merit
         if motivator.state == "adopted" and merit != former:
             motivator.importance = merit + self._mind.attachments.bias(motivator)
-            motivator.latest = self._record(
+            motivator.latest = self._recorder.event(
                 "adopt", motivator.name, motivator.about, cause, motivator.importance, motivator.id
             )
             self._mind.meta.note_commitment(max(former, merit), motivator.latest)
@@ -187,14 +199,13 @@ class Management:
     # Interruption
 
     def halt(self, time: int, cause: int) -> None:
-        """Break off what is under way, and do nothing for a while."""
-        self._halted_until = max(self._halted_until, self._env.now + time)
-        if self._finish is not None and self._finish is not _carry_on:
-            held, step = self._current, self._finish.__name__.lstrip("_")
+        self._halted_until = max(self._halted_until, self._timeline.now + time)
+        if self._task is not None and self._task != "halt":
+            held, step = self._current, self._task
             if held is None:
-                self._record("preempt", None, None, cause, detail=step)
+                self._recorder.event("preempt", None, None, cause, detail=step)
             else:
-                self._record("preempt", held.name, held.about, cause, nan, held.id, step)
+                self._recorder.event("preempt", held.name, held.about, cause, nan, held.id, step)
             self._break_off()
             if held is not None and held.step is not None and step == "act":
                 # However often it is broken off, it is never worse than starting afresh.
@@ -203,30 +214,29 @@ class Management:
         self.resume()
 
     def reconsider(self) -> None:
-        """Beliefs have changed, or sleep has come: read the plan again."""
-        if self._finish == self._act or self._mind.asleep:
+        if self._task == "act" or self._mind.asleep:
             self._break_off()
         self.resume()
 
     def resume(self) -> None:
-        if self._finish is None:
+        if self._task is None:
             self._restart()
         elif not self._mind.filter.open and not self._mind.asleep:
             self._mind.filter.open = len(self._undecided) + len(self._adopted) < self._capacity
-            self._mind.filter.sift(self._env.now)
+            self._mind.filter.sift(self._timeline.now)
 
     def _break_off(self) -> None:
         motivator = self._current
-        if motivator is not None and self._finish is not None:
-            spent = self._env.now - self._began
+        if motivator is not None and self._task is not None:
+            spent = self._timeline.now - self._began
             motivator.attended += spent
-            if self._finish == self._act:
+            if self._task == "act":
                 self._mind.execution.stop(motivator, spent)
-        self._current = self._finish = None
+        self._current = self._task = None
 
     def _restart(self) -> None:
         # While the process itself is running, it will come to the next step unasked.
-        if self._timer.event.callbacks and not self._restarting:
+        if self._timer.waiting and not self._restarting:
             self._restarting = True
             self._timer.move(self._begin())
             self._restarting = False
@@ -237,7 +247,7 @@ class Management:
         return motivator.insistence + self._mind.attachments.precedence(motivator)
 
     def _priority(self, motivator: Motivator) -> float:
-        order, modes, now = self._parameters.order, self._mind.modes, self._env.now
+        order, modes, now = self._parameters.order, self._mind.modes, self._timeline.now
         if order == "insistence" or (modes and modes.mode == "fear"):
             return motivator.surfaced_at
         if order == "importance":
@@ -248,7 +258,7 @@ class Management:
     def _begin_deciding(self) -> int:
         undecided = self._undecided
         motivator = undecided[0] if len(undecided) == 1 else max(undecided, key=self._claim)
-        self._current, self._finish = motivator, self._decide
+        self._current, self._task = motivator, "decide"
         if motivator.about is None or self._unlimited:
             return self._decide_time
         return self._decide_time + self._mind.attachments.dwell(motivator)
@@ -278,7 +288,7 @@ class Management:
         self._undecided.remove(motivator)
         self._adopted.append(motivator)
         motivator.state = "adopted"
-        motivator.latest = self._record(
+        motivator.latest = self._recorder.event(
             "adopt", motivator.name, motivator.about, motivator.latest, importance, motivator.id,
             "outdated" if motivator.assumes else None,
         )  # fmt: skip
@@ -288,7 +298,7 @@ class Management:
             mind.execution.follow(motivator, self._recorder)
 
     def _reject(self, motivator: Motivator, importance: float, objection: str, cause: int) -> None:
-        rejection = self._record(
+        rejection = self._recorder.event(
             "reject", motivator.name, motivator.about, cause, importance, motivator.id, objection
         )
         self.release(motivator, rejection)
@@ -312,14 +322,14 @@ class Management:
         return "impossible" if plan.step(beliefs, about, assumes) is None else None
 
     def _postpone(self, motivator: Motivator, cause: int) -> None:
-        motivator.latest = self._record(
+        motivator.latest = self._recorder.event(
             "postpone", motivator.name, motivator.about, cause, motivator.importance or 0.0,
             motivator.id,
         )  # fmt: skip
         self.release(motivator, motivator.latest)
         motivator.state = "postponed"
         self._postponed[motivator.id] = motivator
-        self._mind.reactive.time_out(motivator, self._env.now)
+        self._mind.reactive.time_out(motivator, self._timeline.now)
 
     def _recall(self, now: int) -> None:
         """There is room for another commitment, so a postponed motivator may try the filter."""
@@ -327,12 +337,9 @@ class Management:
         del self._postponed[motivator.id]
         self._mind.filter.offer(motivator, now)
 
-    def _revise(self) -> None:
-        self._revisions.popleft()()
-
     def _schedule(self) -> None:
         chosen = self._chosen = max(self._adopted, key=self._priority)
-        chosen.latest = self._record(
+        chosen.latest = self._recorder.event(
             "schedule", chosen.name, chosen.about, chosen.latest, self._priority(chosen), chosen.id
         )
 
@@ -340,7 +347,7 @@ class Management:
         motivator = self._current
         assert motivator is not None
         motivator.expanded = True
-        motivator.latest = self._record(
+        motivator.latest = self._recorder.event(
             "expand", motivator.name, motivator.about, motivator.latest, nan, motivator.id,
             motivator.plan.name,
         )  # fmt: skip
@@ -349,7 +356,3 @@ class Management:
         assert self._current is not None
         self._chosen = None
         self._mind.execution.complete_step(self._current, self._recorder)
-
-
-def _carry_on() -> None:
-    pass

@@ -1,10 +1,10 @@
 """Follows a motivator's plan, whether management or a habit is in charge of it."""
 
 from math import ceil, nan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from minder.core.events import Kind, Recorder
-from minder.core.protocols import Cue, Effectors, Outcome
+from minder.core.protocols import Cue, Effectors, Outcome, plain
 from minder.core.repertoire import SELF
 from minder.core.substate import Substate
 from minder.mind.motivator import Motivator
@@ -14,10 +14,10 @@ from minder.spec.units import HOUR
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
-LONGEST_CHAIN = 8
-LAPSED = Outcome(False, "lapsed")
-_FAILED = Outcome(False, "failed")
-_REACHED = Outcome(True)
+LONGEST_CHAIN: Final = 8
+LAPSED: Final = Outcome(False, "lapsed")
+_FAILED: Final = Outcome(False, "failed")
+_REACHED: Final = Outcome(True)
 
 
 class Execution:
@@ -33,7 +33,7 @@ class Execution:
             motivator.latest = max(motivator.latest, self._beliefs.last_change(plan.done, about))
             self._end(motivator, "satisfy", _REACHED, recorder)
             return None
-        if motivator.deadline is not None and self._mind.env.now > motivator.deadline:
+        if motivator.deadline is not None and self._mind.timeline.now > motivator.deadline:
             self._end(motivator, "lapse", LAPSED, recorder)
             return None
         step = plan.step(self._beliefs, about, assumes)
@@ -51,10 +51,10 @@ class Execution:
     def begin(self, motivator: Motivator) -> int:
         """Start or resume its action, and say how long there is to go."""
         assert motivator.step is not None
-        time = self._world.begin(motivator.step.action, motivator.about, motivator.latest)
-        if time is not None:
+        left = self._world.begin(motivator.step.action, motivator.about, motivator.latest)
+        if left is not None:
             # An action takes at least a tick, so that time always advances.
-            time = max(1, ceil(time))
+            time = max(1, ceil(float(left)))
             motivator.length += time - motivator.remaining
             motivator.remaining = time
         return motivator.remaining
@@ -102,7 +102,7 @@ class Execution:
         recorder: Recorder,
     ) -> tuple[int, Outcome]:
         act = recorder.event("act", actor.name, about, cause, length, motivator, step.action)
-        outcome = self._world.act(step.action, about, act)
+        outcome = plain(self._world.act(step.action, about, act))
         if step.raises is not None and outcome.succeeded:
             # A norm stands outside the economy, so it can be nobody's supplier.
             chain = () if actor.role == "norm" else (actor, *suppliers)[:LONGEST_CHAIN]
@@ -112,7 +112,7 @@ class Execution:
 
     def _end(self, motivator: Motivator, kind: Kind, outcome: Outcome, recorder: Recorder) -> None:
         mind = self._mind
-        hours = (mind.env.now - motivator.born) / HOUR if kind == "satisfy" else nan
+        hours = (mind.timeline.now - motivator.born) / HOUR if kind == "satisfy" else nan
         ending = recorder.event(
             kind, motivator.name, motivator.about, motivator.latest, hours, motivator.id,
             motivator.producer.lineage.origin,

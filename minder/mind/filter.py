@@ -1,36 +1,31 @@
 """The attention filter: one threshold, under which motivators wait and gain urgency."""
 
-from collections.abc import Callable
 from heapq import heapify, heappop, heappush
-from itertools import count
 from math import ceil, inf
+from typing import Final
 
 from minder.core.events import NO_EVENT
 from minder.core.timer import Schedule
+from minder.mind.control import Control
 from minder.mind.motivator import Motivator
 from minder.mind.parameters import FilterParameters
 from minder.spec.units import HOUR, LONGEST
 
-_NEVER = 3 * LONGEST
+_NEVER: Final = 3 * LONGEST
 
 
 class AttentionFilter:
-    def __init__(
-        self,
-        parameters: FilterParameters,
-        schedule: Schedule,
-        surface: Callable[[Motivator, float, int], None],
-    ) -> None:
+    def __init__(self, parameters: FilterParameters, schedule: Schedule, control: Control) -> None:
         self.threshold = parameters.threshold
         self.open = True
         """False while the mind is asleep or management is full."""
         self._enabled = parameters.enabled
         self._grows = parameters.urgency
         self._schedule = schedule
-        self._surface = surface
+        self._control = control
         # Motivators of equal urgency never overtake each other, so each slope keeps one heap.
         self._waiting: dict[float, list[tuple[float, int, Motivator]]] = {}
-        self._tickets = count()
+        self._tickets = 0
         self._count = 0
         self._abandoned = 0
         self._next_look = _NEVER
@@ -49,9 +44,9 @@ class AttentionFilter:
         if self.open and not self._count:
             insistence = self.insistence(motivator, now)
             if insistence >= self.threshold:
-                self._surface(motivator, insistence, now)
+                self._control.admit(motivator, insistence, now)
                 return
-        motivator.ticket = next(self._tickets)
+        motivator.ticket = self._tickets = self._tickets + 1
         self._count += 1
         self._push(motivator)
         self.sift(now)
@@ -84,7 +79,7 @@ class AttentionFilter:
                 self._await_crossing(heads, now)
                 return
             self.remove(best)
-            self._surface(best, insistence, now)
+            self._control.admit(best, insistence, now)
 
     def _heads(self) -> list[Motivator]:
         heads = []

@@ -2,19 +2,20 @@
 
 from collections.abc import Callable, Mapping
 from math import exp, inf
+from typing import Final
 
 from simpy.events import ProcessGenerator
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
-from minder.core.timer import Clock, Timer
+from minder.core.timer import Timeline, Timer
 from minder.mind.agenda import Workload
 from minder.mind.parameters import MindParameters
 from minder.mind.perturbance import Perturbances
 from minder.mind.valency import Valency
 
 # Load counts in steps, so that the threshold does not tremble at every review.
-_LOAD_STEPS = 5
+_LOAD_STEPS: Final = 5
 
 
 class MetaManagement:
@@ -22,7 +23,7 @@ class MetaManagement:
 
     def __init__(
         self,
-        env: Clock,
+        timeline: Timeline,
         parameters: MindParameters,
         norms: Mapping[str, Norm],
         agenda: Workload,
@@ -31,13 +32,13 @@ class MetaManagement:
         set_threshold: Callable[[float], None],
         prompt: Callable[[str, int], None],
     ) -> None:
-        self._env = env
+        self._timeline = timeline
         self._agenda = agenda
         self.valency = valency
         self._perturbances = Perturbances(valency, recorder, prompt)
-        self._record = recorder.event
+        self._recorder = recorder
         self._set_threshold = set_threshold
-        self._timer = Timer(env)
+        self._timer = Timer(timeline)
 
         self.resting = False
         self._asleep = False
@@ -47,11 +48,13 @@ class MetaManagement:
         self._commitment = NO_EVENT
         self._raises = {"load": 0.0, "task": 0.0, "suppression": 0.0}
         self._take(parameters, norms)
-        self._record("threshold", None, None, NO_EVENT, self._filter.threshold, detail="base")
-        env.process(self._watch())
+        self._recorder.event(
+            "threshold", None, None, NO_EVENT, self._filter.threshold, detail="base"
+        )
+        timeline.clock.process(self._watch())
 
     def _take(self, parameters: MindParameters, norms: Mapping[str, Norm]) -> None:
-        meta, deliberative, now = parameters.meta, parameters.deliberative, self._env.now
+        meta, deliberative, now = parameters.meta, parameters.deliberative, self._timeline.now
         self._parameters = meta
         self._filter = parameters.filter
         self._capacity = inf if deliberative.unlimited else deliberative.capacity
@@ -70,7 +73,7 @@ class MetaManagement:
         if former.enabled and not self._parameters.enabled:
             # One last review lets go of all that it holds.
             self._load = self._topics_held = 0.0
-            self._review(self._env.now)
+            self._review(self._timeline.now)
         elif self._parameters.enabled and not former.enabled:
             self.stir()
         elif self._perturbances.suppression is not None and not self._parameters.suppression:
@@ -99,7 +102,7 @@ class MetaManagement:
         """A motivator has surfaced again after rejection."""
         if self.resting:
             self.stir()
-        now = self._env.now
+        now = self._timeline.now
         if self._parameters.enabled and self._perturbances.count_return(
             name, about, surfacing, now
         ):
@@ -108,7 +111,7 @@ class MetaManagement:
     def instruct(self, about: str, time: int, cause: int) -> None:
         """Suppress on request, as in an experiment."""
         if self._parameters.enabled and self._parameters.suppression:
-            self._perturbances.suppress(about, about, self._env.now + time, cause)
+            self._perturbances.suppress(about, about, self._timeline.now + time, cause)
             self.resting = False
             self._timer.move(0)
 
@@ -124,12 +127,13 @@ class MetaManagement:
         delay: int | None = self._parameters.review
         seen = NO_EVENT
         while True:
-            yield self._timer.wait(delay)
+            if delay is None or not self._timeline.skips(delay):
+                yield self._timer.wait(delay)
             if not self._parameters.enabled:
                 delay, self.resting = None, False
                 continue
             period = self._parameters.review
-            self._review(self._env.now)
+            self._review(self._timeline.now)
             active = agenda.latest != seen or agenda.merits() or perturbances.topics
             unsettled = self._overload is not None or any(self._raises.values())
             fading = self.valency is not None and self.valency.fading
@@ -137,7 +141,7 @@ class MetaManagement:
             self.resting = not (active or unsettled or fading or self._asleep)
             delay = None if self.resting or self._asleep else period
             if perturbances.suppression is not None:
-                delay = min(period, perturbances.suppressed_until - self._env.now)
+                delay = min(period, perturbances.suppressed_until - self._timeline.now)
 
     def _review(self, now: int) -> None:
         perturbances = self._perturbances
@@ -148,7 +152,7 @@ class MetaManagement:
         self._gauge_load(topics)
         self._judge_overload(len(set(topics)))
         if perturbances.suppression is not None and now >= perturbances.suppressed_until:
-            release = self._record("release", None, None, perturbances.suppression)
+            release = self._recorder.event("release", None, None, perturbances.suppression)
             perturbances.suppression = None
             perturbances.suppressed.clear()
             self._raise("suppression", 0.0, release)
@@ -170,13 +174,13 @@ class MetaManagement:
     def _move_threshold(self, reason: str, cause: int) -> None:
         raises = self._raises
         level = self._filter.threshold + raises["load"] + raises["task"] + raises["suppression"]
-        self._record("threshold", None, None, cause, level, detail=reason)
+        self._recorder.event("threshold", None, None, cause, level, detail=reason)
         self._set_threshold(level)
 
     def _gauge_load(self, topics: list[str]) -> None:
         """`topics` has an entry for each motivator that has wanted management since last time."""
-        weight = 1 - exp((self._reviewed - self._env.now) / self._parameters.load_memory)
-        self._reviewed = self._env.now
+        weight = 1 - exp((self._reviewed - self._timeline.now) / self._parameters.load_memory)
+        self._reviewed = self._timeline.now
         self._load += weight * (len(topics) / self._capacity - self._load)
         self._topics_held += weight * (len(set(topics)) / self._capacity - self._topics_held)
 
@@ -184,8 +188,10 @@ class MetaManagement:
         """Many motivators on one topic are no overload, though they may be a perturbance."""
         level = self._parameters.overload
         if self._overload is None and self._topics_held >= level:
-            self._overload = self._record("overload", None, None, self._agenda.latest, topics)
+            self._overload = self._recorder.event(
+                "overload", None, None, self._agenda.latest, topics
+            )
             self._perturbances.answer("overload", None, self._overload)
         elif self._overload is not None and self._topics_held < level / 2:
-            self._record("calm", None, None, self._overload, detail="overload")
+            self._recorder.event("calm", None, None, self._overload, detail="overload")
             self._overload = None

@@ -2,18 +2,18 @@
 
 from collections.abc import Callable
 
-from minder.core.conditions import Condition
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.learner import Learner
-from minder.core.protocols import Cue, Effectors, Outcome
+from minder.core.protocols import Cue, Effectors, Outcome, Senses, plain
 from minder.core.repertoire import CONTACT, DEFEATS, SELF, Repertoire
 from minder.core.streams import stream
 from minder.core.substate import Substate, SubstateGraph
-from minder.core.timer import Clock, Schedule
+from minder.core.timer import Schedule, Timeline
 from minder.core.valuation import Endowment, Valuation
 from minder.mind.agenda import Agenda
 from minder.mind.attachment import Attachments
 from minder.mind.beliefs import Beliefs
+from minder.mind.control import Control
 from minder.mind.deliberative import Management
 from minder.mind.execution import Execution
 from minder.mind.filter import AttentionFilter
@@ -32,11 +32,11 @@ Learners = Callable[[str, int, int], Learner | None]
 """Makes the learner of a contest, from its name and its numbers of stages and of rivals."""
 
 
-class Mind:
+class Mind(Senses):
     def __init__(
         self,
         name: str,
-        env: Clock,
+        timeline: Timeline,
         parameters: MindParameters,
         repertoire: Repertoire,
         valuation: Valuation,
@@ -47,14 +47,14 @@ class Mind:
         seed: int,
     ) -> None:
         parameters = parameters.in_effect()
-        self.env = env
+        self.timeline = timeline
         self.valuation = valuation
         self.recorder = recorder
         self.asleep = False
         self.beliefs = Beliefs()
         self.agenda = Agenda()
         self.lineages: list[Lineage] = []
-        self.schedule = Schedule(env)
+        self.schedule = Schedule(timeline)
         self.graph = SubstateGraph(recorder("selection"))
         self.plans = {
             name: TeleoReactivePlan(name, plan, repertoire.actions)
@@ -64,11 +64,10 @@ class Mind:
         self.reactive = ReactiveLayer(self, parameters.reactive, stream(seed, name, "reactive"))
         self.modes = Modes(self, parameters.modes) if parameters.modes.enabled else None
         self.management = Management(self, parameters)
-        self.control = (
+        self.control: Control = (
             self.management if parameters.deliberative.enabled else Reflexes(self, parameters)
         )
-        """Whichever has charge of the body."""
-        self.filter = AttentionFilter(parameters.filter, self.schedule, self.control.admit)
+        self.filter = AttentionFilter(parameters.filter, self.schedule, self.control)
         self.attachments = Attachments(self, parameters.attachment)
         self.revision = Revision(self, parameters.revision, stream(seed, name, "revision"))
         self.selection = Selection(
@@ -82,7 +81,7 @@ class Mind:
             None if circulation is None else Valency(circulation, recorder("meta"), world.express)
         )
         self.meta = MetaManagement(
-            env, parameters, repertoire.norms, self.agenda, valency, recorder("meta"),
+            timeline, parameters, repertoire.norms, self.agenda, valency, recorder("meta"),
             self._set_threshold, self._prompt,
         )  # fmt: skip
 
@@ -107,7 +106,7 @@ class Mind:
         self.revision.retune(parameters.revision)
         self.control.retune(parameters)
         self.meta.retune(parameters, repertoire.norms)
-        self.filter.retune(parameters.filter, self.env.now)
+        self.filter.retune(parameters.filter, self.timeline.now)
 
     def _install(self, repertoire: Repertoire) -> None:
         self.selection.install_reinforcers(NO_EVENT)
@@ -119,7 +118,7 @@ class Mind:
             self.reactive.arm(alarm, declared.on)
         # Norms stand outside the economy, or meta-management could move CUE through them.
         unpaid = Valuation(
-            None, Endowment(repertoire, self.env, self.recorder("meta"), float, None)
+            None, Endowment(repertoire, self.timeline.clock, self.recorder("meta"), float, None)
         )
         for name, norm in repertoire.norms.items():
             plan = self.plans[norm.plan[0]]
@@ -137,7 +136,7 @@ class Mind:
 
     def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
         if cue.associable:
-            self.selection.recent.append((self.env.now, cue))
+            self.selection.recent.append((self.timeline.now, cue))
         foreseers = self.attachments.contact(cue.about, cause) if cue.name == CONTACT else ()
         self.reactive.react(cue, cause, importance, foreseers)
 
@@ -149,12 +148,12 @@ class Mind:
             self.beliefs.reverse(fact, about, change)
             if news and (structure := self.attachments.structures.get(about)):
                 self.revision.break_news(structure.belief, fact, holds, change)
-            self.reactive.belief_changed(Condition(fact, about, holds), change)
+            self.reactive.belief_changed(fact, about, holds, change)
             self.control.reconsider()
 
     def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
         """Nothing says which generactivator earned it, so all about the figure share it."""
-        lineages = self.attachments.structures[about].lineages
+        outcome, lineages = plain(outcome), self.attachments.structures[about].lineages
         sharers = [member for lineage in lineages for member in lineage.members.values()]
         for sharer in sharers:
             share = outcome._replace(magnitude=outcome.magnitude / len(sharers))
@@ -174,7 +173,7 @@ class Mind:
     def die(self, cause: int) -> None:
         self.schedule.close()
         if self.meta.valency is not None:
-            self.meta.valency.monitor(None, self.env.now)
+            self.meta.valency.monitor(None, self.timeline.now)
         self.sleep(True, cause)
 
     def instruct(self, about: str, time: int, cause: int) -> None:
@@ -218,7 +217,7 @@ class Mind:
         if producer.role == "norm":
             return
         if outcome.succeeded:
-            producer.lineage.sated_until = self.env.now + producer.lineage.satiates
+            producer.lineage.sated_until = self.timeline.now + producer.lineage.satiates
         self.credit(motivator, outcome, cause)
         if self.modes is not None and outcome.signal in DEFEATS:
             self.modes.give_up(motivator, cause)
@@ -228,7 +227,7 @@ class Mind:
 
     def _set_threshold(self, threshold: float) -> None:
         self.filter.threshold = threshold
-        self.filter.sift(self.env.now)
+        self.filter.sift(self.timeline.now)
 
     def _prompt(self, norm: str, cause: int) -> None:
         self.reactive.produce(self._norms[norm], cause)

@@ -27,11 +27,11 @@ class Modes:
 
     @property
     def mode(self) -> Mode | None:
-        return self._mode if self._mind.env.now < self._until else None
+        return self._mode if self._mind.timeline.now < self._until else None
 
     def signal(self, mode: Mode, source: Substate, cause: int) -> None:
         if source.role != "norm":
-            self._mode, self._until = mode, self._mind.env.now + self.parameters.lasts
+            self._mode, self._until = mode, self._mind.timeline.now + self.parameters.lasts
             self._mind.valuation.feel(mode, 1.0 if mode == "happiness" else -1.0, source, cause)
 
     def frustrate(self, motivator: Motivator) -> bool:

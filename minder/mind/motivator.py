@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Final, Literal
 
 from minder.core.conditions import FIGURE, Condition
 from minder.core.events import NO_EVENT
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 # "automatic" bypasses the filter and management, and "ended" is any way of being over.
 LifeStage = Literal["waiting", "surfaced", "adopted", "postponed", "automatic", "ended"]
-WISH = "wish-otherwise"
+WISH: Final = "wish-otherwise"
 
 
 @dataclass(slots=True, eq=False)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from math import exp, nan
+from typing import Final
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
@@ -10,9 +11,9 @@ from minder.mind.parameters import MetaParameters
 from minder.mind.valency import Valency
 from minder.spec.units import HOUR
 
-_SUPPRESSION = "@suppression"
+_SUPPRESSION: Final = "@suppression"
 # A perturbance ends well below the level at which it begins, so that it does not flicker.
-_CALM = 0.5
+_CALM: Final = 0.5
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Perturbances:
         self, valency: Valency | None, recorder: Recorder, prompt: Callable[[str, int], None]
     ) -> None:
         self._valency = valency
-        self._record = recorder.event
+        self._recorder = recorder
         self._prompt = prompt
         self.topics: dict[str, Topic] = {}
         self.suppression: int | None = None
@@ -73,7 +74,7 @@ class Perturbances:
             returns = self._returns(topic, now)
             if topic.onset is None and returns >= level:
                 valence = self._valency.tone if self._valency else None
-                topic.onset = self._record(
+                topic.onset = self._recorder.event(
                     "perturbance", topic.name, topic.about, topic.latest,
                     nan if valence is None else valence, detail=self._tone(),
                 )  # fmt: skip
@@ -82,14 +83,14 @@ class Perturbances:
                 del self.topics[topic.name]
                 if topic.onset is not None:
                     hours = (now - topic.began) / HOUR
-                    self._record(
+                    self._recorder.event(
                         "calm", topic.name, topic.about, topic.onset, hours, detail="perturbance"
                     )
             elif topic.onset is not None and topic.counted >= topic.verdict_at and not asleep:
                 self._try_next_strategy(topic, topic.onset, now)
 
     def suppress(self, name: str, about: str | None, until: int, cause: int) -> None:
-        self.suppression = self._record("suppress", name, about, cause)
+        self.suppression = self._recorder.event("suppress", name, about, cause)
         self.suppressed_until = max(self.suppressed_until, until)
         self.suppressed.add(name)
 
@@ -133,6 +134,6 @@ class Perturbances:
 
     def _call_on(self, name: str, about: str | None, cause: int) -> int:
         manner = "last-resort" if self._norms[name].last_resort else "norm"
-        attempt = self._record("strategy", name, about, cause, detail=manner)
+        attempt = self._recorder.event("strategy", name, about, cause, detail=manner)
         self._prompt(name, attempt)
         return attempt

@@ -1,9 +1,9 @@
 """The reactive layer: cheap, parallel, and never in need of attention."""
 
 from math import nan
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
-from minder.core.conditions import FIGURE, Condition
+from minder.core.conditions import FIGURE, spelt
 from minder.core.events import NO_EVENT, Kind
 from minder.core.protocols import Cue, Outcome
 from minder.core.streams import Draw, exponential
@@ -16,7 +16,7 @@ from minder.mind.plans import Step
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
-_WITHDRAWN = Outcome(False)
+_WITHDRAWN: Final = Outcome(False)
 
 
 class Alarm(Substate):
@@ -35,15 +35,14 @@ class ReactiveLayer:
         self._mind = mind
         self.retune(parameters)
         self._draw = draw
-        self._after = mind.schedule.after
+        self._schedule = mind.schedule
         self.recorder = mind.recorder("reactive")
-        self._record = self.recorder.event
         self._watchers: dict[str, dict[str | None, tuple[Generactivator, ...]]] = {}
         self._alarms: dict[str, list[Alarm]] = {}
         self._guarded: dict[str | None, dict[int, Motivator]] = {}
         """Those with conditions: under their figure if all concern it, and else under None."""
         self.motivators: dict[int, Motivator] = {}
-        mind.env.process(mind.schedule.process())
+        mind.timeline.clock.process(mind.schedule.process())
 
     def retune(self, parameters: ReactiveParameters) -> None:
         self._parameters = parameters
@@ -93,17 +92,18 @@ class ReactiveLayer:
             audiences[about] = tuple(w for w in audiences[None] if w.about in (about, None))
         return audiences[about]
 
-    def belief_changed(self, change: Condition, cause: int) -> None:
+    def belief_changed(self, fact: str, about: str | None, holds: bool, cause: int) -> None:
         beliefs = self._mind.beliefs
-        guarded = self._guarded.get(change.about, {}) | self._guarded.get(None, {})
-        for _, motivator in sorted(guarded.items()):
+        guarded = {**self._guarded.get(about, {}), **self._guarded.get(None, {})}
+        for id in sorted(guarded):
+            motivator = guarded[id]
             producer = motivator.producer
             if motivator.state in ("waiting", "surfaced", "postponed") and not beliefs.hold(
                 producer.lineage.when, producer.about, producer.assumes
             ):
                 self.drop(motivator, "withdraw", cause)
-        anyone = change._replace(about=FIGURE) if change.about else change
-        self.react(Cue(str(change), change.about, str(anyone)), cause)
+        family = spelt(fact, FIGURE if about else about, holds)
+        self.react(Cue(spelt(fact, about, holds), about, family), cause)
 
     def produce(
         self,
@@ -117,7 +117,7 @@ class ReactiveLayer:
     ) -> None:
         """Generate a motivator, or re-rate the one that the producer already has."""
         mind = self._mind
-        now, motivator = mind.env.now, producer.motivator
+        now, motivator = mind.timeline.now, producer.motivator
         if not producer.lineage.ready(now, mind.beliefs, producer.assumes):
             return
         if salience != 1 and importance is None:
@@ -127,11 +127,11 @@ class ReactiveLayer:
                 mind.management.reassess(motivator, importance, cause)
             if motivator.ticket == NO_EVENT:
                 return
-        insistence = producer.valuation.produce(producer, cause)
-        if insistence is None:
+        claim = producer.valuation.produce(producer, cause)
+        if claim is None:
             mind.selection.deselect(producer, cause)
             return
-        insistence = insistence * salience + (pressure + self._noise * (2 * self._draw() - 1))
+        insistence = float(claim) * salience + (pressure + self._noise * (2 * self._draw() - 1))
         if insistence < 0.0:
             insistence = 0.0
         if motivator is not None:
@@ -144,7 +144,7 @@ class ReactiveLayer:
             and mind.beliefs.hold(hopeless, producer.about, producer.assumes)
             and self._draw() < self._parameters.wishing
         )
-        id = self._record(
+        id = self.recorder.event(
             "generate", producer.name, producer.about, cause, insistence, NO_EVENT,
             WISH if wish else producer.attitude, producer.urgency,
         )  # fmt: skip
@@ -169,7 +169,7 @@ class ReactiveLayer:
         motivator.pressure = max(0.0, grown - guess)
         motivator.insistence = max(guess, grown)
         motivator.rated = now
-        motivator.latest = self._record(
+        motivator.latest = self.recorder.event(
             "rerate", motivator.name, motivator.about, cause, motivator.insistence, motivator.id,
             None, motivator.urgency,
         )  # fmt: skip
@@ -178,7 +178,7 @@ class ReactiveLayer:
 
     def time_out(self, motivator: Motivator, now: int) -> None:
         if motivator.deadline is not None:
-            self._after(max(0, motivator.deadline - now), self._expire, motivator)
+            self._schedule.after(max(0, motivator.deadline - now), self._expire, motivator)
 
     def _expire(self, motivator: Motivator) -> None:
         # One that management holds lapses there, when its turn comes.
@@ -187,7 +187,9 @@ class ReactiveLayer:
 
     def drop(self, motivator: Motivator, kind: Kind, cause: int) -> None:
         self._mind.filter.remove(motivator)
-        ending = self._record(kind, motivator.name, motivator.about, cause, nan, motivator.id)
+        ending = self.recorder.event(
+            kind, motivator.name, motivator.about, cause, nan, motivator.id
+        )
         if motivator.state == "surfaced":
             self._mind.management.take_away(motivator, ending)
         self._mind.conclude(motivator, LAPSED if kind == "lapse" else _WITHDRAWN, ending)
@@ -207,7 +209,7 @@ class ReactiveLayer:
             return
         if draw() < parameters.persistence * min(1.0, motivator.surfaced_at):
             delay = 1 + int(exponential(draw, parameters.recurrence))
-            self._after(delay, self.recur, motivator, rejected, cause)
+            self._schedule.after(delay, self.recur, motivator, rejected, cause)
 
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         producer = former.producer
@@ -218,7 +220,7 @@ class ReactiveLayer:
     def make_habit(self, motivator: Motivator) -> None:
         motivator.state = "automatic"
         motivator.assumes = motivator.producer.assumes
-        motivator.latest = self._record(
+        motivator.latest = self.recorder.event(
             "habit", motivator.name, motivator.about, motivator.id, nan, motivator.id,
             motivator.plan.name,
         )  # fmt: skip
@@ -227,11 +229,13 @@ class ReactiveLayer:
         if not alarm.ringing:
             alarm.ringing = True
             step = alarm.step
-            event = self._record("alarm", alarm.name, about, cause, nan, NO_EVENT, step.action)
+            event = self.recorder.event(
+                "alarm", alarm.name, about, cause, nan, NO_EVENT, step.action
+            )
             self._mind.control.halt(step.takes, event)
             if self._mind.modes is not None:
                 self._mind.modes.signal("fear", alarm, event)
-            self._after(step.takes, self._fall_silent, alarm, about, event)
+            self._schedule.after(step.takes, self._fall_silent, alarm, about, event)
 
     def _fall_silent(self, alarm: Alarm, about: str | None, cause: int) -> None:
         alarm.ringing = False

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from simpy.events import ProcessGenerator
 
 from minder.core.timer import Timer
+from minder.mind.control import Control
 from minder.mind.motivator import Motivator
 from minder.mind.parameters import MindParameters
 
@@ -13,34 +14,36 @@ if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
 
-class Reflexes:
+class Reflexes(Control):
     """Nothing is assessed, rejected or remembered. The threshold is what it takes to take over."""
 
     def __init__(self, mind: "Mind", parameters: MindParameters) -> None:
         self._mind = mind
-        self._env = mind.env
+        self._timeline = mind.timeline
         self._recorder = mind.recorder("reactive")
-        self._timer = Timer(mind.env)
+        self._timer = Timer(mind.timeline)
         self._driver: Motivator | None = None
         self._began: int | None = None
         """When the action under way began."""
         self._halted_until = 0
         self.retune(parameters)
-        mind.env.process(self._drive())
+        mind.timeline.clock.process(self._drive())
 
     def retune(self, parameters: MindParameters) -> None:
         self._base, self._lead = parameters.filter.threshold, parameters.reactive.lead
 
     def _drive(self) -> ProcessGenerator:
         while True:
-            yield self._timer.wait(self._begin())
+            delay = self._begin()
+            if delay is None or not self._timeline.skips(delay):
+                yield self._timer.wait(delay)
             if self._began is not None and self._driver is not None:
                 # What the action brings into view must not displace it as it ends.
                 self._began, self._mind.filter.open = None, False
                 self._mind.execution.complete_step(self._driver, self._recorder)
 
     def _begin(self) -> int | None:
-        mind, now = self._mind, self._env.now
+        mind, now = self._mind, self._timeline.now
         while not mind.asleep:
             if self._driver is not None and self._driver.state == "ended":
                 self._hand_over(None, self._base, self._driver.latest)
@@ -77,11 +80,11 @@ class Reflexes:
         self._recorder.event("threshold", None, None, cause, threshold, detail="control")
 
     def halt(self, time: int, cause: int) -> None:
-        self._halted_until = max(self._halted_until, self._env.now + time)
+        self._halted_until = max(self._halted_until, self._timeline.now + time)
         self.reconsider()
 
     def reconsider(self) -> None:
         if self._began is not None and self._driver is not None:
-            self._mind.execution.stop(self._driver, self._env.now - self._began)
+            self._mind.execution.stop(self._driver, self._timeline.now - self._began)
         self._began = None
         self._timer.move(0)

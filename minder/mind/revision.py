@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
@@ -15,7 +15,7 @@ from minder.mind.parameters import RevisionParameters
 if TYPE_CHECKING:
     from minder.mind.mind import Mind
 
-_ACCEPTED = Outcome(False, ACCEPTED)
+_ACCEPTED: Final = Outcome(False, ACCEPTED)
 
 
 class Revision:
@@ -24,8 +24,8 @@ class Revision:
         self._graph = mind.graph
         self._parameters = parameters
         self._draw = draw
-        self._record = mind.recorder("deliberative").event
-        self._defer = mind.recorder("meta").event
+        self._recorder = mind.recorder("deliberative")
+        self._meta_recorder = mind.recorder("meta")
 
     @property
     def takes(self) -> int:
@@ -62,7 +62,7 @@ class Revision:
             return
         reluctance = self._mind.meta.reluctance(targets[0].about)
         if reluctance and self._draw() < reluctance:
-            self._defer("defer", targets[0].name, targets[0].about, cause, reluctance)
+            self._meta_recorder.event("defer", targets[0].name, targets[0].about, cause, reluctance)
         else:
             self._mind.management.ask_revision(partial(self._attempt, targets, cause))
 
@@ -84,7 +84,9 @@ class Revision:
                 strength = self._mind.valuation.strength(substate)
                 needed = 1 + self._parameters.resistance * strength
                 progress = min(1.0, substate.doubt / needed)
-                attempt = self._record("revise", substate.name, substate.about, cause, progress)
+                attempt = self._recorder.event(
+                    "revise", substate.name, substate.about, cause, progress
+                )
                 if progress == 1:
                     self._accept(substate, attempt)
 

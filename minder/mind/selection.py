@@ -1,7 +1,7 @@
 """The selective cycle: substates are generated, evaluated, and kept or dropped."""
 
 from collections import deque
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from minder.core.conditions import FIGURE, parse_conditions
 from minder.core.events import NO_EVENT
@@ -18,7 +18,7 @@ from minder.mind.plans import TeleoReactivePlan
 if TYPE_CHECKING:
     from minder.mind.mind import Learners, Mind
 
-_REMEMBERED_CUES = 8
+_REMEMBERED_CUES: Final = 8
 
 
 class Selection:
@@ -182,7 +182,7 @@ class Selection:
         draw, parameters, lineage = self._draw, self._parameters, parent.lineage
         if draw() >= parameters.fertility:
             return
-        earliest = self._mind.env.now - parameters.recency
+        earliest = self._mind.timeline.now - parameters.recency
         free = [
             cue.name
             for time, cue in self.recent

@@ -23,7 +23,7 @@ class Valency:
         self._intensity = 0.0
         self._circulation = circulation
         self._memory: int | None = None
-        self._record = recorder.event
+        self._recorder = recorder
         self._read_at = 0
         self._net = self._turnover = 0
 
@@ -60,7 +60,7 @@ class Valency:
         return "positive" if self.tone > 0 else "negative"
 
     def _report(self) -> None:
-        reading = self._record(
+        reading = self._recorder.event(
             "valence", None, None, self._circulation.latest, self.tone or 0.0, rate=self._intensity
         )
         self._express(self.sign, reading)

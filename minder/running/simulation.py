@@ -7,10 +7,10 @@ from pathlib import Path
 import pyarrow as pa
 from simpy import Event, Timeout
 
+from minder.core.clock import Clock
 from minder.core.learner import Learner, Problem
 from minder.core.repertoire import Repertoire
 from minder.core.streams import stream
-from minder.core.timer import Clock
 from minder.core.valuation import Endowment
 from minder.mind.mind import Mind
 from minder.mind.snapshot import snapshot
@@ -44,7 +44,7 @@ class Simulation:
     ) -> None:
         self.scenario, self.architecture = scenario, architecture
         self.env = Clock()
-        self.log = EventLog(self.env)
+        self.log = EventLog(self.env.timeline)
         self.time = 0
         """Every event up to this time has happened, except midway through `advance`."""
         self.minds: dict[str, Mind] = {}
@@ -85,8 +85,8 @@ class Simulation:
             return self.learners[problem.name]
 
         self.minds[name] = Mind(
-            name, env, architecture, repertoire, valuation, architecture.value.discovery, learner,
-            world, recorder, seed,
+            name, env.timeline, architecture, repertoire, valuation, architecture.value.discovery,
+            learner, world, recorder, seed,
         )  # fmt: skip
 
     def _retune(self, stage: Stage, _: Event) -> None:
@@ -103,14 +103,14 @@ class Simulation:
         Whenever a batch is yielded, the live state is just what the events so far add up to.
         """
         pace = Pace(self.time, self.duration)
-        while not self.env.run_through(until, self.log.rows, BATCH_EVENTS):
+        while not self.env.timeline.run_through(until, BATCH_EVENTS - self.log.pending):
             self.time = self.env.now
-            batch = self.log.drain() if self.log.rows else None
+            batch = self.log.drain() if self.log.pending else None
             if batch is not None:
                 yield batch
             pace.check(self.time, BATCH_EVENTS, batch)
         self.time = until
-        if self.log.rows:
+        if self.log.pending:
             yield self.log.drain()
 
     def states(self) -> dict[str, State]:

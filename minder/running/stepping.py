@@ -7,10 +7,10 @@ from typing import Any
 
 import pyarrow as pa
 
+from minder.core.clock import Clock
 from minder.core.events import NO_EVENT
 from minder.core.learner import no_such_action
 from minder.core.streams import stream
-from minder.core.timer import Clock
 from minder.running.architecture import Architecture
 from minder.running.inheritance import make_learner
 from minder.spec.errors import InputError
@@ -42,7 +42,7 @@ class Stepping:
         self.scenario, self.architecture = scenario, architecture
         self.duration = scenario.duration
         self.time = 0
-        self._seed, self._clock = seed, Clock()
+        self._seed, self._clock = seed, Clock().timeline
         self.log = EventLog(self._clock)
         self._record = self.log.recorder(LEARNER, "world").event
         self._recorder = self.log.recorder(LEARNER, "learner")
@@ -72,10 +72,10 @@ class Stepping:
         self._until = until
         while self._clock.now <= until and next(self._life, False):
             self.time, self._stretch = min(self._clock.now, until), _STRETCH
-            if self.log.rows:
+            if self.log.pending:
                 yield self._drain()
         self.time = until
-        if self.log.rows:
+        if self.log.pending:
             yield self._drain()
 
     def states(self) -> dict[str, State]:
@@ -86,7 +86,7 @@ class Stepping:
     def _drain(self) -> pa.RecordBatch:
         batch = self.log.drain()
         # Observations and rules come and go by the million, and no batch needs another's names.
-        self.log.names.clear()
+        self.log.forget_names()
         return batch
 
     def _task(self, purpose: str) -> Task:
@@ -151,7 +151,7 @@ class Stepping:
 
     def _play(self, task: Task, mode: str, timed: bool) -> Iterator[bool]:
         """One episode. If `timed`, each step after its first moves the clock on."""
-        learner, record, clock, rows = self.learner, self._record, self._clock, self.log.rows
+        learner, record, clock, log = self.learner, self._record, self._clock, self.log
         env, encode, actions, verbose = task.env, task.code.encode, task.actions, self._verbose
         learner.timeless = task is not self._tasks["main"]
         exploring, learning = mode == EXPLORE, mode != TEST
@@ -198,7 +198,7 @@ class Stepping:
             if learning:
                 learner.learn(reward, observation, terminated, cut)
             self._stretch -= 1
-            if not self._stretch or len(rows) >= BATCH_EVENTS:
+            if not self._stretch or clock.events - log.drained >= BATCH_EVENTS:
                 yield True
             if terminated or cut:
                 break

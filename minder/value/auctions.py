@@ -1,9 +1,7 @@
 """The Hayek machine as a theory of value: a substate is worth what agents bid to act on it."""
 
 from itertools import count
-from typing import Any, cast
 
-from minder.core.events import Recorder, Relation
 from minder.core.learner import Problem
 from minder.core.ledger import UNIT
 from minder.core.protocols import Outcome
@@ -17,17 +15,6 @@ _FIXED = {"memory": 0, "reward_scale": 1.0}
 
 class AuctionParameters(TrialParameters):
     """The Hayek machine: a substate is as strong as the highest bid for it."""
-
-
-class Books:
-    """Marks each transfer with the figure of the substate that is being traded."""
-
-    def __init__(self, recorder: Recorder) -> None:
-        self._record = recorder.relation
-        self.about: str | None = None
-
-    def relation(self, kind: Relation, source: str, target: str, _: None, *rest: Any) -> int:
-        return self._record(kind, source, target, self.about, *rest)
 
 
 class Markets(Hayek):
@@ -78,9 +65,8 @@ class Auctions(Trials):
 
     def start(self) -> None:
         rules = self.rules(HayekParameters(kind="hayek")).model_copy(update=_FIXED)
-        self._books = Books(self.recorder)
         seed = int(self.draw() * 2**53)
-        self._markets = Markets(rules, Problem(0, 1, seed, "hayek", cast(Recorder, self._books)))
+        self._markets = Markets(rules, Problem(0, 1, seed, "hayek", self.recorder))
         self._states: dict[str, int] = {}
         self._unused = count()
 
@@ -91,14 +77,14 @@ class Auctions(Trials):
 
     def forget(self, substate: Substate, cause: int) -> None:
         super().forget(substate, cause)
-        self._books.about, self._markets.cause = substate.about, cause
+        self._markets.ledger.about, self._markets.cause = substate.about, cause
         self._markets.wind_up(self._states.pop(substate.name))
 
     def learn(
         self, substate: Substate, outcome: Outcome, successor: Substate | None, cause: int
     ) -> float:
         markets, state = self._markets, self._states[substate.name]
-        self._books.about, markets.cause = substate.about, cause
+        markets.ledger.about, markets.cause = substate.about, cause
         following = None if successor is None else self._states[successor.name]
         profit = markets.trade(state, self.repertoire.worth(outcome), following)
         self.feel("profit", profit, substate, cause)

@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Mapping
 from math import nan
 from typing import Any, ClassVar, NamedTuple
 
+from minder.core.clock import Clock
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Outcome, Senses
 from minder.core.streams import Draw, stream
-from minder.core.timer import Clock, Schedule
+from minder.core.timer import Schedule
 from minder.spec.errors import InputError, Key
 from minder.spec.units import format_duration, parse_duration
 from minder.trace.measures import Measure
@@ -53,7 +54,7 @@ class World:
     def __init__(self, scenario: Any, situation: Situation) -> None:
         self.scenario = scenario
         self.agent, self.clock, self.seed, self.recorder, self.common, self.others = situation
-        self.schedule = Schedule(self.clock)
+        self.schedule = Schedule(self.clock.timeline)
         self.facts: set[str] = set()
         """Those that the script, or `set_fact`, has made true."""
         self._instant = 0, 0
@@ -143,7 +144,8 @@ class World:
     ) -> None:
         """Present a cue. The insistence and importance that it wakes are scaled by its salience."""
         event = self.recorder.event("cue", cue, about, cause, nan if salience == 1 else salience)
-        self.senses.notice(Cue(cue, about, salience=salience), event, importance)
+        importance = None if importance is None else float(importance)
+        self.senses.notice(Cue(cue, about, salience=float(salience)), event, importance)
 
     def tell(
         self, fact: str, holds: bool = True, about: str | None = None, cause: int = NO_EVENT
@@ -154,7 +156,7 @@ class World:
     def set_fact(self, fact: str, holds: bool, cause: int = NO_EVENT) -> None:
         """Make it so, in the mind's plain sight."""
         (self.facts.add if holds else self.facts.discard)(fact)
-        self.senses.believe(fact, None, holds, cause)
+        self.tell(fact, holds, None, cause)
 
     def note(
         self, name: str, value: float = 1.0, about: str | None = None, cause: int = NO_EVENT

@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from minder.core.clock import Clock
 from minder.core.ledger import PROCESSING, REWARD, Ledger
-from minder.core.timer import Clock
 from minder.trace.log import EventLog
 
 accounts = st.sampled_from("abc")
@@ -13,7 +13,7 @@ moves = st.tuples(
 
 @given(st.lists(moves))
 def test_cue_is_conserved_and_no_account_is_overdrawn(sequence):
-    log = EventLog(Clock())
+    log = EventLog(Clock().timeline)
     ledger = Ledger(log.recorder("mind", "economy"))
     for account in "abc":
         ledger.open(account)

@@ -3,14 +3,14 @@
 import json
 from random import Random
 
+from minder.core.clock import Clock
 from minder.core.learner import Problem
-from minder.core.timer import Clock
 from minder.learners.kinds import LEARNERS
 from minder.trace.log import EventLog
 
 
 def make(kind, bits=2, actions=2, seed=0, recorded=True, **parameters):
-    log = EventLog(Clock())
+    log = EventLog(Clock().timeline)
     problem = Problem(
         bits, actions, seed, "it", log.recorder("it", "learner") if recorded else None
     )

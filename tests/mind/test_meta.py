@@ -2,9 +2,10 @@ from math import exp
 from unittest.mock import patch
 
 import pytest
+from simpy import Process
 
+from minder.core.clock import Clock
 from minder.spec.files import merged
-from minder.trace.log import LayerRecorder
 from tests.lab import FREE, Life, cue, fact, motive
 
 NORMS = {
@@ -136,19 +137,26 @@ def test_second_order_motives_move_no_cue_even_when_their_actions_are_rewarding(
 
 
 def test_no_cue_moves_while_meta_management_is_the_running_process():
-    movers = set()
-    relation = LayerRecorder.relation
+    turns = {}
 
-    def spy(recorder, kind, *rest):
-        process = recorder._clock.active_process
-        if kind == "transfer" and process is not None:
-            movers.add(process.name)
-        return relation(recorder, kind, *rest)
+    def spied(clock, generator):
+        def spy():
+            while True:
+                first, event = clock.timeline.events, next(generator, None)
+                turns.update(dict.fromkeys(range(first, clock.timeline.events), spy))
+                if event is None:
+                    return
+                yield event
 
-    with patch.object(LayerRecorder, "relation", spy):
+        return Process(clock, spy())
+
+    with patch.object(Clock, "process", spied):
         life = haunted(-1, {"value": {"production_fee": 1, "management_fee": 1}})
     assert {"suppress", "distract", "cry"} <= set(strategies(life))
-    assert movers == {"_manage", "process"}
+    movers = {turns.get(event["id"]) for event in life.of("transfer")}
+    watchers = {turns[event["id"]] for event in life.of("strategy")}
+    assert len(watchers) == 1 and len(movers - {None}) == 2
+    assert not movers & watchers
 
 
 def test_starting_capital_is_not_felt():

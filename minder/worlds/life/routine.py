@@ -3,8 +3,8 @@
 from bisect import bisect
 from collections.abc import Iterator
 from itertools import accumulate, cycle
+from typing import Final
 
-from simpy import Timeout
 from simpy.events import ProcessGenerator
 
 from minder.core.conditions import FIGURE, parse_conditions
@@ -12,7 +12,7 @@ from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Senses
 from minder.core.repertoire import CONTACT, enabled
 from minder.core.streams import stream
-from minder.core.timer import Clock, Schedule
+from minder.core.timer import Schedule, Timeline, Timer
 from minder.spec.units import DAY, format_rate
 from minder.worlds.life.calendar import occasions
 from minder.worlds.life.company import Company
@@ -25,13 +25,13 @@ from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.life.vocabulary import NEAR
 from minder.worlds.life.whereabouts import Whereabouts
 
-_VISITS = "@visits"
+_VISITS: Final = "@visits"
 
 
 class Routine:
     def __init__(
         self,
-        env: Clock,
+        timeline: Timeline,
         scenario: LifeScenario,
         figures: dict[str, Whereabouts],
         schedule: Schedule,
@@ -42,25 +42,25 @@ class Routine:
         seed: int,
     ) -> None:
         self.scenario = scenario
-        self._env = env
+        self._timeline = timeline
         self._figures = figures
         self._schedule = schedule
         self._company = company
         self._facts = facts
         self._senses = senses
         self._ended = False
-        self._record = recorder.event
+        self._recorder = recorder
         self._seed = seed
         self._series: dict[tuple[str, str | None], Recurring] = {}
         """What each recurring thing follows. Its process ends once that is replaced."""
 
     def days(self) -> ProcessGenerator:
-        awake = self.scenario.day.awake
+        awake, timer = self.scenario.day.awake, Timer(self._timeline)
         for asleep, after in cycle(((True, awake), (False, DAY - awake))):
-            yield Timeout(self._env, after)
+            yield timer.wait(after)
             if self._ended:
                 return
-            turn = self._record("sleep" if asleep else "wake", None, None, NO_EVENT)
+            turn = self._recorder.event("sleep" if asleep else "wake", None, None, NO_EVENT)
             self._senses.sleep(asleep, turn)
 
     def end(self) -> None:
@@ -75,7 +75,7 @@ class Routine:
         if about is not None:
             timing = {"rate": format_rate(self._figures[about].figure.contact)}
             if self._replace(_VISITS, about, Recurring.model_validate(timing)):
-                self._env.process(self._visit(about))
+                self._timeline.clock.process(self._visit(about))
         entries = enabled(scenario.cues) | enabled(scenario.concerns)
         abouts = (about, FIGURE) if about else (None,)
         for name in scenario.cues.keys() - entries.keys():
@@ -84,7 +84,7 @@ class Routine:
             if entry.about not in abouts:
                 self._series.pop((name, about), None)
             elif self._replace(name, about, entry):
-                self._env.process(self._present(name, entry, about))
+                self._timeline.clock.process(self._present(name, entry, about))
 
     def _replace(self, name: str, about: str | None, timing: Recurring) -> bool:
         stale = self._series.get((name, about)) != timing
@@ -101,7 +101,7 @@ class Routine:
     def _present(
         self, name: str, entry: CueFamily | Concern, about: str | None
     ) -> ProcessGenerator:
-        env, record, notice = self._env, self._record, self._senses.notice
+        timeline, timer = self._timeline, Timer(self._timeline)
         draw = stream(self._seed, "life", "variants", name, about or "")
         cues, limits, when = [Cue(name, about)], [1.0], parse_conditions([])
         if isinstance(entry, CueFamily):
@@ -110,16 +110,17 @@ class Routine:
             skew = 0.0 if entry.evokes else entry.skew
             limits = list(accumulate(rank**-skew for rank in range(1, len(cues) + 1)))
         total, last = limits[-1], len(cues) - 1
-        now, series, key = env.now, self._series, (name, about)
+        now, series, key = timeline.now, self._series, (name, about)
         for time in self._occasions(entry, name, about):
             cue = cues[bisect(limits, draw() * total, 0, last)]
             if time >= now:
-                yield Timeout(env, time - now)
+                if not timeline.skips(time - now):
+                    yield timer.wait(time - now)
                 if series.get(key) is not entry:
                     return
                 now = time
                 if not when or all((fact in self._facts) == holds for fact, _, holds in when):
-                    notice(cue, record("cue", cue.name, about, NO_EVENT))
+                    self._senses.notice(cue, self._recorder.event("cue", cue.name, about, NO_EVENT))
 
     def _cues(self, family: str, about: str | None) -> list[Cue]:
         count = self.scenario.cues[family].variants
@@ -128,10 +129,11 @@ class Routine:
 
     def _visit(self, name: str) -> ProcessGenerator:
         whereabouts, timing = self._figures[name], self._series[_VISITS, name]
+        timer = Timer(self._timeline)
         for time in self._occasions(timing, CONTACT, name):
-            if time < self._env.now:
+            if time < self._timeline.now:
                 continue
-            yield Timeout(self._env, time - self._env.now)
+            yield timer.wait(time - self._timeline.now)
             if self._series.get((_VISITS, name)) is not timing:
                 return
             if not (whereabouts.gone or whereabouts.absences):
@@ -142,13 +144,13 @@ class Routine:
         self._company.visit(name, lasts, self.receive(name, lasts, cause))
 
     def receive(self, name: str, lasts: int, cause: int) -> int:
-        arrival = self._record("cue", CONTACT, name, cause)
-        self._figures[name].near_until = self._env.now + lasts
+        arrival = self._recorder.event("cue", CONTACT, name, cause)
+        self._figures[name].near_until = self._timeline.now + lasts
         self._senses.believe(NEAR, name, True, arrival)
         self._senses.notice(Cue(CONTACT, name), arrival)
         self._schedule.after(lasts, self._end_visit, name, arrival)
         return arrival
 
     def _end_visit(self, name: str, arrival: int) -> None:
-        if self._figures[name].near_until <= self._env.now:
+        if self._figures[name].near_until <= self._timeline.now:
             self._senses.believe(NEAR, name, False, arrival)

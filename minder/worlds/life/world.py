@@ -54,8 +54,8 @@ class Life(World):
     def open(self, senses: Senses) -> None:
         self.senses, scenario = senses, self.scenario
         self.routine = Routine(
-            self.clock, scenario, self.whereabouts, self.schedule, self._company, self.facts,
-            senses, self.recorder, self.seed,
+            self.clock.timeline, scenario, self.whereabouts, self.schedule, self._company,
+            self.facts, senses, self.recorder, self.seed,
         )  # fmt: skip
         for name, whereabouts in self.whereabouts.items():
             self.schedule.after(whereabouts.figure.from_, self._meet, name)

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from math import ceil, dist, inf
 
+from minder.core.clock import Clock
 from minder.core.events import NO_EVENT
-from minder.core.timer import Clock, Schedule
+from minder.core.timer import Schedule
 from minder.spec.units import MINUTE
 from minder.worlds.nursery.floor import Fence, Floor, Minibot
 from minder.worlds.nursery.geometry import Motion, Point

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, cos, dist, floor, inf, nan, sin, tau
 
+from minder.core.clock import Clock
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.streams import Draw, exponential, stream
-from minder.core.timer import Clock, Schedule
+from minder.core.timer import Schedule
 from minder.spec.units import MINUTE, SECOND
 from minder.worlds.nursery.geometry import Box, Motion, Point, until_barrier, until_edge
 from minder.worlds.nursery.scenario import NurseryScenario
@@ -47,7 +48,7 @@ class Floor:
     ) -> None:
         self.layout, self._kind = scenario.floor, scenario.minibots
         self._clock, self._recorder, self._seed = clock, recorder, seed
-        self._schedule = Schedule(clock)
+        self._schedule = Schedule(clock.timeline)
         self.pen = Box(*self.layout.pen)
         self.ditches = [Box(*ditch) for ditch in self.layout.ditches]
         steps = [self.layout.margin * step / GRADES for step in range(GRADES + 1)]

@@ -1,0 +1,56 @@
+"""Compiles the engine with mypyc: python .build/compile.py [FOLDER]
+
+By default it goes where the checkout will find it, in place of this Python's earlier builds.
+"""
+
+import os
+import runpy
+import shutil
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from mypyc.build import mypycify
+from setuptools import Distribution
+
+ROOT = Path(__file__).resolve().parents[1]
+ENGINE = runpy.run_path(str(ROOT / "minder/compilation.py"))
+
+# Other packages' types are left unread, so that a build is the same whatever is installed.
+CHECKS = [
+    "--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent",
+]  # fmt: skip
+# A fused multiply-add rounds differently from Python, and would change a seed's events.
+FLAGS = ["/fp:strict"] if os.name == "nt" else ["-ffp-contract=off"]
+
+
+def compile_into(folder: Path, scratch: Path) -> None:
+    sources = [name.replace(".", "/") + ".py" for name in ENGINE["MODULES"]]
+    extensions = mypycify(
+        [*CHECKS, f"--cache-dir={scratch / 'types'}", *sources],
+        opt_level="2",
+        debug_level="0",
+        group_name=ENGINE["LIBRARY"],
+        target_dir=str(scratch / "c"),
+    )
+    for extension in extensions:
+        extension.extra_compile_args = [*extension.extra_compile_args, *FLAGS]
+    command = Distribution({"ext_modules": extensions}).get_command_obj("build_ext")
+    command.build_lib, command.build_temp = str(folder), str(scratch / "objects")
+    command.parallel = True
+    command.ensure_finalized()
+    command.run()
+
+
+def main() -> None:
+    folder = Path(sys.argv[1]).resolve() if sys.argv[1:] else ENGINE["build_folder"]()
+    os.chdir(ROOT)
+    with TemporaryDirectory() as scratch:
+        compile_into(built := Path(scratch, "built"), Path(scratch))
+        for earlier in folder.parent.glob(f"{sys.implementation.cache_tag}-*"):
+            shutil.rmtree(earlier)
+        shutil.move(built, folder)
+
+
+if __name__ == "__main__":
+    main()
