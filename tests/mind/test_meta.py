@@ -155,7 +155,8 @@ def test_no_cue_moves_while_meta_management_is_the_running_process():
     assert {"suppress", "distract", "cry"} <= set(strategies(life))
     movers = {turns.get(event["id"]) for event in life.of("transfer")}
     watchers = {turns[event["id"]] for event in life.of("strategy")}
-    assert len(watchers) == 1 and len(movers - {None}) == 2
+    # Management moves it, and so do the schedules of the world and of the reactive layer.
+    assert len(watchers) == 1 and len(movers - {None}) == 3
     assert not movers & watchers
 
 

@@ -89,7 +89,7 @@ def test_ctrl_c_leaves_a_readable_partial_trace_and_the_old_file(short_life, sho
 def test_a_crash_leaves_the_old_file_and_the_events_so_far(short_life):
     Path("out.parquet").write_bytes(b"old")
     with (
-        patch("minder.mind.revision.Revision.break_news", side_effect=RuntimeError("broken")),
+        patch("minder.worlds.life.world.Life.stage", side_effect=RuntimeError("broken")),
         pytest.raises(RuntimeError, match="broken"),
     ):
         minder.run(short_life, output="out.parquet")
