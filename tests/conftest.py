@@ -1,7 +1,11 @@
+from contextlib import closing
+from unittest.mock import patch
+
 import pytest
 from hypothesis import settings
 
 import minder
+from minder.studies.pools import Processes, open_pool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -27,3 +31,15 @@ def short_life():
 def short_run(tmp_path_factory):
     output = tmp_path_factory.mktemp("short") / "short.parquet"
     return minder.run(minder.Scenario(**SHORT_LIFE), seed=3, output=output)
+
+
+@pytest.fixture(scope="module")
+def shared_workers():
+    """Starting workers is most of a small study's cost, so those that ask for none share two."""
+    with closing(Processes(2)) as pool, patch.object(pool, "close"):
+
+        def opened(workers, scheduler):
+            return pool if workers is scheduler is None else open_pool(workers, scheduler)
+
+        with patch("minder.studies.execution.open_pool", opened):
+            yield

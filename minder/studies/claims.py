@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 
 from minder.spec.errors import InputError, unknown
+from minder.studies.axes import Cell
 from minder.studies.curve import misfit
-from minder.studies.design import Cell, Design
+from minder.studies.design import Design
 from minder.studies.findings import Finding
 from minder.studies.specification import Claim
 from minder.studies.statistics import estimate, rank_correlation, resampled, separation
@@ -55,13 +56,13 @@ def condition_of(design: Design, claim: Claim) -> tuple[Cell, Cell | None]:
             raise InputError("a misfit needs a [curve]")
     elif claim.measure not in design.columns:
         raise InputError(unknown("measure", claim.measure, design.columns))
-    variables = design.variables(np.empty((0, len(design.columns))))
+    variables = [*design.columns, *design.numeric_traits]
     if claim.other is not None and claim.other not in variables:
         raise InputError(unknown("measure or numeric trait", claim.other, variables))
     if claim.statistic == "separation":
         if claim.measure not in design.study.classes:
             raise InputError(unknown("class", claim.measure, design.study.classes))
-        if claim.other is None and len(variables) == len(design.columns):
+        if claim.other is None and not design.numeric_traits:
             raise InputError("a separation needs an `other`, or a population with numeric traits")
     if claim.across is not None:
         for level in (*(claim.met_by or ()), *claim.either_way, *levels_of(design, claim.across)):
@@ -105,7 +106,7 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> list[np.ndarray
         other = variables[claim.other]
         columns = [columns[0] - other] if claim.statistic == "difference" else [*columns, other]
     elif claim.statistic == "separation":
-        columns += [column for name, column in variables.items() if name in design.traits]
+        columns += [variables[path] for path in design.numeric_traits]
     whole = ~np.isnan(columns).any(axis=0)
     return [column[whole] for column in columns]
 

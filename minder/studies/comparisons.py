@@ -6,7 +6,8 @@ from math import prod
 
 import numpy as np
 
-from minder.studies.design import Cell, Design
+from minder.studies.axes import Cell
+from minder.studies.design import Design
 from minder.studies.statistics import (
     ALPHA,
     FEWEST_SEEDS,

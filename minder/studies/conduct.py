@@ -20,6 +20,7 @@ from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
 from minder.studies import tables
+from minder.studies.checking import prepared
 from minder.studies.claims import findings
 from minder.studies.classes import Profile, profiles
 from minder.studies.comparisons import Comparison, Summary, compare_conditions, summarise, too_many
@@ -28,7 +29,8 @@ from minder.studies.design import Design
 from minder.studies.execution import Runner
 from minder.studies.findings import Finding
 from minder.studies.folder import ANALYSES, Journal, open_folder
-from minder.studies.loading import load_design, prepared
+from minder.studies.loading import load_design
+from minder.studies.provenance import provenance
 from minder.studies.robustness import Trial, shares, try_claims
 from minder.studies.sensitivity import Influence, analyse
 from minder.studies.specification import Study
@@ -147,7 +149,9 @@ def conduct(
     design: Design, runner: Runner, output: str | Path | None, progress: Progress | None
 ) -> StudyResult:
     size, plan = len(design), design.study
-    with open_folder(output, design.name, design.provenance()) as journal:
+    # This takes the samples, so that one which cannot be taken leaves no folder behind.
+    design.job(0)
+    with open_folder(output, design.name, provenance(design)) as journal:
         result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
         result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
         jobs = map(design.job, range(size))
@@ -196,7 +200,7 @@ def _analyse(design: Design, values: np.ndarray, broken: np.ndarray, result: Stu
         return
     values = values.reshape(*design.shape, plan.seeds, -1)
     if plan.curve is not None:
-        result.curve = trace_curve(design, values[(0,) * len(design.axes)])
+        result.curve = trace_curve(design, values[design.baseline])
         result.claims = curve_findings(design, result.curve)
     broken = broken.reshape(*design.shape, -1)
     result.claims += [f for claim in plan.claims for f in findings(design, claim, values, broken)]

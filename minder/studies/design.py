@@ -2,45 +2,31 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import product
 from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from minder.core.streams import stream
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Resolved
-from minder.running.simulation import MODEL_VERSION
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.plugins import carried
 from minder.spec.settings import split_path
-from minder.spec.versions import versions
-from minder.studies.fingerprint import fingerprint
-from minder.studies.job import Job
+from minder.studies.axes import Cell, axes_of
+from minder.studies.job import Job, with_settings
 from minder.studies.observations import Observation
+from minder.studies.population import shares
 from minder.studies.probes import standard_probes, standard_series
-from minder.studies.specification import BASELINE, Study
+from minder.studies.sensitivity import sample
+from minder.studies.specification import Study
 from minder.studies.statistics import FEWEST_SEEDS
-from minder.studies.variation import Dial, Range, Unit, to_number, unit_of
+from minder.studies.variation import Dial, Range, Unit, latin_hypercube, to_number, unit_of
 from minder.worlds.scenario import Scenario
 
 MOST_RUNS = 1_000_000
 MOST_VALUES = 50_000_000
-Cell = tuple[int, ...]
-"""A condition, as the index of its level on each axis."""
-
-
-class Level(NamedTuple):
-    label: Any
-    settings: dict[str, Any]
-
-
-class Axis(NamedTuple):
-    name: str
-    levels: list[Level]
-    key: Key
-    """Where the study's file declares it."""
 
 
 class Design:
@@ -59,14 +45,7 @@ class Design:
         self.study = study
         self.scenarios = scenarios
         self.architectures = architectures
-        self.axes = [
-            _axis_of_names("scenario", scenarios),
-            _axis_of_names("architecture", architectures),
-            *(_factor(name, levels) for name, levels in study.factors.items()),
-        ]
-        if study.ablations:
-            levels = [Level(*level) for level in {BASELINE: {}, **study.ablations}.items()]
-            self.axes.append(Axis("ablation", levels, ("ablations",)))
+        self.axes = axes_of(study, scenarios, architectures)
         self.shape = tuple(len(axis.levels) for axis in self.axes)
         sampled = study.sensitivity or study.robustness
         self.point_count = sampled.points if sampled else 1
@@ -74,22 +53,45 @@ class Design:
         self.seeds = range(study.first_seed, study.first_seed + study.seeds)
         self._refuse_the_absurd()
 
-        self.points = np.empty((1, 0))
-        """Where each point lies in the unit cube of `dials`."""
+        self.baseline: Cell = (0,) * len(self.axes)
         self.dials: list[Dial] = []
         self.observed: dict[str, Observation] = {}
         """The rows of the study's curve, by the name of the probe that answers each."""
-        self.traits: dict[str, tuple[Dial, np.ndarray]] = {}
         with self.blame(("settings",)):
-            first = [(index, *[0] * (len(self.axes) - 1)) for index in range(len(scenarios))]
-            self.probes, self.series = dict(study.measures), study.series
-            bases = [self.job_at(0, cell, 0, {}).specifications() for cell in first]
+            bases = [self.specified((index, *self.baseline[1:])) for index in range(len(scenarios))]
         self._tables = {"scenario": bases[0][0].table(), "architecture": bases[0][1].table()}
+        self.traits = {
+            path: Dial(path, self._unit(path, trait.unit), choices=trait.values or [])
+            for path, trait in study.population.items()
+        }
         lives = [scenario for scenario, _ in bases]
-        self.probes = self.probes or standard_probes(lives)
+        self.probes, self.series = dict(study.measures) or standard_probes(lives), study.series
         if self.series.measures is None:
             self.series = self.series.model_copy(update={"measures": standard_series(lives)})
-        self._draw_traits()
+
+    # Sampling needs SciPy, which is slow to import, so it waits until a run needs its result.
+
+    @cached_property
+    def points(self) -> np.ndarray:
+        """Where each point lies in the unit cube of `dials`."""
+        study = self.study
+        if study.sensitivity is not None:
+            return sample(study.sensitivity, study.first_seed)
+        if study.robustness is not None:
+            return latin_hypercube(self.point_count, len(self.dials), study.first_seed)
+        return np.empty((1, 0))
+
+    @cached_property
+    def draws(self) -> dict[str, np.ndarray]:
+        """Each trait's number, by seed."""
+        population, draws = self.study.population, {}
+        drawn = shares(list(population), self.seeds, self.study.balanced)
+        for (path, trait), its in zip(population.items(), drawn, strict=True):
+            draws[path] = np.array(trait.quantiles(its))
+            if not np.isfinite(draws[path]).all():
+                with self.blame(("population", path)):
+                    raise InputError("next to none of the distribution lies within its limits")
+        return draws
 
     def __len__(self) -> int:
         return prod(self.shape) * self.point_count * len(self.seeds)
@@ -115,9 +117,13 @@ class Design:
                 return [float(other == name) if known else None for other in classes]
         return [0.0] * len(classes)
 
+    @property
+    def numeric_traits(self) -> list[str]:
+        return [path for path, dial in self.traits.items() if not dial.choices]
+
     def variables(self, values: np.ndarray) -> dict[str, np.ndarray]:
         """One condition's columns, and the traits that are numbers, each by seed."""
-        traits = {path: x for path, (dial, x) in self.traits.items() if not dial.choices}
+        traits = {path: self.draws[path] for path in self.numeric_traits}
         return dict(zip(self.columns, values.T, strict=True)) | traits
 
     def shortfall(self, n: int) -> str | None:
@@ -144,28 +150,6 @@ class Design:
                 f"{self.origin}: the design has {runs:,} runs of {len(study.measures)} measures; "
                 f"the limit is {MOST_VALUES:,} values"
             )
-
-    def _shares(self) -> list[list[float]]:
-        """By trait and then by seed, so that a life is the same in every condition."""
-        paths, count = self.study.population, len(self.seeds)
-        if not (self.study.balanced and paths):
-            return [[stream(seed, "population", path)() for seed in self.seeds] for path in paths]
-        from scipy.stats import qmc
-
-        points = qmc.Sobol(len(paths), rng=self.seeds[0]).random_base2((count - 1).bit_length())
-        # Moved to the middle of its cell, since a share of 0 has no finite quantile.
-        return list((points[:count].T + 2.0**-31).tolist())
-
-    def _draw_traits(self) -> None:
-        for (path, trait), shares in zip(
-            self.study.population.items(), self._shares(), strict=True
-        ):
-            dial = Dial(path, self._unit(path, trait.unit), choices=trait.values or [])
-            numbers = np.array(trait.quantiles(shares))
-            if not np.isfinite(numbers).all():
-                with self.blame(("population", path)):
-                    raise InputError("next to none of the distribution lies within its limits")
-            self.traits[path] = dial, numbers
 
     def dials_for(self, ranges: dict[str, Range], geometric: bool = False) -> list[Dial]:
         return [
@@ -214,18 +198,28 @@ class Design:
         return {d.path: d.setting(d.at(share)) for d, share in zip(self.dials, point, strict=True)}
 
     def job_at(self, index: int, cell: Cell, life: int, dialled: dict[str, Any]) -> Job:
-        settings = dict(self.study.settings)
-        settings |= {path: dial.setting(float(x[life])) for path, (dial, x) in self.traits.items()}
-        settings |= dialled
+        traits = {path: self.traits[path].setting(x) for path, x in self._drawn(life).items()}
+        scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
+        return Job(
+            index, scenario, architecture, self._settings(cell, traits | dialled),
+            self.seeds[life], list(self.probes.values()), self.series, self.study.sampling,
+        )  # fmt: skip
+
+    def specified(
+        self, cell: Cell, varied: dict[str, Any] | None = None
+    ) -> tuple[Scenario, Architecture]:
+        """A condition as it would run, with those settings for its traits and dials."""
+        scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
+        return with_settings(scenario, architecture, self._settings(cell, varied or {}))
+
+    def _settings(self, cell: Cell, varied: dict[str, Any]) -> dict[str, Any]:
+        settings = self.study.settings | varied
         for axis, level in zip(self.axes, cell, strict=True):
             settings |= axis.levels[level].settings
-        settings = carried(settings)
-        scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
-        probes = list(self.probes.values())
-        return Job(
-            index, scenario, architecture, settings, self.seeds[life], probes, self.series,
-            self.study.sampling,
-        )  # fmt: skip
+        return dict(carried(settings))
+
+    def _drawn(self, life: int) -> dict[str, float]:
+        return {path: float(numbers[life]) for path, numbers in self.draws.items()}
 
     def condition(self, cell: Cell) -> dict[str, Any]:
         return {a.name: a.levels[level].label for a, level in zip(self.axes, cell, strict=True)}
@@ -239,31 +233,7 @@ class Design:
         for dial, share in zip(self.dials, self.points[point], strict=True):
             labels[dial.path] = dial.label(dial.at(share))
         labels["seed"] = self.seeds[life]
-        return labels | {p: dial.label(float(x[life])) for p, (dial, x) in self.traits.items()}
-
-    def provenance(self) -> dict[str, Any]:
-        """All that the runs depend on. Claims and descriptions are no part of it."""
-        varied = (
-            "seeds",
-            "first_seed",
-            "settings",
-            "factors",
-            "ablations",
-            "population",
-            "balanced",
-        )
-        table = self.study.table()
-        provenance = {
-            "model_version": MODEL_VERSION,
-            "code": fingerprint(),
-            "scenarios": _tables(self.axes[0], self.scenarios),
-            "architectures": _tables(self.axes[1], self.architectures),
-            **{key: table.get(key) for key in (*varied, "sensitivity", "robustness", "sampling")},
-            "measures": {name: probe.table() for name, probe in self.probes.items()},
-            "series": self.series.table(),
-        }
-        plugins = versions(carried(provenance))
-        return provenance | {"plugins": plugins} if plugins else provenance
+        return labels | {path: self.traits[path].label(x) for path, x in self._drawn(life).items()}
 
     @contextmanager
     def blame(self, key: Key) -> Iterator[None]:
@@ -272,24 +242,3 @@ class Design:
             yield
         except InputError as error:
             raise InputError(f"{self.origin}: {dotted(key)}: {error}") from None
-
-
-def _tables(axis: Axis, resolved: list[Resolved[Any]]) -> dict[str, Any]:
-    return {level.label: r.spec.table() for level, r in zip(axis.levels, resolved, strict=True)}
-
-
-def _axis_of_names(name: str, resolved: list[Resolved[Any]]) -> Axis:
-    labels: list[str] = []
-    for entry in resolved:
-        label, copies = entry.name, 1
-        while label in labels:
-            copies += 1
-            label = f"{entry.name} ({copies})"
-        labels.append(label)
-    return Axis(name, [Level(label, {}) for label in labels], (f"{name}s",))
-
-
-def _factor(name: str, levels: list[Any] | dict[str, dict[str, Any]]) -> Axis:
-    if isinstance(levels, dict):
-        return Axis(name, [Level(*level) for level in levels.items()], ("factors", name))
-    return Axis(name, [Level(value, {name: value}) for value in levels], ("factors", name))

@@ -19,6 +19,7 @@ from minder.studies.extras import require
 from minder.studies.folder import open_folder, replacing
 from minder.studies.loading import data_file, load_design
 from minder.studies.observations import Observations
+from minder.studies.provenance import provenance
 from minder.studies.recovery import Recovery, recover
 from minder.studies.search import Search
 from minder.studies.specification import Fit, Study
@@ -97,13 +98,13 @@ def fit(
     design.dials = design.dials_for(plan.ranges, plan.logarithmic)
     require("optuna", "fit")
     rows = zip(targets.probes, targets.values, targets.errors, strict=True)
-    provenance = design.provenance() | {
+    manifest = provenance(design) | {
         "fit": plan.table(),
         "data": [[probe.table(), value, error] for probe, value, error in rows],
     }
     with (
         Runner(workers, scheduler) as runner,
-        open_folder(output, f"{design.name}-fit", provenance) as journal,
+        open_folder(output, f"{design.name}-fit", manifest) as journal,
     ):
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal.folder)

@@ -55,11 +55,14 @@ class Job:
         summaries = self.sampling.columns() if self.sampling else []
         return Record([None] * (len(self.probes) + len(summaries)), error=error)
 
-    def specifications(self) -> tuple[Scenario, Architecture]:
-        return (
-            changed("scenario", self.scenario, self.settings, "scenario"),
-            changed("architecture", self.architecture, self.settings, "architecture"),
-        )
+
+def with_settings(
+    scenario: Scenario, architecture: Architecture, settings: dict[str, Any]
+) -> tuple[Scenario, Architecture]:
+    return (
+        changed("scenario", scenario, settings, "scenario"),
+        changed("architecture", architecture, settings, "architecture"),
+    )
 
 
 def perform(job: Job) -> Record:
@@ -74,7 +77,7 @@ def perform(job: Job) -> Record:
 
 
 def _measure(job: Job) -> Record:
-    scenario, architecture = job.specifications()
+    scenario, architecture = with_settings(job.scenario, job.architecture, job.settings)
     probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
     origin, points = job.series.queries(scenario) if job.series else (0, [])
     prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []

@@ -21,7 +21,7 @@ from minder.spec.units import (
     require_clock,
 )
 from minder.trace.expectations import Selection
-from minder.trace.learning import charted
+from minder.trace.learning import charted, summed_up
 from minder.trace.measures import Query
 from minder.trace.series import ROUND_COUNTS
 from minder.trace.tally import Tally
@@ -161,7 +161,7 @@ def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
                 for scenario in scenarios:
                     probe.queries(scenario)
                 probes[name] = probe
-    return probes | {name: Probe(measure=name) for name in _shared(scenarios)}
+    return probes | {name: Probe(measure=name) for name in summed_up(_shared(scenarios))}
 
 
 def _shared(scenarios: list[Scenario]) -> list[str]:

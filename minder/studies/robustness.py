@@ -20,12 +20,6 @@ class Trial:
     holds: bool
 
 
-def latin_hypercube(points: int, parameters: int, seed: int) -> np.ndarray:
-    from scipy.stats import qmc
-
-    return np.asarray(qmc.LatinHypercube(parameters, rng=seed).random(points))
-
-
 def try_claims(design: Design, values: np.ndarray) -> list[Trial]:
     """`values` is indexed by condition, then point, then seed, then column."""
     return [

@@ -15,6 +15,7 @@ from minder.studies.folder import Journal
 from minder.studies.job import Job
 from minder.studies.specification import Fit
 from minder.studies.targets import Targets
+from minder.studies.variation import latin_hypercube
 
 # Fixed, so that the search takes the same course on any number of workers.
 _TRIALS_AT_ONCE = 4
@@ -46,9 +47,7 @@ class Search:
             raise InputError(f"{design.origin}: no trial gave a prediction: {cause}")
 
     def spread(self, count: int) -> np.ndarray:
-        from scipy.stats import qmc
-
-        return np.asarray(qmc.LatinHypercube(len(self._design.dials), rng=self.rng).random(count))
+        return latin_hypercube(count, len(self._design.dials), self.rng)
 
     def loss(self, predictions: np.ndarray) -> np.ndarray:
         return loss(predictions, self._targets.values, self._targets.errors, self._plan.rescale)
@@ -61,7 +60,7 @@ class Search:
 
         def job(index: int) -> Job:
             point, life = divmod(index - first, seeds)
-            plain = design.job_at(index, (0, 0), life, design.dialled(points[point]))
+            plain = design.job_at(index, design.baseline, life, design.dialled(points[point]))
             seed = design.seeds.stop + index if fresh else plain.seed
             return replace(plain, seed=seed, probes=self._targets.probes, series=None)
 

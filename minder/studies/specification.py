@@ -1,88 +1,23 @@
 """A study file."""
 
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, WithJsonSchema, model_validator
+from pydantic import Field, model_validator
 
 from minder.spec.bounds import Bounded
-from minder.spec.errors import KeyFault, dotted
-from minder.spec.fields import Name, OneOrMore, Share, Span, Spec, Text, Window
-from minder.spec.plugins import Plugin
+from minder.spec.errors import KeyFault
+from minder.spec.fields import Name, OneOrMore, Share, Spec, Text, Width, Window
+from minder.studies.paths import Changes, Flat, Levels, Ranges, Where, by_path, plain
+from minder.studies.population import Trait
 from minder.studies.probes import Offset, Probe, Series
 from minder.studies.sampling import Sampling
-from minder.studies.variation import Range, Trait, to_number, unit_of
+from minder.studies.variation import to_number
 from minder.trace.expectations import MeasureName, Selection
 
 BASELINE = "none"
 """The level of `ablation` at which nothing is taken away."""
 CURVE = "curve"
 """What a claim calls the rows of the study's curve, taken together."""
-_TRAIT_KEYS = {"distribution", "low", "high", "mean", "sd", "median", "values"}
-
-
-def _plain(value: Any) -> Any:
-    """From Python come NumPy values, tuples, paths and classes."""
-    if isinstance(value, dict):
-        return {key: _plain(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple | range):
-        return [_plain(inner) for inner in value]
-    if isinstance(value, type):
-        return Plugin(value)
-    if isinstance(value, Path):
-        return str(value)
-    return value.tolist() if hasattr(value, "tolist") else value
-
-
-def _flattened(table: Any) -> Any:
-    """TOML reads an unquoted path as nested tables. Join those back into paths."""
-    if not isinstance(table, dict):
-        return table
-
-    def leaves(key: tuple[str, ...], value: Any) -> dict[str, Any]:
-        if not isinstance(value, dict) or value.keys() & _TRAIT_KEYS or not value:
-            return {dotted(key): value}
-        return {p: v for part in value for p, v in leaves((*key, part), value[part]).items()}
-
-    flat: dict[str, Any] = {}
-    for key, value in table.items():
-        flat |= leaves((key,), value) if key in ("scenario", "architecture") else {key: value}
-    return flat
-
-
-def _meaning(level: Any) -> object:
-    """Equal for two spellings of one value, such as "1w" and "7d"."""
-    try:
-        return unit_of(level), to_number(level)
-    except ValueError:
-        return repr(level)
-
-
-def _levels(factor: Any) -> Any:
-    if isinstance(factor, dict) and all(isinstance(level, dict) for level in factor.values()):
-        factor = {name: _flattened(level) for name, level in factor.items()}
-    elif not isinstance(factor, list):
-        raise ValueError("must be a list of values, or a table of named levels")
-    if not factor:
-        raise ValueError("needs at least one level")
-    if isinstance(factor, list) and len(set(map(_meaning, factor))) < len(factor):
-        raise ValueError("lists a level twice")
-    return factor
-
-
-def by_path(unit: str) -> WithJsonSchema:
-    return WithJsonSchema({"type": "object", "unit": unit})
-
-
-Flat = BeforeValidator(_flattened)
-Changes = Annotated[dict[str, Any], Flat, by_path("table of path = value")]
-Ranges = Annotated[
-    dict[str, Range],
-    Field(min_length=1, max_length=100),
-    Flat,
-    by_path("table of path = [low, high]"),
-]
-Where = Annotated[dict[str, Any], Flat, by_path("table of column = level")]
 
 
 class Sensitivity(Spec):
@@ -118,7 +53,7 @@ class Fit(Spec):
     """The figure that it is about."""
     since: str | None = None
     """The label or kind of the script event from which the data's times count."""
-    unit: Span | None = None
+    unit: Width | None = None
     """The unit of times written as bare numbers, if the column's name does not give it."""
     rescale: bool = False
     """Whether the data have a scale of their own, so that a scale and an offset are fitted too."""
@@ -246,8 +181,8 @@ class Study(Spec):
     """One line, for lists and reports."""
     scenarios: Annotated[OneOrMore[str], Field(min_length=1, max_length=100)]
     """Bundled names, or paths relative to this file."""
-    architectures: Annotated[OneOrMore[str], Field(min_length=1, max_length=100)] = ["cle"]
-    """The same. The first is the baseline."""
+    architectures: Annotated[OneOrMore[str], Field(min_length=1, max_length=100)] | None = None
+    """The same. The first is the baseline. Left out, it is cle, or q-learning for a step task."""
     seeds: Annotated[int, Field(ge=1)] = 20
     """How many seeds each condition is run on. All conditions share them."""
     first_seed: Annotated[int, Field(ge=0, lt=2**62)] = 0
@@ -255,7 +190,7 @@ class Study(Spec):
     settings: Changes = {}
     """Changes to every run, as `--set` makes them."""
     factors: Annotated[
-        dict[str, Annotated[Any, BeforeValidator(_levels)]],
+        dict[str, Levels],
         Field(max_length=100),
         Flat,
         by_path("table of path = [values], or of name.level = {path = value}"),
@@ -292,13 +227,13 @@ class Study(Spec):
     @model_validator(mode="before")
     @classmethod
     def _as_a_file_would(cls, table: Any) -> Any:
-        return _plain(table)
+        return plain(table)
 
     @model_validator(mode="after")
     def _check(self) -> Self:
         if BASELINE in self.ablations:
             raise KeyFault(("ablations", BASELINE), "this is the baseline's name; choose another")
-        several = len(self.scenarios) > 1 or len(self.architectures) > 1
+        several = len(self.scenarios) > 1 or len(self.architectures or ()) > 1
         for key in ("sensitivity", "fit"):
             if getattr(self, key) is not None and (several or self.factors or self.ablations):
                 cause = "needs one scenario and one architecture, with no factors or ablations"

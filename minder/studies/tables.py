@@ -82,7 +82,7 @@ class Labels:
     def __init__(self, design: Design) -> None:
         levels = {axis.name: [level.label for level in axis.levels] for axis in design.axes}
         levels |= {dial.path: [0.0] for dial in design.dials}
-        levels |= {path: dial.choices or [0.0] for path, (dial, _) in design.traits.items()}
+        levels |= {path: dial.choices or [0.0] for path, dial in design.traits.items()}
         self._types = {"run": pa.int64(), "point": pa.int64(), "seed": pa.int64()}
         for name, values in levels.items():
             kinds = frozenset(map(type, values))

@@ -6,6 +6,7 @@ from minder.spec.errors import InputError, nearest, unknown
 from minder.spec.files import Layer
 from minder.spec.units import format_offset
 from minder.spec.validation import validated
+from minder.studies.checking import typical_traits
 from minder.studies.design import Design
 from minder.studies.observations import Observation, Observations
 from minder.studies.probes import Probe
@@ -15,7 +16,7 @@ from minder.trace.measures import Measure
 
 class Targets:
     def __init__(self, design: Design, fit: Fit, observations: Observations) -> None:
-        life = design.job(0).specifications()[0]
+        life = design.specified(design.baseline, typical_traits(design))[0]
         self.names: list[str] = []
         self.probes: list[Probe] = []
         for row in observations.rows:

@@ -9,6 +9,8 @@ import pytest
 import minder
 from tests.lab import ROOT
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 
 def test_run_prints_an_account_and_names_its_trace(command):
     status, out, err = command("run", "mourning", "--set", "scenario.duration=20d", "--seed", 5)
@@ -128,10 +130,17 @@ def test_fork_says_where_the_two_part(command):
     assert command("fork", "a.parquet", "--at", "soon")[0] == 2
 
 
-def test_help_loads_nothing_heavy():
-    code = "import sys, minder.cli.main; print({'pyarrow', 'scipy', 'numpy'} & set(sys.modules))"
+def test_help_list_and_check_load_nothing_heavy():
+    code = """
+import sys, minder.cli.main
+print({"numpy", "pyarrow"} & set(sys.modules))
+for kind, name, _ in minder.bundled():
+    if kind != "world":
+        minder.check(name)
+print({"numba", "matplotlib", "scipy", "dask"} & set(sys.modules))
+"""
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
-    assert done.stdout == "set()\n"
+    assert (done.stdout, done.stderr) == ("set()\nset()\n", "")
 
 
 def test_compare_prints_each_measure_and_its_rows_can_be_rerun(command):

@@ -8,6 +8,8 @@ import pytest
 import minder
 from tests.lab import ROOT
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 
 @pytest.fixture(scope="module")
 def trace(tmp_path_factory):

@@ -18,6 +18,8 @@ from minder.studies.curve import exponential
 from minder.studies.observations import Observation
 from minder.studies.statistics import rank_correlation, separation
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 LUCK = "scenario.actions.toss.succeeds"
 MEASURES = """
 [measures]

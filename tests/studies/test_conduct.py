@@ -9,6 +9,8 @@ import pytest
 
 import minder
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 DONE = '[measures]\ndone = { measure = "goals" }\n'
 BIAS = "scenario.actions.toss.succeeds"
 
@@ -239,7 +241,20 @@ def test_a_control_without_the_event_has_no_measures_around_it(write_study):
 def test_runs_from_other_code_are_not_reused(write_study):
     minder.study(write_study(), output="out")
     with (
-        patch("minder.studies.design.fingerprint", return_value="edited"),
+        patch("minder.studies.provenance.fingerprint", return_value="edited"),
         pytest.raises(minder.InputError, match="differs in: code"),
     ):
         minder.study("s.toml", output="out")
+
+
+def test_a_trait_whose_limit_is_not_allowed_is_judged_by_its_draws(write_study):
+    # Drawn values come near to zero, which no span may be, and never reach it.
+    trait = '{ distribution = "uniform", low = "0d", high = "9h" }'
+    assert minder.check(write_study(f"[population]\nscenario.day.awake = {trait}"))
+
+
+def test_a_study_of_a_step_task_has_the_learner_that_a_run_has():
+    plan = minder.Study(scenarios=["dyna-maze"], seeds=1, settings={"scenario.episodes": 2})
+    runs = minder.study(plan).runs
+    assert runs["architecture"].to_pylist() == ["q-learning"]
+    assert {"reward", "cumulative_reward"} & set(runs.column_names) == {"reward"}

@@ -5,6 +5,8 @@ import pytest
 import minder
 from minder.spec.units import parse_rate
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 BIAS, RATE = "scenario.actions.toss.succeeds", "scenario.concerns.try.rate"
 DWELL = "architecture.attachment.dwell"
 PLAIN = '[settings]\narchitecture.reactive.persistence = 0\nscenario.duration = "30d"\n'
@@ -30,8 +32,12 @@ def test_known_parameters_are_recovered_and_an_idle_one_is_called_out(write_stud
         "not identified",
     ]
 
-    trials = (result.folder / "trials.csv").read_text()
-    assert len(trials.splitlines()) == 81
+
+def test_a_fit_is_the_same_on_one_worker_and_when_resumed(write_study):
+    study = write_study(f"{PLAIN}[fit]\ntrials = 16\nrecoveries = 5\n{RANGES}", seeds=2)
+    result = minder.fit(study, data("measure,value,se\ngoals,6.3,0.2\nfailures,2.7,0.2\n"))
+    assert "not checked" not in [found.verdict for found in result.parameters]
+    assert len((result.folder / "trials.csv").read_text().splitlines()) == 17
     assert minder.fit(study, "data.csv", workers=1, output="again").parameters == result.parameters
     assert minder.fit(study, "data.csv") == result
 
@@ -80,3 +86,15 @@ def test_a_fit_claims_no_more_than_its_data_allow(write_study):
     assert (absurd.poor, absurd.parameters[0].verdict) == (True, "not identified")
     with pytest.raises(minder.InputError, match="If 'day' gives one"):
         minder.fit(study, data("measure,day,value\ngoals,3,6\n"))
+
+
+def test_bare_times_may_count_the_episodes_of_a_step_task():
+    plan = minder.Study(
+        scenarios=["dyna-maze"],
+        seeds=1,
+        fit={"measure": "steps", "unit": "1 episode", "trials": 10, "recoveries": 0}
+        | {"ranges": {"architecture.learner.discount": [0.5, 0.99]}},
+    )
+    result = minder.fit(plan, data("from,to,value\n0,5,400\n5,20,60\n"))
+    windows = ["0 episodes to 5 episodes", "5 episodes to 20 episodes"]
+    assert [row.window for row in result.rows] == windows

@@ -3,6 +3,8 @@ import pytest
 
 import minder
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 STUDY = """
 [ablations]
 unlucky = { scenario.actions.toss.succeeds = 0.2 }

@@ -8,6 +8,8 @@ from minder.spec.files import Shelf
 from minder.studies.scorecard import claiming_studies
 from tests.lab import ROOT
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 
 @pytest.fixture
 def shelf(write_study):

@@ -5,6 +5,8 @@ import minder
 from minder.studies.sensitivity import analyse, sample
 from minder.studies.specification import Sensitivity
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 
 def indices(method, samples, function):
     plan = Sensitivity(method=method, samples=samples, ranges={name: [0, 1] for name in "abc"})

@@ -7,6 +7,8 @@ import pytest
 import minder
 from minder.cli.scorecard import markdown
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 BIAS = "scenario.actions.toss.succeeds"
 LEVELS = f"[factors.coin]\nsure = {{ {BIAS} = 1 }}\nnever = {{ {BIAS} = 0 }}\n"
 CLAIM = '[[claims]]\nname = "Done"\nmeasure = "goals"\nabove = 1\nacross = "coin"\n'

@@ -13,6 +13,8 @@ from minder.studies.curve import CurvePoint
 from tests.recording import AWKWARD
 from tests.studies.conftest import TOSSES
 
+pytestmark = pytest.mark.usefixtures("shared_workers")
+
 
 def test_a_folder_alone_gives_tables_frames_and_curves(tossed):
     result, folder = tossed

@@ -1,0 +1,161 @@
+"""Finds the faults of a design before any run starts."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from minder.running.pairing import require_fit
+from minder.spec.errors import InputError, Key, dotted, unknown
+from minder.spec.settings import split_path
+from minder.studies.axes import Cell
+from minder.studies.claims import condition_of
+from minder.studies.design import Design
+from minder.studies.probes import Unmeasurable
+from minder.studies.variation import Dial
+from minder.worlds.scenario import Scenario
+
+_RESERVED = ("run", "scenario", "architecture", "ablation", "seed", "events", "error", "settings")
+_SERIES_COLUMNS = ("measure", "start", "end", "value")
+_SAMPLE_COLUMNS = ("day", "time", "answered")
+# Checking a condition takes milliseconds, so a vast factor is checked by a sample of its levels.
+_MOST_CHECKED = 300
+
+
+def prepared(design: Design) -> Design:
+    study = design.study
+    _check_columns(design)
+    _check_overlaps(design)
+    _check_conditions(design, typical_traits(design))
+    for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
+        for dial in design.dials_for(table.ranges) if table else ():
+            with design.blame((key, "ranges", dial.path)):
+                _allowed(design, dial, [dial.low, dial.high])
+    if (plan := study.robustness) is not None:
+        for path in dict.fromkeys(plan.parameters):
+            with design.blame(("robustness", "parameters", path)):
+                design.dials.append(dial := design.dial_around(path, plan.factor))
+                _allowed(design, dial, [dial.low, dial.high])
+    for name, rule in study.classes.items():
+        for measure in rule.keys() - design.measured:
+            with design.blame(("classes", name)):
+                raise InputError(unknown("measure", measure, design.measured))
+    for index, claim in enumerate(study.claims):
+        with design.blame(("claims", index)):
+            condition_of(design, claim)
+    if study.sensitivity is not None:
+        design.dials = design.dials_for(study.sensitivity.ranges)
+    return design
+
+
+def typical_traits(design: Design) -> dict[str, Any]:
+    """Checks every value that the traits take, and gives one setting of them for other checks."""
+    settings = {}
+    for path, dial in design.traits.items():
+        ends = _extremes(design, path)
+        middle = design.study.population[path].middle
+        settings[path] = dial.setting(min(max(middle, ends[0]), ends[-1]))
+    return settings
+
+
+def _extremes(design: Design, path: str) -> list[float]:
+    """Where all that a distribution could give is allowed, there is no need to draw from it."""
+    dial = design.traits[path]
+    with suppress(InputError):
+        if possible := design.study.population[path].extremes():
+            return _allowed(design, dial, possible)
+    drawn = np.unique(design.draws[path]).tolist()
+    with design.blame(("population", path)):
+        return _allowed(design, dial, drawn if dial.choices else [drawn[0], drawn[-1]])
+
+
+def _allowed(design: Design, dial: Dial, numbers: list[float]) -> list[float]:
+    for number in numbers:
+        design.specified(design.baseline, {dial.path: dial.setting(number)})
+    return numbers
+
+
+def _check_columns(design: Design) -> None:
+    study = design.study
+    items = list(study.sampling.items) if study.sampling else []
+    fixed = [*_RESERVED, *["class"] * bool(study.classes), *["point"] * bool(study.robustness)]
+    summaries = design.measured[len(design.probes) :]
+    sampled = [*_SAMPLE_COLUMNS] if items else []
+    for key, names, taken in (
+        (("factors",), study.factors, [*fixed, *design.columns, *_SERIES_COLUMNS, *sampled]),
+        (("measures",), study.measures, [*fixed, *summaries]),
+        (("classes",), study.classes, design.measured),
+        (("sampling", "items"), items, [*fixed, *study.factors, *sampled]),
+    ):
+        for name in set(names) & set(taken):
+            with design.blame((*key, name)):
+                raise InputError("another column of the results has this name; choose another")
+
+
+def _check_overlaps(design: Design) -> None:
+    """If two things set one parameter, a column would name a value that the run never had."""
+    study = design.study
+    ranged = study.sensitivity or study.fit
+    claims: list[tuple[Key, Any]] = [(("population",), study.population)]
+    claims += [(("ranges",), ranged.ranges if ranged else ())]
+    if study.robustness is not None:
+        for path in study.robustness.parameters:
+            if split_path(path) in map(split_path, (*study.population, *study.factors)):
+                with design.blame(("robustness", "parameters")):
+                    raise InputError(f"{path} is already varied")
+    claims += [
+        (axis.key, {path for level in axis.levels for path in level.settings})
+        for axis in design.axes
+    ]
+    owners: dict[Key, tuple[Key, str]] = {}
+    for key, paths in claims:
+        parts = {split_path(path): path for path in sorted(paths)}
+        for mine, (theirs, (owner, other)) in product(parts, owners.items()):
+            if mine[: len(theirs)] == theirs[: len(mine)]:
+                with design.blame(key):
+                    raise InputError(f"{other} is already varied under {dotted(owner)}")
+        owners |= {mine: (key, path) for mine, path in parts.items()}
+
+
+def _conditions(design: Design) -> Iterator[tuple[Key, Cell]]:
+    """Each level of each axis, with the other axes at their baselines."""
+    baseline = design.baseline
+    for place, axis in enumerate(design.axes):
+        last = len(axis.levels) - 1
+        for level in sorted({*range(0, last, 1 + last // _MOST_CHECKED), last}):
+            named = axis.key == ("ablations",) or axis.name not in axis.levels[level].settings
+            key = (*axis.key, str(axis.levels[level].label)) if named else axis.key
+            yield key, (*baseline[:place], level, *baseline[place + 1 :])
+
+
+def _check_conditions(design: Design, traits: dict[str, Any]) -> None:
+    lives = []
+    for key, cell in _conditions(design):
+        with design.blame(key):
+            lives.append(design.specified(cell, traits)[0])
+    for world, build in product(*map(range, design.shape[:2])):
+        with design.blame(("architectures",)):
+            pair = design.specified((world, build, *design.baseline[2:]), traits)
+            require_fit(*pair, design.architectures[build].name)
+    for name, probe in design.probes.items():
+        with design.blame(("measures", name)):
+            _require_somewhere(probe.queries, lives)
+    if (sampling := design.study.sampling) is not None:
+        with design.blame(("sampling",)):
+            _require_somewhere(lambda life: sampling.schedule(life, 0), lives)
+    with design.blame(("series",)):
+        for life in lives:
+            design.series.queries(life)
+
+
+def _require_somewhere(plan: Callable[[Scenario], object], lives: list[Scenario]) -> None:
+    misses = []
+    for life in lives:
+        try:
+            plan(life)
+        except Unmeasurable as miss:
+            misses.append(miss)
+    if len(misses) == len(lives):
+        raise misses[0]
