@@ -1,12 +1,13 @@
 """Gives every substate of a life one place, so that nothing jumps as the graph changes."""
 
-from math import cos, sin, tau
+from math import tau
 
 import networkx as nx
 import numpy as np
 
 HIERARCHY = ("informs", "spawned")
 """The links that a structure hangs by."""
+_ROUNDS = 200
 
 
 def places(graph: "nx.DiGraph[str]") -> dict[str, tuple[float, float]]:
@@ -36,7 +37,7 @@ def places(graph: "nx.DiGraph[str]") -> dict[str, tuple[float, float]]:
 
 
 def _spread(graph: "nx.DiGraph[str]", names: list[str], parents: dict[str, str]) -> np.ndarray:
-    """Kamada and Kawai's layout of the hierarchy, from a radial one that has no crossings."""
+    """The hierarchy, relaxed from a radial layout that has no crossings."""
     tree: nx.Graph[tuple[str, ...]] = nx.Graph()
     tree.add_node(())
     born = {name: place for place, name in enumerate(names)}
@@ -55,16 +56,33 @@ def _spread(graph: "nx.DiGraph[str]", names: list[str], parents: dict[str, str])
             hub = ("about", str(graph.nodes[name]["about"]))
             tree.add_edge((), hub, weight=1.5)
             tree.add_edge(hub, (name,), weight=0.7)
-    order, depths = list(nx.dfs_preorder_nodes(tree, ())), nx.shortest_path_length(tree, ())
-    turn = tau / len(order)
-    start = {
-        node: (depths[node] * cos(turn * place), depths[node] * sin(turn * place))
-        for place, node in enumerate(order)
-    }
-    found = nx.kamada_kawai_layout(tree, pos=start)
-    points = np.array([found[name,] for name in names])
+    order = {node: place for place, node in enumerate(nx.dfs_preorder_nodes(tree, ()))}
+    apart, depths = np.zeros((len(order), len(order))), np.zeros(len(order))
+    for parent, child in nx.dfs_edges(tree, ()):
+        # Every path from a node to an earlier one leads through its parent.
+        up, at = order[parent], order[child]
+        apart[at, :at] = apart[:at, at] = apart[up, :at] + tree.edges[parent, child]["weight"]
+        depths[at] = depths[up] + 1
+    angles = np.linspace(0, tau, len(order), endpoint=False)
+    start = np.column_stack([depths * np.cos(angles), depths * np.sin(angles)])
+    points = _relaxed(start, apart)[[order[name,] for name in names]]
     points -= points.mean(axis=0)
     # The page's panel is wider than tall, so the longest axis is laid across it.
     points = points @ np.linalg.eigh(points.T @ points)[1][:, ::-1]
     middle, reach = (points.max(axis=0) + points.min(axis=0)) / 2, np.ptp(points, axis=0)
     return np.asarray(0.5 + (points - middle) / np.maximum(reach, reach.max() / 2 + 1e-9))
+
+
+def _relaxed(points: np.ndarray, apart: np.ndarray) -> np.ndarray:
+    """Lowers Kamada and Kawai's stress by majorisation.
+
+    networkx gives that stress to a general optimiser, which takes ten seconds for 500 substates.
+    """
+    pull = np.divide(1, apart, out=np.zeros_like(apart), where=apart > 0)
+    # Adding a constant pins the centre, without which the Laplacian has no inverse.
+    settle = np.linalg.inv(np.diag((pull**2).sum(axis=1)) - pull**2 + 1)
+    for _ in range(_ROUNDS):
+        across, down = (np.subtract.outer(axis, axis) for axis in points.T)
+        push = pull / np.sqrt(across**2 + down**2 + 1e-9)
+        points = settle @ (push.sum(axis=1)[:, None] * points - push @ points)
+    return points
