@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO
 
 import networkx as nx
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from minder.spec.errors import InputError, unknown
-from minder.trace.columns import Rows
 from minder.trace.output import check_output, printable, writing
 from minder.trace.reader import Time, Trace, Words, opened
 from minder.trace.schema import SCHEMA
@@ -103,13 +102,26 @@ def _write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBat
 
 
 def _write_lines(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBatch]) -> None:
-    names, encode = schema.names, json.JSONEncoder(separators=(",", ":")).encode
+    first_key, *others = map(json.dumps, schema.names)
+    keys = [f"{{{first_key}:", *(f",{key}:" for key in others)]
     for batch in batches:
         for first in range(0, len(batch), _ROWS_AT_ONCE):
-            piece = batch.slice(first, _ROWS_AT_ONCE)
-            records = Rows(piece).records(np.ones(len(piece), bool), *names)
-            lines = (f"{encode(dict(zip(names, record, strict=True)))}\n" for record in records)
-            file.write("".join(lines).encode())
+            values = map(_as_json, batch.slice(first, _ROWS_AT_ONCE).columns)
+            pieces = chain.from_iterable(zip(keys, values, strict=True))
+            lines = pc.binary_join_element_wise(*pieces, "}\n", "")
+            file.write("".join(lines.to_pylist()).encode())
+
+
+def _as_json(column: pa.Array) -> pa.Array:
+    """Each distinct label or float is spelt once."""
+    if pa.types.is_integer(column.type):
+        return column.cast(pa.string()).fill_null("null")
+    if pa.types.is_dictionary(column.type):
+        # Its own dictionary may hold far more than these rows use.
+        column = column.dictionary_decode()
+    coded = column.dictionary_encode()
+    spelt = pa.array(map(json.dumps, coded.dictionary.to_pylist()), pa.string())
+    return spelt.take(coded.indices).fill_null("null")
 
 
 def _plain(graph: "nx.DiGraph[str]") -> "nx.DiGraph[str]":
