@@ -1,5 +1,7 @@
 """The `minder` command. Heavy modules are imported inside the commands that use them."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -89,6 +91,10 @@ def reference() -> None:
 
 
 def main() -> None:
+    # Searching the imported libraries for garbage, as they load and again at exit, would be a
+    # third of a short command's time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # What is piped may be saved as TOML, which is UTF-8 whatever the locale.
         encoding = None if sys.stdout.isatty() else "utf-8"

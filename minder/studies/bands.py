@@ -11,7 +11,7 @@ from pyarrow import acero
 from scipy.special import stdtrit
 
 from minder.studies.statistics import ALPHA, FEWEST_SEEDS
-from minder.studies.tables import as_text
+from minder.studies.wording import as_text
 
 _BIN = ("measure", "start", "end")
 

@@ -14,7 +14,7 @@ from minder.studies.design import Design
 from minder.studies.findings import Finding
 from minder.studies.specification import Claim
 from minder.studies.statistics import estimate, rank_correlation, resampled, separation
-from minder.studies.tables import as_text
+from minder.studies.wording import as_text
 
 
 def _standardised(first: np.ndarray, second: np.ndarray) -> Any:

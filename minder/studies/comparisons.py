@@ -16,7 +16,7 @@ from minder.studies.statistics import (
     estimate,
     resamples_for,
 )
-from minder.studies.tables import as_text
+from minder.studies.wording import as_text
 
 MOST_COMPARISONS = 50_000
 

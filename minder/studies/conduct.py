@@ -28,8 +28,9 @@ from minder.studies.curve import CurvePoint, curve_findings, trace_curve
 from minder.studies.design import Design
 from minder.studies.execution import Runner
 from minder.studies.findings import Finding
-from minder.studies.folder import ANALYSES, Journal, open_folder
+from minder.studies.folder import Journal, open_folder
 from minder.studies.loading import load_design
+from minder.studies.manifest import ANALYSES
 from minder.studies.provenance import provenance
 from minder.studies.robustness import Trial, shares, try_claims
 from minder.studies.sensitivity import Influence, analyse

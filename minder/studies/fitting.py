@@ -16,7 +16,7 @@ from minder.studies.design import Design
 from minder.studies.discrepancy import observed_as
 from minder.studies.execution import Runner
 from minder.studies.extras import require
-from minder.studies.folder import open_folder, replacing
+from minder.studies.folder import open_folder
 from minder.studies.loading import data_file, load_design
 from minder.studies.observations import Observations
 from minder.studies.provenance import provenance
@@ -24,6 +24,7 @@ from minder.studies.recovery import Recovery, recover
 from minder.studies.search import Search
 from minder.studies.specification import Fit, Study
 from minder.studies.targets import Targets
+from minder.trace.output import writing
 
 _EDGE = 0.03
 _POOR = 4.0
@@ -109,8 +110,8 @@ def fit(
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal.folder)
         tables.write(journal.folder, "trials", [search.trials()])
-        with replacing(journal.folder / "fit.json") as draft:
-            draft.write_text(json.dumps(result.to_dict(), indent=1) + "\n", encoding="utf-8")
+        with writing(journal.folder / "fit.json") as file:
+            file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())
     return result
 
 

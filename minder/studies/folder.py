@@ -1,7 +1,8 @@
-"""A study's folder: what it is a study of, and a journal of the runs that are done."""
+"""Opens a study's folder for writing, with its journal of the runs that are done."""
 
 import hashlib
 import json
+import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -10,12 +11,10 @@ from typing import Any
 
 from minder.spec.errors import InputError
 from minder.studies.job import Job, Record
+from minder.studies.manifest import FORMAT_VERSION, MANIFEST, RESULTS, read_manifest
+from minder.trace.output import failure, writing
 
-FORMAT_VERSION = 1
-MANIFEST = "study.json"
 JOURNAL = "journal.sqlite"
-ANALYSES = ("claims", "summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
-RESULTS = ("runs", "series", "samples", *ANALYSES, "trials", "fit")
 
 
 class Journal:
@@ -66,15 +65,23 @@ def open_folder(
             _refuse_another(folder, text)
             if not (folder / MANIFEST).exists():
                 database.execute("DELETE FROM runs")
-                with replacing(folder / MANIFEST) as draft:
-                    draft.write_text(text, encoding="utf-8")
+                with writing(folder / MANIFEST) as file:
+                    file.write(text.encode())
+            _sweep(folder)
             yield Journal(folder, database)
     except sqlite3.Error as error:
         busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
         cause = "another process is running this study" if busy else f"{JOURNAL}: {error}"
         raise InputError(f"{folder}: {cause}") from None
     except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from None
+        raise failure(folder, error) from None
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of tables that a kill left behind."""
+    for draft in list(folder.glob(".minder-*/*")):
+        if draft.stem in RESULTS:
+            shutil.rmtree(draft.parent, ignore_errors=True)
 
 
 def _refuse_another(folder: Path, text: str) -> None:
@@ -91,30 +98,3 @@ def _refuse_another(folder: Path, text: str) -> None:
     for name in (f"{stem}.{kind}" for stem in RESULTS for kind in ("parquet", "csv", "json")):
         if (folder / name).exists():
             raise InputError(f"{folder}: has a {name} of no known study. Choose another folder")
-
-
-def read_manifest(folder: Path) -> dict[str, Any]:
-    path = folder / MANIFEST
-    try:
-        manifest: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
-        newer = manifest["format_version"] > FORMAT_VERSION
-    except OSError as error:
-        raise InputError(f"{folder}: not a study's folder: {MANIFEST}: {error.strerror}") from None
-    except (ValueError, LookupError, TypeError):
-        raise InputError(f"{path}: damaged, or not written by Minder") from None
-    if newer:
-        raise InputError(
-            f"{path}: written in a newer format than this release reads; upgrade Minder"
-        )
-    return manifest
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Gives a draft to write, which takes the file's place only if that succeeds."""
-    draft = path.with_name(f".{path.name}.partial")
-    try:
-        yield draft
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

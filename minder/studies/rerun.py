@@ -14,7 +14,7 @@ from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
 from minder.spec.versions import require_versions
-from minder.studies.folder import MANIFEST, RESULTS, read_manifest
+from minder.studies.manifest import MANIFEST, RESULTS, read_finished
 from minder.worlds.scenario import Scenario
 
 
@@ -27,12 +27,8 @@ def rerun(
 ) -> Result:
     """`run` is the row's number, in the `run` column of runs.parquet."""
     folder = Path(folder)
-    manifest, runs = read_manifest(folder), folder / "runs.parquet"
+    manifest, runs = read_finished(folder), folder / "runs.parquet"
     require_this_model(folder, manifest.get("model_version"))
-    if "fit" in manifest:
-        raise InputError(f"{folder}: holds a fit; give its best values to `minder run --set`")
-    if not runs.is_file():
-        raise InputError(f"{folder}: has no runs.parquet; finish the study first")
     try:
         rows = pq.read_table(runs, filters=[("run", "=", int(run))]).to_pylist()
         if not rows:

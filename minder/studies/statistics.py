@@ -49,30 +49,33 @@ def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) ->
         return Estimate(n, mean, 0.0)
     if n < FEWEST_SEEDS:
         return Estimate(n, mean, sd)
-    from scipy import stats
+    from scipy.special import stdtrit
 
-    def studentised(sample: np.ndarray, axis: int) -> Any:
+    def studentised(sample: np.ndarray) -> Any:
         # Resamples of one repeated value have no spread to divide by, and are left out.
-        spread = sample.std(axis=axis, ddof=1)
-        return sample.mean(axis=axis) * n**0.5 / np.where(spread > 1e-9, spread, np.inf)
+        spread = sample.std(axis=-1, ddof=1)
+        return sample.mean(axis=-1) * n**0.5 / np.where(spread > 1e-9, spread, np.inf)
 
-    distribution = stats.bootstrap(
-        ((values - mean) / sd,),
-        studentised,
-        n_resamples=resamples,
-        batch=1 + _PIECE // n,
-        method="percentile",
-        rng=np.random.default_rng(0),
-    ).bootstrap_distribution
+    distribution = _bootstrap(studentised, resamples, (values - mean) / sd)
     distribution = distribution[distribution != 0]
 
     def interval(alpha: float) -> tuple[float, float]:
-        student = stats.t.ppf(1 - alpha / 2, n - 1)
+        student = stdtrit(n - 1, 1 - alpha / 2)
         under, over = np.quantile(distribution, [alpha / 2, 1 - alpha / 2])
         error = sd / n**0.5
         return float(mean - max(over, student) * error), float(mean + max(-under, student) * error)
 
     return Estimate(n, mean, sd, interval(ALPHA), interval(ALPHA / family))
+
+
+def _bootstrap(statistic: Callable[..., Any], count: int, *columns: np.ndarray) -> np.ndarray:
+    """The statistic on that many resamples of whole seeds."""
+    n, rng = len(columns[0]), np.random.default_rng(0)
+    size, found = 1 + _PIECE // n, []
+    for start in range(0, count, size):
+        seeds = rng.integers(n, size=(min(size, count - start), n))
+        found.append(statistic(*(column[seeds] for column in columns)))
+    return np.concatenate(found)
 
 
 def separation(members: np.ndarray, values: np.ndarray, axis: int = -1) -> Any:
@@ -95,13 +98,8 @@ def rank_correlation(first: np.ndarray, second: np.ndarray, axis: int = -1) -> A
 
 def resampled(statistic: Callable[..., Any], *columns: np.ndarray) -> tuple[float, float] | None:
     """A percentile interval over whole seeds. None if the statistic is often undefined."""
-    n, rng = len(columns[0]), np.random.default_rng(0)
-    count = resamples_for(20 * n * len(columns))
-    size, found = 1 + _PIECE // n, []
-    for start in range(0, count, size):
-        seeds = rng.integers(n, size=(min(size, count - start), n))
-        found.append(statistic(*(column[seeds] for column in columns)))
-    values = np.concatenate(found)
+    count = resamples_for(20 * len(columns[0]) * len(columns))
+    values = _bootstrap(statistic, count, *columns)
     values = values[np.isfinite(values)]
     if len(values) < count * (1 - ALPHA):
         return None

@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minder.spec.errors import InputError, unknown
-from minder.studies.folder import MANIFEST, RESULTS, read_manifest
+from minder.studies.manifest import MANIFEST, RESULTS, read_finished, read_manifest
 from minder.trace.display import Drawable, card, frame_of
 from minder.trace.reader import Trace
 
@@ -76,11 +76,7 @@ class StudyTables(Drawable):
 class StoredStudy(StudyTables):
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
-        self.manifest = read_manifest(self.folder)
-        if "fit" in self.manifest:
-            raise InputError(f"{folder}: holds a fit; give its best values to `minder run --set`")
-        if "runs" not in self.table_names():
-            raise InputError(f"{folder}: has no runs.parquet; finish the study first")
+        self.manifest = read_finished(self.folder)
 
     def __repr__(self) -> str:
         return f"<StoredStudy {str(self.folder)!r}: {', '.join(self.table_names())}>"

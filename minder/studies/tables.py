@@ -14,9 +14,11 @@ import pyarrow.csv
 import pyarrow.parquet as pq
 
 from minder.studies.design import Design
-from minder.studies.folder import Journal, replacing
+from minder.studies.folder import Journal
 from minder.studies.job import Record
+from minder.studies.wording import as_text
 from minder.trace.export import inert
+from minder.trace.output import writing
 
 _RUNS_AT_ONCE = 500
 _POINTS_AT_ONCE = 20_000
@@ -30,8 +32,7 @@ def write(folder: Path, name: str, pieces: Iterable[pa.Table]) -> None:
             guarded = _guarded(piece)
             if writers is None:
                 drafts = [
-                    stack.enter_context(replacing(folder / f"{name}.{k}"))
-                    for k in ("parquet", "csv")
+                    stack.enter_context(writing(folder / f"{name}.{k}")) for k in ("parquet", "csv")
                 ]
                 writers = (
                     stack.enter_context(
@@ -102,10 +103,6 @@ _TYPES = {
     frozenset({float}): pa.float64(),
     frozenset({int, float}): pa.float64(),
 }
-
-
-def as_text(level: Any) -> str:
-    return level if isinstance(level, str) else json.dumps(level)
 
 
 def _pieces(

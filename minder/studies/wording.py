@@ -1,5 +1,6 @@
 """Spells the numbers and comparisons of a study, for any report of it."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,6 +18,10 @@ def figure(value: float | None, sign: str = "") -> str:
     if 1e-4 <= abs(value) < 0.01:
         return f"{value:{sign}.4f}"
     return f"{value:{sign},.0f}" if 100 <= abs(value) < 1e9 else f"{value:{sign}.3g}"
+
+
+def as_text(level: Any) -> str:
+    return level if isinstance(level, str) else json.dumps(level)
 
 
 def between(low: float | None, high: float | None) -> str:

@@ -143,7 +143,7 @@ def _narrowed(name: str, column: np.ndarray) -> np.ndarray:
 class _Sentences:
     """Tells each distinct event once."""
 
-    _COLUMNS = ("kind", "subject", "about", "other", "detail", "value", "urgency", "intensity")
+    _COLUMNS = ("kind", "subject", "about", "other", "detail", "value")
 
     def __init__(self, trace: Trace, words: dict[str | None, int]) -> None:
         self.told = Teller(trace)

@@ -1,16 +1,18 @@
 """Opens what is to be drawn: one study, one trace, or two traces."""
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias
 
-from minder.running.run import Result
 from minder.spec.errors import InputError
 from minder.studies.stored import StoredStudy, StudyTables, load
 from minder.trace.display import life_of, moment, title_of
 from minder.trace.reader import Time, Trace
 from minder.trace.schema import Header
 
-Source = str | Path | Trace | Result | StudyTables
+if TYPE_CHECKING:
+    from minder.running.run import Result
+
+Source: TypeAlias = "str | Path | Trace | Result | StudyTables"
 
 
 def opened(sources: tuple[Source, ...]) -> StoredStudy | list[Trace]:
@@ -28,12 +30,14 @@ def opened(sources: tuple[Source, ...]) -> StoredStudy | list[Trace]:
     return traces
 
 
-def _open(source: Any) -> Trace | StoredStudy:
+def _open(source: Source) -> Trace | StoredStudy:
     if isinstance(source, StudyTables):
         return source if isinstance(source, StoredStudy) else StoredStudy(source.folder)
-    if isinstance(source, Result):
-        return source.trace
-    return source if isinstance(source, Trace) else load(source)
+    if isinstance(source, Trace):
+        return source
+    # Asking whether it is a run's result by its class would import the whole engine.
+    found: Trace | StoredStudy = source.trace if hasattr(source, "trace") else load(source)
+    return found
 
 
 def window_of(

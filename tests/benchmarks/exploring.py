@@ -6,15 +6,13 @@ event to give the run's account. Times are of the CPU, within one process.
 
 import argparse
 import random
-import resource
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 from statistics import median
 
 from attention import probe
+from commands import seconds
 
 import minder
 
@@ -31,19 +29,6 @@ def cpu(work, *arguments):
     start = time.process_time()
     work(*arguments)
     return time.process_time() - start
-
-
-def command(*arguments):
-    """CPU seconds of a whole command, start-up included."""
-
-    def spent():
-        usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-        return usage.ru_utime + usage.ru_stime
-
-    before = spent()
-    line = [sys.executable, "-m", "minder", *map(str, arguments)]
-    subprocess.run(line, check=True, stdout=subprocess.DEVNULL)
-    return spent() - before
 
 
 def measure(path, questions, folder):
@@ -63,10 +48,10 @@ def measure(path, questions, folder):
         holds &= max(times) <= GOAL * full
     page = Path(folder, "page.html")
     commands = {
-        "replay": command("replay", path),
-        "replay --at": command("replay", path, "--at", f"{moments[0]}ms"),
-        "why": command("why", path, events[0]),
-        "view": command("view", path, "-o", page),
+        "replay": seconds("replay", path),
+        "replay --at": seconds("replay", path, "--at", f"{moments[0]}ms"),
+        "why": seconds("why", path, events[0]),
+        "view": seconds("view", path, "-o", page),
     }
     print("  as commands ", ", ".join(f"{name} {cost:.1f} s" for name, cost in commands.items()))
     print(f"  page         {page.stat().st_size / 1e6:.1f} MB", flush=True)

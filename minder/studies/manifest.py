@@ -1,0 +1,38 @@
+"""What a study's folder holds, and the file that says which study it is."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from minder.spec.errors import InputError
+
+FORMAT_VERSION = 1
+MANIFEST = "study.json"
+ANALYSES = ("claims", "summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
+RESULTS = ("runs", "series", "samples", *ANALYSES, "trials", "fit")
+
+
+def read_manifest(folder: Path) -> dict[str, Any]:
+    path = folder / MANIFEST
+    try:
+        manifest: dict[str, Any] = json.loads(path.read_text(encoding="utf-8"))
+        newer = manifest["format_version"] > FORMAT_VERSION
+    except OSError as error:
+        raise InputError(f"{folder}: not a study's folder: {MANIFEST}: {error.strerror}") from None
+    except (ValueError, LookupError, TypeError):
+        raise InputError(f"{path}: damaged, or not written by Minder") from None
+    if newer:
+        raise InputError(
+            f"{path}: written in a newer format than this release reads; upgrade Minder"
+        )
+    return manifest
+
+
+def read_finished(folder: Path) -> dict[str, Any]:
+    """The manifest of a study that has a table of its runs."""
+    manifest = read_manifest(folder)
+    if "fit" in manifest:
+        raise InputError(f"{folder}: holds a fit; give its best values to `minder run --set`")
+    if not (folder / "runs.parquet").is_file():
+        raise InputError(f"{folder}: has no runs.parquet; finish the study first")
+    return manifest
