@@ -12,7 +12,7 @@ from typing import Any
 from minder.spec.errors import InputError
 from minder.studies.job import Job, Record
 from minder.studies.manifest import FORMAT_VERSION, MANIFEST, RESULTS, read_manifest
-from minder.trace.output import failure, writing
+from minder.trace.output import writing
 
 JOURNAL = "journal.sqlite"
 
@@ -74,7 +74,7 @@ def open_folder(
         cause = "another process is running this study" if busy else f"{JOURNAL}: {error}"
         raise InputError(f"{folder}: {cause}") from None
     except OSError as error:
-        raise failure(folder, error) from None
+        raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from None
 
 
 def _sweep(folder: Path) -> None:
