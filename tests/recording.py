@@ -8,6 +8,7 @@ import pyarrow as pa
 import minder
 from minder.cli.main import main
 from minder.spec.units import parse_duration
+from minder.trace.columns import Rows
 from minder.trace.destination import Destination
 from minder.trace.schema import SCHEMA, Header
 from minder.trace.writer import TraceWriter
@@ -37,7 +38,7 @@ def recorded(events, end="1d", name="t.parquet", rows_at_once=1 << 16, **header)
     }
     writer = TraceWriter(Destination(Path(name), replace=True), dict)
     for first in range(0, len(rows), rows_at_once):
-        writer.write(pa.RecordBatch.from_pylist(rows[first : first + rows_at_once], SCHEMA))
+        writer.write(Rows(pa.RecordBatch.from_pylist(rows[first : first + rows_at_once], SCHEMA)))
     return minder.Trace(writer.close(Header(**defaults | header)))
 
 

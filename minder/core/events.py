@@ -93,17 +93,17 @@ class Recorder:
         rate: float,
     ) -> int:
         journal = self._journal
-        rows, timeline = journal.rows, journal.timeline
-        write_i64_le(rows, timeline.now)
-        write_i64_le(rows, cause)
-        write_i64_le(rows, whole)
-        write_i32_le(rows, self._owner)
-        write_i32_le(rows, journal.kinds[kind])
-        write_i32_le(rows, 0 if subject is None else journal.names[subject])
-        write_i32_le(rows, 0 if about is None else journal.abouts[about])
-        write_i32_le(rows, 0 if detail is None else journal.details[detail])
-        write_i32_le(rows, 0 if other is None else journal.names[other])
-        write_f64_le(rows, value)
-        write_f64_le(rows, rate)
+        timeline = journal.timeline
+        write_i64_le(journal.time, timeline.now)
+        write_i64_le(journal.cause, cause)
+        write_i64_le(journal.whole, whole)
+        write_i32_le(journal.owner, self._owner)
+        write_i32_le(journal.kind, journal.kinds[kind])
+        write_i32_le(journal.subject, -1 if subject is None else journal.names[subject])
+        write_i32_le(journal.other, -1 if other is None else journal.names[other])
+        write_i32_le(journal.about, -1 if about is None else journal.abouts[about])
+        write_i32_le(journal.detail, -1 if detail is None else journal.details[detail])
+        write_f64_le(journal.value, value)
+        write_f64_le(journal.rate, rate)
         timeline.events += 1
         return timeline.events - 1

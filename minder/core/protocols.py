@@ -22,7 +22,7 @@ class Cue:
         self.about = about
         self.associable = associable
         self.salience = salience
-        self.triggers = (name, family) if family and family != name else (name,)
+        self.triggers: tuple[str, ...] = (name, family) if family and family != name else (name,)
 
 
 class Outcome(NamedTuple):
@@ -37,7 +37,8 @@ class Outcome(NamedTuple):
 
 def plain(outcome: Any) -> Outcome:
     """With Python's own truths and numbers, where a world has given NumPy's or others."""
-    succeeded, signal, magnitude, responded = outcome
+    fields: tuple[Any, ...] = outcome
+    succeeded, signal, magnitude, responded = fields
     if type(succeeded) is bool and type(magnitude) is float and type(responded) is bool:
         return outcome  # type: ignore[no-any-return]
     return Outcome(bool(succeeded), signal, float(magnitude), bool(responded))

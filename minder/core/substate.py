@@ -56,6 +56,8 @@ class SubstateGraph:
         self.graph: Any = nx.DiGraph()
         self.substates: dict[str, Substate] = {}
         self._recorder = recorder
+        self._kin: dict[str, tuple[Substate | None, list[Substate]]] = {}
+        """Parents and children, as read from the graph since it last changed."""
 
     def add(self, substate: Substate, cause: int, cue: str | None = None) -> int:
         name, about, role = substate.name, substate.about, substate.role
@@ -64,6 +66,7 @@ class SubstateGraph:
         return self._recorder.relation("substate", name, cue, about, role, cause)
 
     def link(self, upper: Substate, lower: Substate, link: Link, cause: int) -> None:
+        self._kin.clear()
         self.graph.add_edge(upper.name, lower.name, link=link)
         self._recorder.relation("link", upper.name, lower.name, lower.about, link, cause)
 
@@ -76,6 +79,7 @@ class SubstateGraph:
         """Drop a substate. Its children move up the hierarchy to take its place."""
         parent = self.parent(substate)
         children = self.children(substate)
+        self._kin.clear()
         self.graph.remove_node(substate.name)
         del self.substates[substate.name]
         substate.selected = False
@@ -86,14 +90,20 @@ class SubstateGraph:
         return removal
 
     def parent(self, substate: Substate) -> Substate | None:
-        for name, edge in self.graph.pred[substate.name].items():
-            if edge["link"] in _HIERARCHY:
-                return self.substates[name]
-        return None
+        return self._neighbours(substate)[0]
 
     def children(self, substate: Substate) -> list[Substate]:
-        below = self.graph.succ[substate.name].items()
-        return [self.substates[name] for name, edge in below if edge["link"] in _HIERARCHY]
+        return self._neighbours(substate)[1]
+
+    def _neighbours(self, substate: Substate) -> tuple[Substate | None, list[Substate]]:
+        name = substate.name
+        if name not in self._kin:
+            above = self._in_hierarchy(self.graph.pred[name])
+            self._kin[name] = above[0] if above else None, self._in_hierarchy(self.graph.succ[name])
+        return self._kin[name]
+
+    def _in_hierarchy(self, edges: Any) -> list[Substate]:
+        return [self.substates[name] for name, edge in edges.items() if edge["link"] in _HIERARCHY]
 
     def below(self, root: Substate) -> list[Substate]:
         """All that has grown under a substate, each parent before its children."""

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from minder.core.clock import Clock
 
 NEVER: Final = 2**61
+_NORMAL: Final[Any] = NORMAL
 
 
 class Timeline:
@@ -56,7 +57,9 @@ class Timeline:
 
     def _due(self) -> int:
         due = self._peek()
-        return due if isinstance(due, int) else ceil(min(due, NEVER))
+        if isinstance(due, int):
+            return due
+        return ceil(min(float(due), NEVER))
 
 
 class Timer:
@@ -70,7 +73,6 @@ class Timer:
         self._schedule: Callable[[Event, Any, int], None] = timeline.clock.schedule
         self._idle = self._timeout = Event(timeline.clock)
         self.event = self._idle
-        """Its `callbacks` are empty or None unless the process is waiting."""
 
     def wait(self, delay: int | None) -> Event:
         """For the process to yield. With no delay it sleeps until `move` is called."""
@@ -79,7 +81,7 @@ class Timer:
         elif self._timeout.callbacks is None:
             # It has been through the queue, and setting it again costs half as much as a new one.
             self._timeout.callbacks = []
-            self._schedule(self._timeout, NORMAL, delay)
+            self._schedule(self._timeout, _NORMAL, delay)
             self.event = self._timeout
         else:
             self.event = self._timeout = Timeout(self._clock, delay)
@@ -87,7 +89,9 @@ class Timer:
 
     @property
     def waiting(self) -> bool:
-        return bool(self.event.callbacks)
+        """False while the process is running, or before it has begun."""
+        callbacks: list[Any] | None = self.event.callbacks
+        return callbacks is not None and len(callbacks) > 0
 
     def move(self, delay: int | None) -> None:
         """Wake the process after `delay` instead. A running process sets its own next wait."""

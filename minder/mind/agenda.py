@@ -17,8 +17,11 @@ class Workload:
         """One for each motivator that is held or postponed."""
         raise NotImplementedError
 
-    def merits(self) -> list[float]:
-        """The unbiased importance of each commitment."""
+    def committed(self) -> bool:
+        raise NotImplementedError
+
+    def greatest_merit(self) -> float:
+        """The unbiased importance of the weightiest commitment, or zero."""
         raise NotImplementedError
 
 
@@ -30,8 +33,16 @@ class Agenda(Workload):
         self.latest = NO_EVENT
 
     def topics(self) -> list[str]:
-        demands = (*self.undecided, *self.adopted, *self.postponed.values())
-        return [motivator.about or motivator.name for motivator in demands]
+        topics = [motivator.topic for motivator in self.undecided + self.adopted]
+        for motivator in self.postponed.values():
+            topics.append(motivator.topic)
+        return topics
 
-    def merits(self) -> list[float]:
-        return [motivator.merit for motivator in self.adopted]
+    def committed(self) -> bool:
+        return len(self.adopted) > 0
+
+    def greatest_merit(self) -> float:
+        greatest = 0.0
+        for motivator in self.adopted:
+            greatest = max(greatest, motivator.merit)
+        return greatest

@@ -1,11 +1,11 @@
 """What the mind takes to be so. A fact that it has never heard of is false."""
 
-from collections.abc import Mapping
+from typing import Any, Final
 
 from minder.core.conditions import FIGURE, Condition
 from minder.core.events import NO_EVENT
 
-NO_ASSUMPTIONS: Mapping[str, bool] = {}
+NO_ASSUMPTIONS: Final[dict[str, bool]] = {}
 
 
 class Beliefs:
@@ -14,8 +14,12 @@ class Beliefs:
         self._changes: dict[tuple[str, str | None], int] = {}
 
     def reverse(self, fact: str, about: str | None, event: int) -> None:
-        self.facts ^= {(fact, about)}
-        self._changes[fact, about] = event
+        key: Any = fact, about
+        if key in self.facts:
+            self.facts.remove(key)
+        else:
+            self.facts.add(key)
+        self._changes[key] = event
 
     def last_change(self, conditions: tuple[Condition, ...], figure: str | None) -> int:
         """The latest event to bear on any of the conditions."""
@@ -26,13 +30,13 @@ class Beliefs:
         self,
         conditions: tuple[Condition, ...],
         figure: str | None,
-        assumes: Mapping[str, bool] = NO_ASSUMPTIONS,
+        assumes: dict[str, bool] = NO_ASSUMPTIONS,
     ) -> bool:
         """Whether all hold, for a substate about `figure` with its own outdated assumptions."""
         for fact, about, holds in conditions:
             if about == FIGURE:
                 about = figure
-            if fact in assumes and about == figure:
+            if assumes and fact in assumes and about == figure:
                 if assumes[fact] != holds:
                     return False
             elif ((fact, about) in self.facts) != holds:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from math import nan
+from math import inf, nan
 from typing import TYPE_CHECKING, Final, Literal
 
 from simpy.events import ProcessGenerator
@@ -56,7 +56,10 @@ class Management(Control):
         self._commitments = max(1, parameters.capacity - 1)
         self._decide_time = parameters.decide
         self._expand_time = parameters.expand
+        self._schedule_time = parameters.schedule
         self._worth = parameters.worth
+        self._order = parameters.order
+        self._preemption, self._interrupt = parameters.preemption, parameters.interrupt
 
     def retune(self, parameters: MindParameters) -> None:
         """What it already holds, it keeps."""
@@ -114,7 +117,7 @@ class Management(Control):
             if motivator is None:
                 if len(self._adopted) > 1:
                     self._task = "schedule"
-                    return self._parameters.schedule
+                    return self._schedule_time
                 motivator = self._chosen = self._adopted[0]
             if not motivator.expanded:
                 self._current, self._task = motivator, "expand"
@@ -143,19 +146,19 @@ class Management(Control):
             mind.filter.open = False
         if motivator.returning:
             motivator.returning = False
-            mind.meta.note_return(motivator.about or motivator.name, motivator.about, surfacing)
+            mind.meta.note_return(motivator.topic, motivator.about, surfacing)
         if self._task is None:
             self._restart()
         elif self._yields_to(motivator):
             self.halt(self._parameters.switch, surfacing)
 
     def _yields_to(self, newcomer: Motivator) -> bool:
-        parameters, modes = self._parameters, self._mind.modes
-        if not parameters.preemption or self._task == "halt":
+        modes = self._mind.modes
+        if not self._preemption or self._task == "halt":
             return False
-        if newcomer.surfaced_at < parameters.interrupt or (modes and modes.mode == "happiness"):
+        if newcomer.surfaced_at < self._interrupt or (modes and modes.mode == "happiness"):
             return False
-        if parameters.order == "insistence" and self._current is not None:
+        if self._order == "insistence" and self._current is not None:
             return newcomer.surfaced_at > self._current.surfaced_at
         if self._task == "decide" and self._current is not None:
             return self._claim(newcomer) > self._claim(self._current)
@@ -247,13 +250,20 @@ class Management(Control):
         return motivator.insistence + self._mind.attachments.precedence(motivator)
 
     def _priority(self, motivator: Motivator) -> float:
-        order, modes, now = self._parameters.order, self._mind.modes, self._timeline.now
+        order, modes, now = self._order, self._mind.modes, self._timeline.now
         if order == "insistence" or (modes and modes.mode == "fear"):
             return motivator.surfaced_at
         if order == "importance":
             return motivator.priority(now)
         pressing = self._mind.filter.insistence(motivator, now)
-        return pressing if pressing >= self._parameters.interrupt > 0 else -motivator.born / DAY
+        return pressing if pressing >= self._interrupt > 0 else -motivator.born / DAY
+
+    def _foremost(self, motivators: list[Motivator]) -> Motivator:
+        foremost, highest = motivators[0], -inf
+        for motivator in motivators:
+            if (priority := self._priority(motivator)) > highest:
+                foremost, highest = motivator, priority
+        return foremost
 
     def _begin_deciding(self) -> int:
         undecided = self._undecided
@@ -333,12 +343,12 @@ class Management(Control):
 
     def _recall(self, now: int) -> None:
         """There is room for another commitment, so a postponed motivator may try the filter."""
-        motivator = max(self._postponed.values(), key=self._priority)
+        motivator = self._foremost(list(self._postponed.values()))
         del self._postponed[motivator.id]
         self._mind.filter.offer(motivator, now)
 
     def _schedule(self) -> None:
-        chosen = self._chosen = max(self._adopted, key=self._priority)
+        chosen = self._chosen = self._foremost(self._adopted)
         chosen.latest = self._recorder.event(
             "schedule", chosen.name, chosen.about, chosen.latest, self._priority(chosen), chosen.id
         )

@@ -73,8 +73,10 @@ class AttentionFilter:
         """Let through those above the threshold, the most insistent first, and await the next."""
         while self._count and self.open:
             heads = self._heads()
-            best = max(heads, key=lambda motivator: self.insistence(motivator, now))
-            insistence = self.insistence(best, now)
+            best, insistence = heads[0], -inf
+            for head in heads:
+                if (its := self.insistence(head, now)) > insistence:
+                    best, insistence = head, its
             if insistence < self.threshold and self._enabled:
                 self._await_crossing(heads, now)
                 return
@@ -93,12 +95,11 @@ class AttentionFilter:
         return heads
 
     def _await_crossing(self, heads: list[Motivator], now: int) -> None:
-        waits = (
-            (self.threshold - self.insistence(motivator, now)) * HOUR / motivator.urgency
-            for motivator in heads
-            if motivator.urgency and self._grows
-        )
-        wait = min(waits, default=inf)
+        wait = inf
+        for head in heads:
+            if head.urgency and self._grows:
+                short = self.threshold - self.insistence(head, now)
+                wait = min(wait, short * HOUR / head.urgency)
         if wait <= LONGEST and (crossing := now + max(1, ceil(wait))) < self._next_look:
             self._next_look = crossing
             self._schedule.after(crossing - now, self._look, crossing)

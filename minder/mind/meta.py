@@ -57,7 +57,11 @@ class MetaManagement:
         meta, deliberative, now = parameters.meta, parameters.deliberative, self._timeline.now
         self._parameters = meta
         self._filter = parameters.filter
-        self._capacity = inf if deliberative.unlimited else deliberative.capacity
+        # Copied out because plain attributes are read faster than a model's.
+        self._enabled, self._period = meta.enabled, meta.review
+        self._load_memory, self._overload_level = meta.load_memory, meta.overload
+        self._task_gain, self._load_gain = self._filter.task_gain, self._filter.load_gain
+        self._capacity = inf if deliberative.unlimited else float(deliberative.capacity)
         self._important = meta.important
         self._perturbances.retune(meta, norms, now)
         if self.valency is not None:
@@ -70,11 +74,11 @@ class MetaManagement:
         self._take(parameters, norms)
         if self._filter.threshold != base:
             self._move_threshold("base", NO_EVENT)
-        if former.enabled and not self._parameters.enabled:
+        if former.enabled and not self._enabled:
             # One last review lets go of all that it holds.
             self._load = self._topics_held = 0.0
             self._review(self._timeline.now)
-        elif self._parameters.enabled and not former.enabled:
+        elif self._enabled and not former.enabled:
             self.stir()
         elif self._perturbances.suppression is not None and not self._parameters.suppression:
             self._timer.move(0)
@@ -83,8 +87,8 @@ class MetaManagement:
         """Something has happened in a mind that had gone quiet."""
         self.resting = False
         # The quiet spell counts as no load, not as the load that the next review happens to see.
-        self._gauge_load([])
-        self._timer.move(self._parameters.review)
+        self._gauge_load(0, 0)
+        self._timer.move(self._period)
 
     def sleep(self, asleep: bool) -> None:
         self._asleep, self.resting = asleep, False
@@ -103,14 +107,12 @@ class MetaManagement:
         if self.resting:
             self.stir()
         now = self._timeline.now
-        if self._parameters.enabled and self._perturbances.count_return(
-            name, about, surfacing, now
-        ):
+        if self._enabled and self._perturbances.count_return(name, about, surfacing, now):
             self._timer.move(0)
 
     def instruct(self, about: str, time: int, cause: int) -> None:
         """Suppress on request, as in an experiment."""
-        if self._parameters.enabled and self._parameters.suppression:
+        if self._enabled and self._parameters.suppression:
             self._perturbances.suppress(about, about, self._timeline.now + time, cause)
             self.resting = False
             self._timer.move(0)
@@ -124,33 +126,32 @@ class MetaManagement:
 
     def _watch(self) -> ProcessGenerator:
         agenda, perturbances = self._agenda, self._perturbances
-        delay: int | None = self._parameters.review
+        delay: int | None = self._period
         seen = NO_EVENT
         while True:
             if delay is None or not self._timeline.skips(delay):
                 yield self._timer.wait(delay)
-            if not self._parameters.enabled:
+            if not self._enabled:
                 delay, self.resting = None, False
                 continue
-            period = self._parameters.review
             self._review(self._timeline.now)
-            active = agenda.latest != seen or agenda.merits() or perturbances.topics
-            unsettled = self._overload is not None or any(self._raises.values())
+            active = agenda.latest != seen or agenda.committed() or len(perturbances.topics) > 0
+            unsettled = self._overload is not None or any(r != 0 for r in self._raises.values())
             fading = self.valency is not None and self.valency.fading
             seen = agenda.latest
             self.resting = not (active or unsettled or fading or self._asleep)
-            delay = None if self.resting or self._asleep else period
+            delay = None if self.resting or self._asleep else self._period
             if perturbances.suppression is not None:
-                delay = min(period, perturbances.suppressed_until - self._timeline.now)
+                delay = min(self._period, perturbances.suppressed_until - self._timeline.now)
 
     def _review(self, now: int) -> None:
         perturbances = self._perturbances
         if self.valency is not None:
             self.valency.read(now)
-        watching = self._parameters.enabled
-        topics = self._agenda.topics() if watching else []
-        self._gauge_load(topics)
-        self._judge_overload(len(set(topics)))
+        demands = self._agenda.topics() if self._enabled else []
+        topics = len(set(demands))
+        self._gauge_load(len(demands), topics)
+        self._judge_overload(topics)
         if perturbances.suppression is not None and now >= perturbances.suppressed_until:
             release = self._recorder.event("release", None, None, perturbances.suppression)
             perturbances.suppression = None
@@ -160,11 +161,11 @@ class MetaManagement:
             perturbances.review(now, self._asleep)
         if perturbances.suppression is not None:
             self._raise("suppression", self._filter.suppression_gain, perturbances.suppression)
-        task = max(self._agenda.merits(), default=0.0)
-        task = task if watching and task >= self._important else 0.0
-        self._raise("task", self._filter.task_gain * task, self._commitment)
+        task = self._agenda.greatest_merit()
+        task = task if self._enabled and task >= self._important else 0.0
+        self._raise("task", self._task_gain * task, self._commitment)
         load = round(min(1.0, self._load) * _LOAD_STEPS) / _LOAD_STEPS
-        self._raise("load", self._filter.load_gain * load, self._agenda.latest)
+        self._raise("load", self._load_gain * load, self._agenda.latest)
 
     def _raise(self, reason: str, amount: float, cause: int) -> None:
         if amount != self._raises[reason]:
@@ -177,16 +178,16 @@ class MetaManagement:
         self._recorder.event("threshold", None, None, cause, level, detail=reason)
         self._set_threshold(level)
 
-    def _gauge_load(self, topics: list[str]) -> None:
-        """`topics` has an entry for each motivator that has wanted management since last time."""
-        weight = 1 - exp((self._reviewed - self._timeline.now) / self._parameters.load_memory)
+    def _gauge_load(self, demands: int, topics: int) -> None:
+        """So many motivators, on so many topics, have wanted management since last time."""
+        weight = 1 - exp((self._reviewed - self._timeline.now) / self._load_memory)
         self._reviewed = self._timeline.now
-        self._load += weight * (len(topics) / self._capacity - self._load)
-        self._topics_held += weight * (len(set(topics)) / self._capacity - self._topics_held)
+        self._load += weight * (demands / self._capacity - self._load)
+        self._topics_held += weight * (topics / self._capacity - self._topics_held)
 
     def _judge_overload(self, topics: int) -> None:
         """Many motivators on one topic are no overload, though they may be a perturbance."""
-        level = self._parameters.overload
+        level = self._overload_level
         if self._overload is None and self._topics_held >= level:
             self._overload = self._recorder.event(
                 "overload", None, None, self._agenda.latest, topics

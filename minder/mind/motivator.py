@@ -1,6 +1,5 @@
 """Motivators, and the generactivators that produce them."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Final, Literal
 
@@ -51,7 +50,7 @@ class Lineage:
         for member in self.members.values():
             member.follow(motive)
 
-    def ready(self, now: int, beliefs: Beliefs, assumes: Mapping[str, bool]) -> bool:
+    def ready(self, now: int, beliefs: Beliefs, assumes: dict[str, bool]) -> bool:
         """Whether it is neither sated nor held back by its conditions."""
         if now < self.sated_until:
             return False
@@ -147,7 +146,7 @@ class Motivator:
         self.pressure = pressure
         """How much of its insistence has come from waiting, its forerunners' included."""
         self.salience = salience
-        self.assumes: Mapping[str, bool] = NO_ASSUMPTIONS
+        self.assumes: dict[str, bool] = NO_ASSUMPTIONS
         self.expanded = self.frustrated = False
         self.step: Step | None = None
         self.length = self.remaining = 0
@@ -155,6 +154,10 @@ class Motivator:
         self.attended = 0
         self.ticket = NO_EVENT
         """Its place in the filter."""
+
+    @property
+    def topic(self) -> str:
+        return self.about or self.name
 
     @property
     def proposition(self) -> str:

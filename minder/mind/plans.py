@@ -37,7 +37,7 @@ class TeleoReactivePlan:
         self.hopeless = parse_conditions(plan.hopeless)
         self.automatic = plan.automatic
 
-    def step(self, beliefs: Beliefs, about: str | None, assumes: Mapping[str, bool]) -> Step | None:
+    def step(self, beliefs: Beliefs, about: str | None, assumes: dict[str, bool]) -> Step | None:
         for step in self.steps:
             if not step.conditions or beliefs.hold(step.conditions, about, assumes):
                 return step

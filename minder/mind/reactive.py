@@ -71,10 +71,10 @@ class ReactiveLayer:
     ) -> None:
         about = cue.about
         for trigger in cue.triggers:
-            if trigger in self._alarms and self._parameters.alarms:
+            if self._alarms and trigger in self._alarms and self._parameters.alarms:
                 for alarm in self._alarms[trigger]:
                     self._ring(alarm, about, cause)
-            for watcher in self._audience(trigger, about) if trigger in self._watchers else ():
+            for watcher in self._audience(trigger, about):
                 if not watcher.selected:
                     continue
                 if watcher.contest is not None:
@@ -87,10 +87,12 @@ class ReactiveLayer:
 
     def _audience(self, trigger: str, about: str | None) -> tuple[Generactivator, ...]:
         """Kept by figure, so that a cue about one costs the same however many there are."""
-        audiences = self._watchers[trigger]
-        if about not in audiences:
-            audiences[about] = tuple(w for w in audiences[None] if w.about in (about, None))
-        return audiences[about]
+        if (audiences := self._watchers.get(trigger)) is None:
+            return ()
+        if (audience := audiences.get(about)) is None:
+            audience = tuple(w for w in audiences[None] if w.about in (about, None))
+            audiences[about] = audience
+        return audience
 
     def belief_changed(self, fact: str, about: str | None, holds: bool, cause: int) -> None:
         beliefs = self._mind.beliefs

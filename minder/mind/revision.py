@@ -1,6 +1,6 @@
 """Belief revision: news moves down the hierarchy one substate at a time, and the strong resist."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING, Final
 
@@ -49,7 +49,7 @@ class Revision:
             if self._parameters.instant:
                 self._accept(substate, cause)
 
-    def slips(self, producer: Substate) -> Mapping[str, bool]:
+    def slips(self, producer: Substate) -> dict[str, bool]:
         """The assumptions under which management will plan: now and then, the outdated ones."""
         if producer.assumes and self._draw() < self._parameters.slip:
             return producer.assumes
@@ -71,8 +71,8 @@ class Revision:
         if not substate.selected:
             return None
         if not substate.assumes:
-            outdated = (child for child in self._graph.children(substate) if child.assumes)
-            return min(outdated, key=self._mind.valuation.strength, default=None)
+            outdated = [child for child in self._graph.children(substate) if child.assumes]
+            return min(outdated, key=self._mind.valuation.strength) if outdated else None
         while (parent := self._graph.parent(substate)) is not None and parent.assumes:
             substate = parent
         return substate

@@ -6,12 +6,10 @@ from minder.trace.state import MotivatorState, State
 
 
 def snapshot(mind: Mind, time: int) -> State:
-    graph = mind.graph.graph.copy()
-    for _, attributes in graph.nodes(data=True):
-        attributes["assumes"] = dict(attributes["assumes"])
+    """It shares the mind's graph, so whoever keeps it while the mind goes on must copy it."""
     return State(
         time=time,
-        graph=graph,
+        graph=mind.graph.graph,
         balances={name: held for name, held in mind.valuation.balances().items() if held},
         motivators={
             id: MotivatorState(

@@ -1,6 +1,7 @@
 """A run that goes on only when it is told to, and can be looked into in between."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
@@ -71,7 +72,7 @@ class Live:
 
     def state(self, agent: str | None = None) -> State:
         """A copy, as `Trace.at` would give it."""
-        return self._runner.states()[self._agent(agent)]
+        return deepcopy(self._runner.states()[self._agent(agent)])
 
     def mind(self, agent: str | None = None) -> Any:
         """The living object, with its `valuation`, `beliefs`, `agenda` and layers."""

@@ -204,9 +204,9 @@ def _execute(
         writer = destination and TraceWriter(destination, runner.states)
         try:
             for batch in runner.advance(duration):
-                if writer:
-                    writer.write(batch)
                 rows = Rows(batch)
+                if writer:
+                    writer.write(rows)
                 chronicler.add(rows)
                 tally.add(rows)
                 if progress:

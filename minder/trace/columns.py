@@ -7,6 +7,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from minder.trace import arrays
+
+_FEW = 8
+
 Event = dict[str, Any]
 """One row, without the columns that it leaves empty."""
 
@@ -18,35 +22,41 @@ class Rows:
         self.batch = batch
         self._numbers: dict[str, np.ndarray] = {}
         self._masks: dict[tuple[str, ...], np.ndarray] = {}
+        self._own: dict[str, Rows] = {}
 
     def of(self, agent: str, agents: Sequence[str]) -> "Rows":
         """The rows of one of these agents, with those that belong to none."""
-        others = [other for other in agents if other != agent]
-        return Rows(self.batch.filter(~self.among("agent", *others))) if others else self
+        if len(agents) == 1:
+            return self
+        if agent not in self._own:
+            own = self.among("agent", agent) | ~self.present("agent")
+            self._own[agent] = Rows(self.batch.filter(arrays.to_arrow(own)))
+        return self._own[agent]
 
     def numbers(self, column: str) -> np.ndarray:
         """Nulls read as zero."""
         if column not in self._numbers:
-            self._numbers[column] = self.batch[column].fill_null(0).to_numpy()
+            self._numbers[column] = arrays.numbers(self.batch[column])
         return self._numbers[column]
 
     def present(self, column: str) -> np.ndarray:
         if (column,) not in self._masks:
-            self._masks[column,] = self.batch[column].is_valid().to_numpy(zero_copy_only=False)
+            self._masks[column,] = arrays.present(self.batch[column])
         return self._masks[column,]
 
     def indices(self, column: str) -> np.ndarray:
         """Each row's place in the column's dictionary. A null is one past the end."""
         if column not in self._numbers:
             array = self.batch[column]
-            self._numbers[column] = array.indices.fill_null(len(array.dictionary)).to_numpy()
+            nulls = ~self.present(column) * np.int32(len(array.dictionary))
+            self._numbers[column] = arrays.numbers(array.indices) + nulls
         return self._numbers[column]
 
     def among(self, column: str, *words: str) -> np.ndarray:
         key = (column, "among", *words)
         if key not in self._masks:
             dictionary = self.batch[column].dictionary
-            self._masks[key] = self._spread(column, pc.is_in(dictionary, pa.array(words)))
+            self._masks[key] = self._spread(column, pc.is_in(dictionary, arrays.texts(words)))
         return self._masks[key]
 
     def starting(self, column: str, prefix: str) -> np.ndarray:
@@ -65,7 +75,14 @@ class Rows:
         return self._masks[key]
 
     def _spread(self, column: str, chosen: pa.BooleanArray) -> np.ndarray:
-        return np.append(chosen.to_numpy(zero_copy_only=False), False).take(self.indices(column))
+        flags = np.append(arrays.truths(chosen), False)
+        if len(places := np.flatnonzero(flags).tolist()) > _FEW:
+            return flags.take(self.indices(column))
+        # A comparison costs a tenth as much as a look-up.
+        mask = np.zeros(len(self.batch), bool)
+        for place in places:
+            mask |= self.indices(column) == place
+        return mask
 
     def events(self, mask: np.ndarray) -> Iterator[Event]:
         columns = self.batch.schema.names
@@ -75,7 +92,7 @@ class Rows:
 
     def records(self, mask: np.ndarray, *columns: str) -> list[tuple[Any, ...]]:
         """The chosen rows as tuples."""
-        chosen = self.batch.select(columns).filter(pa.array(mask))
+        chosen = self.batch.select(columns).filter(arrays.to_arrow(mask))
         plain = (
             c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in chosen.columns
         )

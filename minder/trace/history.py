@@ -1,13 +1,16 @@
 """How a mind came by its state: what each account earned and spent, and what set the threshold."""
 
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
 
+from minder.trace.arrays import to_arrow
 from minder.trace.columns import Rows
 from minder.trace.packing import deflated, inflated
 
-# Entries are rows of these, in the order of their keys. A key packs account, purpose and sign.
+# Entries are columns of these, in the order of their keys. A key packs account, purpose and sign.
 _KEY, _AMOUNT, _COUNT, _EVENT, _TIME = range(5)
 _ACCOUNT_SHIFT = 32
 
@@ -32,15 +35,14 @@ class History:
         self.threshold_event: int | None = None
         self.threshold_terms: dict[str, float] = {}
         """They add up to the threshold, and are named by what moved it."""
-        self._accounts: dict[str, int] = {}
-        self._purposes: dict[str, int] = {}
-        self._entries = np.zeros((0, 5), np.int64)
+        self._accounts, self._purposes = _Numbering(), _Numbering()
+        self._entries = np.zeros((5, 0), np.int64)
 
     def entries(self, account: str) -> list[Entry]:
         """The largest first. They add up to the account's balance."""
-        number, purposes = self._accounts.get(account, -1), list(self._purposes)
+        number, purposes = self._accounts.numbers.get(account, -1), list(self._purposes.numbers)
         keys = (number << _ACCOUNT_SHIFT, number + 1 << _ACCOUNT_SHIFT)
-        its = self._entries[slice(*self._entries[:, _KEY].searchsorted(keys))]
+        its = self._entries[:, slice(*self._entries[_KEY].searchsorted(keys))].T
         entries = [
             Entry(purposes[key % (1 << _ACCOUNT_SHIFT) // 2], *rest) for key, *rest in its.tolist()
         ]
@@ -51,9 +53,9 @@ class History:
             "births": self.births,
             "threshold_event": self.threshold_event,
             "threshold_terms": self.threshold_terms,
-            "accounts": list(self._accounts),
-            "purposes": list(self._purposes),
-            "entries": deflated(self._entries.T.astype("<i8").tobytes()),
+            "accounts": list(self._accounts.numbers),
+            "purposes": list(self._purposes.numbers),
+            "entries": deflated(self._entries.astype("<i8").tobytes()),
         }
 
     @classmethod
@@ -61,9 +63,9 @@ class History:
         history = cls()
         history.births, history.threshold_terms = plain["births"], plain["threshold_terms"]
         history.threshold_event = plain["threshold_event"]
-        history._accounts = {name: code for code, name in enumerate(plain["accounts"])}
-        history._purposes = {name: code for code, name in enumerate(plain["purposes"])}
-        history._entries = np.frombuffer(inflated(plain["entries"]), "<i8").reshape(5, -1).T
+        history._accounts = _Numbering(plain["accounts"])
+        history._purposes = _Numbering(plain["purposes"])
+        history._entries = np.frombuffer(inflated(plain["entries"]), "<i8").reshape(5, -1).copy()
         return history
 
     def fold(self, rows: Rows, mine: np.ndarray) -> None:
@@ -80,36 +82,71 @@ class History:
             self.threshold_event = id
 
     def _fold_transfers(self, rows: Rows, mask: np.ndarray, born: dict[str, int]) -> None:
-        parts = []
+        ids = rows.numbers("id")
+        if born:
+            self._keep(self._accounts.spread(born).take(self._owners()) == 0)
         for column, sign in (("source", -1), ("target", 1)):
             at = np.flatnonzero(mask & ~rows.starting(column, "@"))
-            accounts = _codes(rows, column, at, self._accounts)
-            purposes = _codes(rows, "detail", at, self._purposes)
-            keys = accounts << _ACCOUNT_SHIFT | purposes * 2 | (sign > 0)
-            amounts, ids, times = (rows.numbers(name)[at] for name in ("amount", "id", "time"))
-            parts.append(np.column_stack([keys, sign * amounts, np.ones_like(at), ids, times]))
-        entries = np.concatenate([self._entries, *parts])
-        if born:
-            births = np.array([born.get(name, 0) for name in self._accounts], np.int64)
-            entries = entries[entries[:, _EVENT] >= births[entries[:, _KEY] >> _ACCOUNT_SHIFT]]
-        keys, places = np.unique(entries[:, _KEY], return_inverse=True)
-        merged = np.zeros((5, len(keys)), np.int64)
-        merged[_KEY] = keys
-        for field in (_AMOUNT, _COUNT):
-            np.add.at(merged[field], places, entries[:, field])
-        for field in (_EVENT, _TIME):
-            np.maximum.at(merged[field], places, entries[:, field])
-        self._entries = merged.T
+            accounts = self._accounts.of(rows, column, at)
+            if born:
+                kept = ids.take(at) >= self._accounts.spread(born).take(accounts)
+                at, accounts = at[kept], accounts[kept]
+            purposes = self._purposes.of(rows, "detail", at)
+            places = self._places(accounts << _ACCOUNT_SHIFT | purposes * 2 | (sign > 0))
+            entries = self._entries
+            np.add.at(entries[_AMOUNT], places, sign * rows.numbers("amount").take(at))
+            np.add.at(entries[_COUNT], places, 1)
+            np.maximum.at(entries[_EVENT], places, ids.take(at))
+            np.maximum.at(entries[_TIME], places, rows.numbers("time").take(at))
+
+    def _places(self, keys: np.ndarray) -> np.ndarray:
+        """Where these entries are. Any that is new is put in its place, empty."""
+        known = self._entries[_KEY]
+        places = known.searchsorted(keys)
+        if not len(new := np.unique(keys[np.append(known, -1).take(places) != keys])):
+            return np.asarray(places)
+        empty = np.zeros((5, len(new)), np.int64)
+        empty[_KEY] = new
+        self._entries = np.ascontiguousarray(
+            np.insert(self._entries, known.searchsorted(new), empty, axis=1)
+        )
+        return np.asarray(places + new.searchsorted(keys))
 
     def keep_only(self, account: str) -> None:
         """Makes later folds quick, by forgetting every other account's entries."""
-        owners = self._entries[:, _KEY] >> _ACCOUNT_SHIFT
-        self._entries = self._entries[owners == self._accounts.get(account, -1)]
+        self._keep(self._owners() == self._accounts.numbers.get(account, -1))
+
+    def _owners(self) -> np.ndarray:
+        return np.asarray(self._entries[_KEY] >> _ACCOUNT_SHIFT)
+
+    def _keep(self, entries: np.ndarray) -> None:
+        self._entries = self._entries.compress(entries, axis=1)
 
 
-def _codes(rows: Rows, column: str, at: np.ndarray, codes: dict[str, int]) -> np.ndarray:
-    """Those rows' numbers for their labels, among numbers that last from batch to batch."""
-    used = rows.batch[column].indices.take(at).dictionary_encode(null_encoding="encode")
-    words = rows.batch[column].dictionary.take(used.dictionary).fill_null("").to_pylist()
-    numbers = np.array([codes.setdefault(word, len(codes)) for word in words], np.int64)
-    return np.asarray(numbers.take(used.indices.to_numpy()))
+class _Numbering:
+    """Numbers for labels, which last from batch to batch."""
+
+    def __init__(self, words: Iterable[str] = ()) -> None:
+        self.numbers = {word: number for number, word in enumerate(words)}
+        self._known: dict[str, tuple[pa.Array, np.ndarray]] = {}
+        """For each column, its last dictionary and the numbers found so far for its words."""
+
+    def of(self, rows: Rows, column: str, at: np.ndarray) -> np.ndarray:
+        """Those of these rows. A null counts as the empty text."""
+        words = rows.batch[column].dictionary
+        former, known = self._known.get(column, (None, None))
+        if known is None or not words.equals(former):
+            known = np.full(len(words) + 1, -1, np.int64)
+            self._known[column] = words, known
+        indices = rows.indices(column).take(at)
+        if len(new := np.unique(indices[known.take(indices) < 0])):
+            found = words.take(to_arrow(new, new < len(words))).to_pylist()
+            known[new] = [self.numbers.setdefault(word or "", len(self.numbers)) for word in found]
+        return np.asarray(known.take(indices))
+
+    def spread(self, values: dict[str, int]) -> np.ndarray:
+        """By number, with zero for each label that has no value."""
+        spread = np.zeros(len(self.numbers), np.int64)
+        named = [word for word in values if word in self.numbers]
+        spread[[self.numbers[word] for word in named]] = [values[word] for word in named]
+        return spread

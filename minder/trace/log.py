@@ -1,40 +1,48 @@
-"""Hands a journal's rows on as Arrow batches."""
+"""Hands a journal's events on as Arrow batches."""
 
+from itertools import islice
 from math import nan
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
+from librt.strings import BytesWriter
 
 from minder.core.events import NO_EVENT, Recorder
-from minder.core.journal import ROW, Journal, numbering
+from minder.core.journal import Journal, numbering
 from minder.core.timer import Timeline
+from minder.trace.arrays import texts, to_arrow, truths
 from minder.trace.schema import SCHEMA
 
 BATCH_EVENTS = 1 << 16
 
-_ROW = np.dtype(list(ROW))
 _AXES = ("x", "y", "vx", "vy")
 
 
-class _Texts:
-    """A numbering as an Arrow array, made again only when it has grown."""
+class _Labels:
+    """Turns the numbers of a numbering back into its texts."""
 
-    def __init__(self) -> None:
-        self._array = pa.nulls(0, pa.string())
+    def __init__(self, numbers: dict[str, int]) -> None:
+        self._numbers = numbers
+        self._texts = texts(())
 
-    def of(self, numbers: dict[str, int]) -> pa.Array:
-        if len(self._array) < len(numbers):
-            self._array = pa.array(list(numbers), pa.string())
-        return self._array
+    @property
+    def texts(self) -> pa.Array:
+        if (known := len(self._texts)) < len(self._numbers):
+            self._texts = pa.concat_arrays([self._texts, texts(islice(self._numbers, known, None))])
+        return self._texts
+
+    def column(self, codes: np.ndarray, valid: np.ndarray | None = None) -> pa.DictionaryArray:
+        indices = to_arrow(codes, codes >= 0 if valid is None else valid & (codes >= 0))
+        return pa.DictionaryArray.from_arrays(indices, self.texts, safe=False)
 
 
 class EventLog:
     def __init__(self, timeline: Timeline) -> None:
         self.drained = 0
-        self._journal = Journal(timeline)
-        self._kinds, self._names = _Texts(), _Texts()
-        self._abouts, self._details = _Texts(), _Texts()
+        journal = self._journal = Journal(timeline)
+        self._kinds, self._names = _Labels(journal.kinds), _Labels(journal.names)
+        self._abouts, self._details = _Labels(journal.abouts), _Labels(journal.details)
         self._agents, self._layers = numbering(), numbering()
         self._owners: list[tuple[int, int]] = []
 
@@ -47,67 +55,62 @@ class EventLog:
         return len(self) - self.drained
 
     def recorder(self, agent: str | None, layer: str) -> Recorder:
-        self._owners.append((0 if agent is None else self._agents[agent], self._layers[layer]))
+        self._owners.append((-1 if agent is None else self._agents[agent], self._layers[layer]))
         return Recorder(self._journal, len(self._owners) - 1)
 
     def forget_names(self) -> None:
         """Straight after `drain`, where no batch needs another's subjects."""
-        self._journal.names, self._names = numbering(), _Texts()
+        self._journal.names = numbering()
+        self._names = _Labels(self._journal.names)
 
     def drain(self) -> pa.RecordBatch:
         """The events since the last call."""
-        journal, kinds = self._journal, self._journal.kinds
-        packed = np.frombuffer(journal.rows.getvalue(), _ROW)
-        first = self.drained
-        self.drained += len(packed)
-        journal.rows.truncate(0)
-
-        row = {name: np.ascontiguousarray(packed[name]) for name in _ROW.names or ()}
-        kind, subject, other = row["kind"], row["subject"], row["other"]
-        transfer, valence, generate = (
-            kind == kinds[name] for name in ("transfer", "valence", "generate")
-        )
-        single = ~transfer & (kind != kinds["link"]) & (kind != kinds["substate"])
+        journal, names, first = self._journal, self._names, self.drained
+        self.drained = len(self)
         ids = np.arange(first, self.drained, dtype=np.int64)
+        cause, whole = _emptied(journal.cause, "<i8"), _emptied(journal.whole, "<i8")
+        value, rate = _emptied(journal.value, "<f8"), _emptied(journal.rate, "<f8")
+        kind, owner = _emptied(journal.kind), _emptied(journal.owner).astype(np.intp)
+        subject, other = _emptied(journal.subject), _emptied(journal.other)
+        transfer, valence, generate, link, substate = (
+            kind == journal.kinds[name]
+            for name in ("transfer", "valence", "generate", "link", "substate")
+        )
         # A motivator goes by the id of the event that generates it.
-        motivator = np.where(generate, ids, row["whole"])
-        names = self._names.of(journal.names)
-        outside = pc.starts_with(names, "@").to_numpy(zero_copy_only=False)
-        payee = transfer & ~np.append(False, outside).take(other)
+        motivator = np.where(generate, ids, whole)
+        inside = np.append(~truths(pc.starts_with(names.texts, "@")), False)
+        # The subject of a transfer is its target, unless that lies outside the economy.
+        concerned = subject + (other - subject) * (transfer & inside.take(other))
         agents, layers = np.array(self._owners, np.int32).T
         columns = {
-            "id": pa.array(ids),
-            "time": pa.array(row["time"]),
-            "agent": _labels(_Texts().of(self._agents), agents.take(row["owner"])),
-            "layer": _labels(_Texts().of(self._layers), layers.take(row["owner"])),
-            "kind": _labels(self._kinds.of(kinds), kind),
-            "subject": _labels(names, np.where(payee, other, subject)),
-            "about": _labels(self._abouts.of(journal.abouts), row["about"]),
-            "value": _where(row["value"], single & ~np.isnan(row["value"])),
-            "cause": _where(row["cause"], row["cause"] != NO_EVENT),
-            "source": _labels(names, subject * transfer),
-            "target": _labels(names, other * transfer),
-            "amount": _where(row["whole"], transfer),
-            "motivator": _where(motivator, single & (motivator != NO_EVENT)),
-            "other": _labels(names, other * ~transfer),
-            "detail": _labels(self._details.of(journal.details), row["detail"]),
-            "urgency": _where(row["rate"], single & ~valence & ~np.isnan(row["rate"])),
-            "intensity": _where(row["rate"], valence),
+            "id": to_arrow(ids),
+            "time": to_arrow(_emptied(journal.time, "<i8")),
+            "agent": _Labels(self._agents).column(agents.take(owner)),
+            "layer": _Labels(self._layers).column(layers.take(owner)),
+            "kind": self._kinds.column(kind),
+            "subject": names.column(concerned),
+            "about": self._abouts.column(_emptied(journal.about)),
+            "value": to_arrow(value, ~np.isnan(value)),
+            "cause": to_arrow(cause, cause != NO_EVENT),
+            "source": names.column(subject, transfer),
+            "target": names.column(other, transfer),
+            "amount": to_arrow(whole, transfer),
+            "motivator": to_arrow(motivator, ~(transfer | link | substate) & (motivator >= 0)),
+            "other": names.column(other, ~transfer),
+            "detail": self._details.column(_emptied(journal.detail)),
+            "urgency": to_arrow(rate, ~valence & ~np.isnan(rate)),
+            "intensity": to_arrow(rate, valence),
         }
         if journal.motions:
-            motions, spread = np.array(journal.motions), np.full((4, len(packed)), nan)
+            motions, spread = np.array(journal.motions), np.full((4, len(ids)), nan)
             spread[:, motions[:, 0].astype(int) - first] = motions[:, 1:].T
-            columns |= {n: _where(v, ~np.isnan(v)) for n, v in zip(_AXES, spread, strict=True)}
+            columns |= {n: to_arrow(v, ~np.isnan(v)) for n, v in zip(_AXES, spread, strict=True)}
             journal.motions.clear()
-        unused = pa.nulls(len(packed), pa.float64())
+        unused = pa.nulls(len(ids), pa.float64())
         return pa.record_batch([columns.get(name, unused) for name in SCHEMA.names], schema=SCHEMA)
 
 
-def _where(values: np.ndarray, valid: np.ndarray) -> pa.Array:
-    """The values, null where not valid, without a copy."""
-    buffers = [pa.py_buffer(np.packbits(valid, bitorder="little")), pa.py_buffer(values)]
-    return pa.Array.from_buffers(pa.from_numpy_dtype(values.dtype), len(values), buffers)
-
-
-def _labels(texts: pa.Array, numbers: np.ndarray) -> pa.DictionaryArray:
-    return pa.DictionaryArray.from_arrays(_where(numbers - 1, numbers > 0), texts, safe=False)
+def _emptied(column: BytesWriter, dtype: str = "<i4") -> np.ndarray:
+    values = np.frombuffer(column.getvalue(), dtype)
+    column.truncate(0)
+    return values

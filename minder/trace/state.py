@@ -69,10 +69,10 @@ class State:
             "motivators": [{"id": id, **asdict(m)} for id, m in sorted(self.motivators.items())],
             "balances": dict(sorted(self.balances.items())),
             "graph": {
-                "nodes": [{"id": name, **self.graph.nodes[name]} for name in sorted(self.graph)],
+                "nodes": [{"id": name, **node} for name, node in sorted(self.graph.nodes.items())],
                 "edges": [
-                    {"source": upper, "target": lower, **self.graph.edges[upper, lower]}
-                    for upper, lower in sorted(self.graph.edges)
+                    {"source": upper, "target": lower, **edge}
+                    for upper, lower, edge in sorted(self.graph.edges.data())
                 ],
             },
         }

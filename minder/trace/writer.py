@@ -7,7 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
-import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minder.trace.checkpoints import Checkpoint, pack
@@ -57,26 +56,22 @@ class TraceWriter:
         self._saved: list[tuple[Checkpoint, str]] = []
         self._thinning = 1
 
-    def write(self, batch: pa.RecordBatch) -> None:
+    def write(self, rows: Rows) -> None:
         """The live states must be just what the events so far add up to."""
+        batch = rows.batch
         self._wait()
+        self._writing = self._thread.submit(self._parquet.write_batch, batch, len(batch))
+        for agent in (agents := batch["agent"].dictionary.to_pylist()):
+            own = rows.of(agent, agents)
+            self._histories[agent].fold(own, own.present("agent"))
         self._events += len(batch)
         self._until_checkpoint -= len(batch)
-        checkpoint = None
         if self._until_checkpoint <= 0:
             states = self._states()
             checkpoint = Checkpoint.of(self._events, batch["time"][-1].as_py(), states)
             substates = sum(len(state.graph) for state in states.values())
             spacing = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
             self._until_checkpoint = spacing * self._thinning
-        self._writing = self._thread.submit(self._encode, batch, checkpoint)
-
-    def _encode(self, batch: pa.RecordBatch, checkpoint: Checkpoint | None) -> None:
-        self._parquet.write_batch(batch, len(batch))
-        rows = Rows(batch)
-        for agent in batch["agent"].dictionary.to_pylist():
-            self._histories[agent].fold(rows, rows.among("agent", agent))
-        if checkpoint is not None:
             self._saved.append((checkpoint, pack(self._histories)))
             if sum(len(c.packed) + len(history) for c, history in self._saved) > FOOTER_BYTES:
                 self._saved, self._thinning = self._saved[1::2], self._thinning * 2
@@ -96,6 +91,8 @@ class TraceWriter:
                 }
             )
             self._parquet.close()
+            # A close that fails to flush still counts as closed, and so as whole.
+            self._destination.file.flush()
             self._destination.file.close()
             return self._destination.commit() if header.finished else self._destination.partial
         except OSError as error:

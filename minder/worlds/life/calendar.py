@@ -14,7 +14,7 @@ def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) 
         return
     opens, closes = timing.hours or (0, awake)
     span = min(closes, awake) - opens
-    gap = span / timing.rate
+    gap, regular = span / timing.rate, timing.regular
 
     def on_clock(time: int) -> int:
         day, within = divmod(time, DAY)
@@ -26,8 +26,8 @@ def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) 
         if start >= last:
             return
         stop = on_clock(min(last, start + timing.lasts) if timing.lasts else last)
-        reading = on_clock(start) + (gap / 2 if timing.regular else exponential(draw, gap))
+        reading = on_clock(start) + (gap / 2 if regular else exponential(draw, gap))
         while reading < stop:
-            day, within = divmod(int(reading), span)
-            yield day * DAY + opens + within
-            reading += gap if timing.regular else exponential(draw, gap)
+            tick = int(reading)
+            yield tick // span * DAY + opens + tick % span
+            reading += gap if regular else exponential(draw, gap)

@@ -108,7 +108,7 @@ class Routine:
             cues = [cue for family in entry.evokes or [name] for cue in self._cues(family, about)]
             when = parse_conditions(entry.when)
             skew = 0.0 if entry.evokes else entry.skew
-            limits = list(accumulate(rank**-skew for rank in range(1, len(cues) + 1)))
+            limits = list(accumulate([rank**-skew for rank in range(1, len(cues) + 1)]))
         total, last = limits[-1], len(cues) - 1
         now, series, key = timeline.now, self._series, (name, about)
         for time in self._occasions(entry, name, about):
