@@ -20,6 +20,7 @@ _ENGINE = {
     "modes motivator perturbance plans reactive reflexes revision selection valency",
     "value": "insistence libidinal",
     "worlds.life": "calendar company routine whereabouts",
+    "worlds.nursery": "body floor geometry sight",
 }
 MODULES = [f"minder.{home}.{name}" for home, names in _ENGINE.items() for name in names.split()]
 # Compiled code also takes in the constants and types of what it imports.

@@ -1,6 +1,7 @@
 """The reactive layer: cheap, parallel, and never in need of attention."""
 
 from math import nan
+from sys import intern
 from typing import TYPE_CHECKING, Final
 
 from minder.core.conditions import FIGURE, spelt
@@ -37,7 +38,9 @@ class ReactiveLayer:
         self._draw = draw
         self._schedule = mind.schedule
         self.recorder = mind.recorder("reactive")
-        self._watchers: dict[str, dict[str | None, tuple[Generactivator, ...]]] = {}
+        self._watchers: dict[str, tuple[Generactivator, ...]] = {}
+        self._audiences: dict[str, dict[str, tuple[Generactivator, ...]]] = {}
+        """By trigger and figure, so that a cue about one costs the same however many there are."""
         self._alarms: dict[str, list[Alarm]] = {}
         self._guarded: dict[str | None, dict[int, Motivator]] = {}
         """Those with conditions: under their figure if all concern it, and else under None."""
@@ -50,13 +53,14 @@ class ReactiveLayer:
 
     def watch(self, generactivator: Generactivator) -> None:
         for trigger in generactivator.triggers:
-            watchers = self._watchers[trigger][None] if trigger in self._watchers else ()
-            self._watchers[trigger] = {None: (*watchers, generactivator)}
+            self._watchers[intern(trigger)] = (*self._watchers.get(trigger, ()), generactivator)
+            self._audiences.pop(trigger, None)
 
     def unwatch(self, generactivator: Generactivator) -> None:
         for trigger in generactivator.triggers:
-            watchers = self._watchers[trigger][None]
-            self._watchers[trigger] = {None: tuple(w for w in watchers if w is not generactivator)}
+            watchers = self._watchers[trigger]
+            self._watchers[trigger] = tuple(w for w in watchers if w is not generactivator)
+            self._audiences.pop(trigger, None)
 
     def arm(self, alarm: Alarm, triggers: list[str]) -> None:
         for trigger in triggers:
@@ -86,11 +90,12 @@ class ReactiveLayer:
                     self._mind.selection.deselect(watcher, cause)
 
     def _audience(self, trigger: str, about: str | None) -> tuple[Generactivator, ...]:
-        """Kept by figure, so that a cue about one costs the same however many there are."""
-        if (audiences := self._watchers.get(trigger)) is None:
-            return ()
+        watchers = self._watchers.get(trigger, ())
+        if about is None or not watchers:
+            return watchers
+        audiences = self._audiences.setdefault(trigger, {})
         if (audience := audiences.get(about)) is None:
-            audience = tuple(w for w in audiences[None] if w.about in (about, None))
+            audience = tuple(w for w in watchers if w.about in (about, None))
             audiences[about] = audience
         return audience
 

@@ -1,6 +1,7 @@
 """Selects rows of a batch by their labels."""
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ import pyarrow.compute as pc
 from minder.trace import arrays
 
 _FEW = 8
+# The same few words are asked after in every batch.
+_texts = lru_cache(256)(arrays.texts)
 
 Event = dict[str, Any]
 """One row, without the columns that it leaves empty."""
@@ -56,7 +59,7 @@ class Rows:
         key = (column, "among", *words)
         if key not in self._masks:
             dictionary = self.batch[column].dictionary
-            self._masks[key] = self._spread(column, pc.is_in(dictionary, arrays.texts(words)))
+            self._masks[key] = self._spread(column, pc.is_in(dictionary, _texts(words)))
         return self._masks[key]
 
     def starting(self, column: str, prefix: str) -> np.ndarray:

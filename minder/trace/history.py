@@ -134,14 +134,17 @@ class _Numbering:
     def of(self, rows: Rows, column: str, at: np.ndarray) -> np.ndarray:
         """Those of these rows. A null counts as the empty text."""
         words = rows.batch[column].dictionary
-        former, known = self._known.get(column, (None, None))
-        if known is None or not words.equals(former):
-            known = np.full(len(words) + 1, -1, np.int64)
-            self._known[column] = words, known
+        known = np.full(len(words) + 1, -1, np.int64)
+        if column in self._known:
+            # In a live run each dictionary begins with the one before.
+            former, found = self._known[column]
+            if words[: len(former)].equals(former):
+                known[: len(former)] = found[:-1]
+        self._known[column] = words, known
         indices = rows.indices(column).take(at)
         if len(new := np.unique(indices[known.take(indices) < 0])):
-            found = words.take(to_arrow(new, new < len(words))).to_pylist()
-            known[new] = [self.numbers.setdefault(word or "", len(self.numbers)) for word in found]
+            fresh = words.take(to_arrow(new, new < len(words))).to_pylist()
+            known[new] = [self.numbers.setdefault(word or "", len(self.numbers)) for word in fresh]
         return np.asarray(known.take(indices))
 
     def spread(self, values: dict[str, int]) -> np.ndarray:

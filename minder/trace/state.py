@@ -60,6 +60,7 @@ class State:
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values in a fixed order, fit for JSON."""
+        nodes = self.graph.nodes
         return {
             "time": self.time,
             "asleep": self.asleep,
@@ -69,7 +70,7 @@ class State:
             "motivators": [{"id": id, **asdict(m)} for id, m in sorted(self.motivators.items())],
             "balances": dict(sorted(self.balances.items())),
             "graph": {
-                "nodes": [{"id": name, **node} for name, node in sorted(self.graph.nodes.items())],
+                "nodes": [{"id": name, **nodes[name]} for name in sorted(nodes)],
                 "edges": [
                     {"source": upper, "target": lower, **edge}
                     for upper, lower, edge in sorted(self.graph.edges.data())

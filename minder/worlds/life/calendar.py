@@ -1,7 +1,9 @@
-"""When recurring things happen."""
+"""When recurring things happen, and in which of their variants."""
 
 from collections.abc import Iterator
-from itertools import count
+from itertools import accumulate, count
+
+import numpy as np
 
 from minder.core.streams import Draw, exponential
 from minder.spec.units import DAY
@@ -31,3 +33,12 @@ def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) 
             tick = int(reading)
             yield tick // span * DAY + opens + tick % span
             reading += gap if regular else exponential(draw, gap)
+
+
+def variants(options: int, skew: float, draw: Draw) -> Iterator[int]:
+    """Places among the options, each as likely as its rank to the power of minus the skew."""
+    limits = np.array(list(accumulate([rank**-skew for rank in range(1, options + 1)])))
+    while True:
+        # One search for many draws stays quick however many options there are.
+        draws = np.array([draw() for _ in range(64)])
+        yield from limits[:-1].searchsorted(draws * limits[-1], "right").tolist()

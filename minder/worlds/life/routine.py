@@ -1,8 +1,8 @@
 """What comes round by itself in `life`: days, cues, needs and visits."""
 
-from bisect import bisect
 from collections.abc import Iterator
-from itertools import accumulate, cycle
+from itertools import cycle
+from sys import intern
 from typing import Final
 
 from simpy.events import ProcessGenerator
@@ -14,7 +14,7 @@ from minder.core.repertoire import CONTACT, enabled
 from minder.core.streams import stream
 from minder.core.timer import Schedule, Timeline, Timer
 from minder.spec.units import DAY, format_rate
-from minder.worlds.life.calendar import occasions
+from minder.worlds.life.calendar import occasions, variants
 from minder.worlds.life.company import Company
 from minder.worlds.life.declarations import (
     Concern,
@@ -103,16 +103,15 @@ class Routine:
     ) -> ProcessGenerator:
         timeline, timer = self._timeline, Timer(self._timeline)
         draw = stream(self._seed, "life", "variants", name, about or "")
-        cues, limits, when = [Cue(name, about)], [1.0], parse_conditions([])
+        cues, skew, when = [Cue(name, about)], 0.0, parse_conditions([])
         if isinstance(entry, CueFamily):
             cues = [cue for family in entry.evokes or [name] for cue in self._cues(family, about)]
             when = parse_conditions(entry.when)
             skew = 0.0 if entry.evokes else entry.skew
-            limits = list(accumulate([rank**-skew for rank in range(1, len(cues) + 1)]))
-        total, last = limits[-1], len(cues) - 1
+        places = variants(len(cues), skew, draw)
         now, series, key = timeline.now, self._series, (name, about)
         for time in self._occasions(entry, name, about):
-            cue = cues[bisect(limits, draw() * total, 0, last)]
+            cue = cues[next(places)]
             if time >= now:
                 if not timeline.skips(time - now):
                     yield timer.wait(time - now)
@@ -125,7 +124,7 @@ class Routine:
     def _cues(self, family: str, about: str | None) -> list[Cue]:
         count = self.scenario.cues[family].variants
         names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
-        return [Cue(name, about, family, associable=True) for name in names]
+        return [Cue(intern(name), about, family, associable=True) for name in names]
 
     def _visit(self, name: str) -> ProcessGenerator:
         whereabouts, timing = self._figures[name], self._series[_VISITS, name]

@@ -3,9 +3,8 @@
 from collections.abc import Callable
 from math import ceil, dist, inf
 
-from minder.core.clock import Clock
 from minder.core.events import NO_EVENT
-from minder.core.timer import Schedule
+from minder.core.timer import Schedule, Timeline
 from minder.spec.units import MINUTE
 from minder.worlds.nursery.floor import Fence, Floor, Minibot
 from minder.worlds.nursery.geometry import Motion, Point
@@ -18,12 +17,12 @@ class Body:
         name: str,
         build: Minder,
         floor: Floor,
-        clock: Clock,
+        timeline: Timeline,
         schedule: Schedule,
         moved: Callable[[], None],
     ) -> None:
         self._name, self._sight, self._floor = name, build.sight, floor
-        self._clock, self._schedule, self._moved = clock, schedule, moved
+        self._timeline, self._schedule, self._moved = timeline, schedule, moved
         self.speed = build.speed / MINUTE
         self.motion = Motion(*floor.layout.recharge_point)
         self.arrives: float = inf
@@ -34,7 +33,7 @@ class Body:
 
     @property
     def place(self) -> Point:
-        return self.motion.at(self._clock.now)
+        return self.motion.at(self._timeline.now)
 
     @property
     def load(self) -> Minibot | Fence | None:
@@ -44,7 +43,7 @@ class Body:
 
     def go(self, place: Point, cause: int) -> int:
         """Set off, and say how long it will take."""
-        (x, y), now = self.place, self._clock.now
+        (x, y), now = self.place, self._timeline.now
         time = ceil(round(dist((x, y), place), 6) / self.speed)
         if not time:
             self.halt()
@@ -66,7 +65,7 @@ class Body:
             self.halt()
 
     def _steer(self, motion: Motion, time: float, cause: int) -> None:
-        self.motion, self.arrives = motion, self._clock.now + time
+        self.motion, self.arrives = motion, self._timeline.now + time
         if self._floor.ditch_gap(self.place) > 0 > self._floor.layout.walls.gap(*self.place) + 0.1:
             self.firm = self.place
         shown = self._floor.show(self._name, "minder", motion, cause, self._sight)

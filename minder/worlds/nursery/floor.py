@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import ceil, cos, dist, floor, inf, nan, sin, tau
+from typing import Any, Final
 
-from minder.core.clock import Clock
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.streams import Draw, exponential, stream
-from minder.core.timer import Schedule
+from minder.core.timer import Schedule, Timeline
 from minder.spec.units import MINUTE, SECOND
 from minder.worlds.nursery.geometry import Box, Motion, Point, until_barrier, until_edge
 from minder.worlds.nursery.scenario import NurseryScenario
 
-GRADES = 3
+GRADES: Final = 3
 """Danger and want of charge each grow in this many steps, and a minder in sight notices each."""
-_TRIES = 200
+_TRIES: Final = 200
 
 
 @dataclass(eq=False)
@@ -26,7 +26,7 @@ class Minibot:
     """When its charge runs out."""
     fate: str | None = None
     """One of fallen, dead and dismissed."""
-    holder: object = None
+    holder: Any = None
     turns_at: float = inf
     latest: int = NO_EVENT
     """Its last event, which is the cause of what a minder sees of it."""
@@ -39,16 +39,16 @@ class Fence:
     name: str
     slot: Box
     line: Box
-    holder: object = None
+    holder: Any = None
 
 
 class Floor:
     def __init__(
-        self, scenario: NurseryScenario, clock: Clock, recorder: Recorder, seed: int
+        self, scenario: NurseryScenario, timeline: Timeline, recorder: Recorder, seed: int
     ) -> None:
         self.layout, self._kind = scenario.floor, scenario.minibots
-        self._clock, self._recorder, self._seed = clock, recorder, seed
-        self._schedule = Schedule(clock.timeline)
+        self._timeline, self._recorder, self._seed = timeline, recorder, seed
+        self._schedule = Schedule(timeline)
         self.pen = Box(*self.layout.pen)
         self.ditches = [Box(*ditch) for ditch in self.layout.ditches]
         steps = [self.layout.margin * step / GRADES for step in range(GRADES + 1)]
@@ -59,16 +59,18 @@ class Floor:
         """Told when the pen is complete."""
         self._lost = 0
         self.fences = self._scatter_fences(stream(seed, "nursery", "fences"))
-        self._barriers = [*self.layout.walls.sides(), *(fence.line for fence in self.fences)]
+        self._barriers = [*self.layout.walls.sides(), *[fence.line for fence in self.fences]]
         self.built = all(fence.line == fence.slot for fence in self.fences)
         self._draw_scenery()
         self._schedule.after(0, self.admit, self._kind.count, NO_EVENT)
-        clock.process(self._schedule.process())
+        timeline.clock.process(self._schedule.process())
 
     def _scatter_fences(self, draw: Draw) -> list[Fence]:
         walls = self.layout.walls
         slots = [
-            side for side, a, b in zip(self.pen.sides(), self.pen, walls, strict=True) if a != b
+            side
+            for side, a, b in zip(self.pen.sides(), self.pen.edges, walls.edges, strict=True)
+            if a != b
         ]
         fences = [Fence(f"fence-{n}", slot, slot) for n, slot in enumerate(slots, 1)]
         for fence in () if self.layout.built else fences:
@@ -92,12 +94,15 @@ class Floor:
     def show(
         self, name: str, sort: str, motion: Motion, cause: int = NO_EVENT, sight: float = nan
     ) -> int:
-        state = (*motion.at(self._clock.now), motion.vx * SECOND, motion.vy * SECOND)
+        x, y = motion.at(self._timeline.now)
+        state = x, y, motion.vx * SECOND, motion.vy * SECOND
         return self._recorder.move(name, sort, state, cause, sight)
 
     def outline(self, name: str, sort: str, box: Box, vx: float = 0.0, vy: float = 0.0) -> None:
-        for number, corner in enumerate((box[:2], box[2:]), 1):
-            self.show(f"{name}/{number}", sort, Motion(*corner, vx, vy, self._clock.now))
+        for number, corner in enumerate(((box.west, box.south), (box.east, box.north)), 1):
+            self.show(
+                f"{name}/{number}", sort, Motion(corner[0], corner[1], vx, vy, self._timeline.now)
+            )
 
     def note(self, name: str, about: str | None, cause: int, value: float = 1.0) -> int:
         return self._recorder.event("note", name, about, cause, value)
@@ -106,7 +111,7 @@ class Floor:
 
     def somewhere(self, draw: Draw, within: Box | None = None) -> Point:
         """A place at random, out of danger if one can be found, and else by the charger."""
-        west, south, east, north = (within or self.layout.walls).grown(-0.25)
+        west, south, east, north = (within or self.layout.walls).grown(-0.25).edges
         for _ in range(_TRIES):
             place = west + draw() * (east - west), south + draw() * (north - south)
             if within or self.ditch_gap(place) > self.layout.margin:
@@ -114,20 +119,23 @@ class Floor:
         return self.layout.recharge_point
 
     def ditch_gap(self, place: Point) -> float:
-        return min((ditch.gap(*place) for ditch in self.ditches), default=inf)
+        (x, y), least = place, inf
+        for ditch in self.ditches:
+            least = min(least, ditch.gap(x, y))
+        return least
 
     def is_penned(self, minibot: Minibot) -> bool:
-        inside = self.pen.gap(*minibot.motion.at(self._clock.now)) < 0
-        return self.built and inside and not minibot.holder
+        x, y = minibot.motion.at(self._timeline.now)
+        return self.built and self.pen.gap(x, y) < 0 and not minibot.holder
 
     def danger(self, minibot: Minibot) -> int:
         """From 0, for none, to `GRADES`."""
-        gap = self.ditch_gap(minibot.motion.at(self._clock.now))
+        gap = self.ditch_gap(minibot.motion.at(self._timeline.now))
         return 0 if self.is_penned(minibot) else _grade(gap / self.layout.margin)
 
     def want(self, minibot: Minibot) -> int:
         """Of charge, likewise."""
-        left = minibot.empty_at - self._clock.now
+        left = minibot.empty_at - self._timeline.now
         return _grade(left / (self._kind.charge * self._kind.low))
 
     # What can be done to it
@@ -137,7 +145,7 @@ class Floor:
             name = f"minibot-{len(self.minibots) + 1}"
             draw = stream(self._seed, "nursery", name)
             place = self.somewhere(draw, self.pen if self.layout.built else None)
-            empty_at = self._clock.now + ceil(self._kind.charge * (1 + draw()) / 2)
+            empty_at = self._timeline.now + ceil(self._kind.charge * (1 + draw()) / 2)
             self.minibots[name] = Minibot(name, draw, Motion(*place), empty_at)
             self.set_down(self.minibots[name], place, cause)
         self._count_survivors(cause)
@@ -154,7 +162,7 @@ class Floor:
     def steer(self, load: Minibot | Fence, motion: Motion, cause: int) -> None:
         """Whoever holds it changes course. They are in the midst of acting, so are told later."""
         if isinstance(load, Fence):
-            line = load.line.centred(*motion.at(self._clock.now))
+            line = load.line.centred(*motion.at(self._timeline.now))
             self.outline(load.name, "fence", line, motion.vx, motion.vy)
         else:
             load.motion, load.ticket = motion, load.ticket + 1
@@ -179,13 +187,13 @@ class Floor:
                 builder(done)
 
     def recharge(self, minibot: Minibot) -> None:
-        minibot.empty_at = self._clock.now + self._kind.charge
+        minibot.empty_at = self._timeline.now + self._kind.charge
 
     def drop_into_ditch(self, name: str, cause: int) -> None:
         minibot = self.minibots[name]
         if minibot.fate is None:
-            place = minibot.motion.at(self._clock.now)
-            nearest = min((ditch.centre for ditch in self.ditches), key=lambda c: dist(c, place))
+            place = minibot.motion.at(self._timeline.now)
+            nearest = min([ditch.centre for ditch in self.ditches], key=lambda c: dist(c, place))
             minibot.motion = Motion(*nearest)
             self.end(minibot, "fallen", cause)
 
@@ -196,7 +204,7 @@ class Floor:
         if living:
             self._lost += 1
             self._count_survivors(ending)
-        still = Motion(*minibot.motion.at(self._clock.now))
+        still = Motion(*minibot.motion.at(self._timeline.now))
         self._move(minibot, minibot.motion if minibot.holder else still, ending)
 
     # What happens by itself
@@ -206,7 +214,7 @@ class Floor:
             self.note("survival", None, cause, 1 - self._lost / len(self.minibots))
 
     def _refence(self) -> None:
-        standing = (fence.line for fence in self.fences if not fence.holder)
+        standing = [fence.line for fence in self.fences if not fence.holder]
         self._barriers = [*self.layout.walls.sides(), *standing]
         for minibot in self.minibots.values():
             if minibot.fate is None and not minibot.holder:
@@ -214,15 +222,18 @@ class Floor:
 
     def _turn(self, minibot: Minibot, cause: int) -> None:
         """It takes a new heading, which it keeps for a while or until a barrier is in the way."""
-        now, draw, speed = self._clock.now, minibot.draw, self._kind.speed / MINUTE
+        now, draw, speed = self._timeline.now, minibot.draw, self._kind.speed / MINUTE
         x, y = minibot.motion.at(now)
-        motion, minibot.turns_at = Motion(x, y), inf if minibot.fate else now + self._kind.turns
+        motion, minibot.turns_at = (
+            Motion(x, y),
+            inf if minibot.fate else float(now + self._kind.turns),
+        )
         for _ in range(0 if minibot.fate else _TRIES):
             heading = tau * draw()
             vx, vy = speed * cos(heading), speed * sin(heading)
             if (room := until_barrier(self._barriers, x, y, vx, vy)) >= 1:
                 leg = min(room, 1 + exponential(draw, self._kind.turns))
-                motion, minibot.turns_at = Motion(x, y, vx, vy, now), now + floor(leg)
+                motion, minibot.turns_at = Motion(x, y, vx, vy, now), float(now + floor(leg))
                 break
         self._move(minibot, motion, cause)
 
@@ -233,25 +244,26 @@ class Floor:
         self._look_ahead(minibot)
 
     def _look_ahead(self, minibot: Minibot) -> None:
-        now, motion = self._clock.now, minibot.motion
+        now, motion = self._timeline.now, minibot.motion
         minibot.ticket += 1
         if minibot.fate is None:
             left, step = minibot.empty_at - now, self._kind.charge * self._kind.low / GRADES
-            waits = [minibot.turns_at - now, left]
-            waits += [wait for n in range(GRADES) if (wait := ceil(left - (n + 1) * step)) > 0]
-            place, reach = motion.at(now), self._kind.speed / MINUTE * min(waits)
-            if not minibot.holder and self.ditch_gap(place) <= self.layout.margin + reach:
-                waits += [
-                    until_edge(zone, *place, motion.vx, motion.vy) + 1 for zone in self._zones
-                ]
-            self._schedule.after(max(0, floor(min(waits))), self._arrive, minibot, minibot.ticket)
+            wait = min(minibot.turns_at - now, float(left))
+            for grade in range(1, GRADES + 1):
+                if (until_grade := ceil(left - grade * step)) > 0:
+                    wait = min(wait, float(until_grade))
+            (x, y), reach = motion.at(now), self._kind.speed / MINUTE * wait
+            if not minibot.holder and self.ditch_gap((x, y)) <= self.layout.margin + reach:
+                for zone in self._zones:
+                    wait = min(wait, until_edge(zone, x, y, motion.vx, motion.vy) + 1)
+            self._schedule.after(max(0, floor(wait)), self._arrive, minibot, minibot.ticket)
         for watcher in self.watchers:
             watcher(minibot)
 
     def _arrive(self, minibot: Minibot, ticket: int) -> None:
         if ticket != minibot.ticket:
             return
-        now = self._clock.now
+        now = self._timeline.now
         if not minibot.holder and self.ditch_gap(minibot.motion.at(now)) <= 0:
             self.end(minibot, "fallen", minibot.latest)
         elif now >= minibot.empty_at and minibot.fate is None:

@@ -1,33 +1,35 @@
 """When things that move in straight lines meet. Times are in milliseconds from now."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
 from math import hypot, inf, sqrt
-from typing import NamedTuple
+from typing import Final
 
 Point = tuple[float, float]
-CLEARANCE = 0.01
+CLEARANCE: Final = 0.01
 """How far short of a barrier a thing stops, so that no rounding can carry it across."""
 
 
-class Motion(NamedTuple):
-    x: float
-    y: float
-    vx: float = 0.0
-    vy: float = 0.0
-    since: int = 0
+class Motion:
+    def __init__(self, x: float, y: float, vx: float = 0.0, vy: float = 0.0, since: int = 0):
+        self.x, self.y, self.vx, self.vy, self.since = x, y, vx, vy, since
 
     def at(self, now: float) -> Point:
         elapsed = now - self.since
         return self.x + self.vx * elapsed, self.y + self.vy * elapsed
 
 
-class Box(NamedTuple):
+@dataclass
+class Box:
     """With no width or no height, it is a barrier."""
 
     west: float
     south: float
     east: float
     north: float
+
+    @property
+    def edges(self) -> tuple[float, float, float, float]:
+        return self.west, self.south, self.east, self.north
 
     @property
     def centre(self) -> Point:
@@ -42,7 +44,7 @@ class Box(NamedTuple):
 
     def sides(self) -> list["Box"]:
         """West, south, east and north."""
-        west, south, east, north = self
+        west, south, east, north = self.edges
         return [
             Box(west, south, west, north), Box(west, south, east, south),
             Box(east, south, east, north), Box(west, north, east, north),
@@ -50,7 +52,7 @@ class Box(NamedTuple):
 
     def gap(self, x: float, y: float) -> float:
         """The least margin by which it must grow to hold the point."""
-        return max(self.west - x, x - self.east, self.south - y, y - self.north)
+        return max(max(self.west - x, x - self.east), max(self.south - y, y - self.north))
 
     def overlaps(self, other: "Box") -> bool:
         across = self.west <= other.east and other.west <= self.east
@@ -62,8 +64,8 @@ def until_edge(box: Box, x: float, y: float, vx: float, vy: float) -> float:
     enters, leaves = -inf, inf
     for place, speed, low, high in ((x, vx, box.west, box.east), (y, vy, box.south, box.north)):
         if speed:
-            first, last = sorted(((low - place) / speed, (high - place) / speed))
-            enters, leaves = max(enters, first), min(leaves, last)
+            one, other = (low - place) / speed, (high - place) / speed
+            enters, leaves = max(enters, min(one, other)), min(leaves, max(one, other))
         elif not low <= place <= high:
             return inf
     if enters > leaves or leaves < 0:
@@ -71,10 +73,11 @@ def until_edge(box: Box, x: float, y: float, vx: float, vy: float) -> float:
     return enters if enters > 0 else leaves
 
 
-def until_barrier(barriers: Iterable[Box], x: float, y: float, vx: float, vy: float) -> float:
+def until_barrier(barriers: list[Box], x: float, y: float, vx: float, vy: float) -> float:
     """Until it comes within the clearance of one that lies across its way."""
     soonest = inf
-    for west, south, east, north in barriers:
+    for barrier in barriers:
+        west, south, east, north = barrier.edges
         gap, closing, along, drift, low, high = (
             (west - x, vx, y, vy, south, north)
             if west == east

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from math import dist, floor, inf
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Final
 
 from minder.core.events import NO_EVENT
 from minder.worlds.nursery.floor import GRADES, Floor, Minibot
@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 FIGURE_FACTS = (
     "active", "low", "endangered", "penned", "held", "missing", "fallen", "dead", "dismissed",
 )  # fmt: skip
-CUES = ("ditch", "flat", "stray", "wreck")
+CUES: Final = ("ditch", "flat", "stray", "wreck")
 
 
 @dataclass(slots=True)
@@ -32,7 +32,7 @@ class Sighting:
 class Sight:
     def __init__(self, world: "Nursery", floor: Floor, radius: float) -> None:
         self._world, self._floor, self._radius = world, floor, radius
-        self._clock, self._body = world.clock, world.body
+        self._timeline, self._body = world.clock.timeline, world.body
         self.sightings: dict[str, Sighting] = {}
         floor.watchers.append(self.attend_to)
 
@@ -40,7 +40,7 @@ class Sight:
         """It has changed, or has crossed the edge of sight."""
         if minibot.name not in self.sightings:
             self.sightings[minibot.name] = Sighting()
-        sighting, now = self.sightings[minibot.name], self._clock.now
+        sighting, now = self.sightings[minibot.name], self._timeline.now
         place = minibot.motion.at(now)
         visible = dist(place, self._body.place) <= self._radius
         was, sighting.visible = sighting.visible, visible
@@ -70,7 +70,7 @@ class Sight:
         sighting.ticket += 1
         if minibot.fate == "dismissed" and sighting.place is None:
             return
-        now, mine, its = self._clock.now, self._body.motion, minibot.motion
+        now, mine, its = self._timeline.now, self._body.motion, minibot.motion
         (x, y), (from_x, from_y) = its.at(now), mine.at(now)
         wait = until_circle(
             x - from_x, y - from_y, its.vx - mine.vx, its.vy - mine.vy, self._radius,
@@ -85,8 +85,9 @@ class Sight:
 
     def _perceive(self, minibot: Minibot, sighting: Sighting, place: Point) -> None:
         world, floor, name, fate = self._world, self._floor, minibot.name, minibot.fate
+        senses = world.senses
         if sighting.place is None:
-            world.senses.meet(name, world.recorder.event("meet", name, name, NO_EVENT))
+            senses.meet(name, world.recorder.event("meet", name, name, NO_EVENT))
         sighting.place = place
         mine = minibot.holder is self._body
         danger = floor.danger(minibot) if fate in (None, "fallen") else 0
@@ -96,15 +97,18 @@ class Sight:
             "held": mine,
             "active": fate is None,
             "penned": penned,
-            **{each: fate == each for each in ("fallen", "dead", "dismissed")},
+            "fallen": fate == "fallen",
+            "dead": fate == "dead",
+            "dismissed": fate == "dismissed",
         }
         # Neither trouble is over because it has ended badly, nor danger because it is picked up.
         if fate is None:
             facts["low"] = want > 0
         if fate == "fallen" or (fate is None and not minibot.holder):
             facts["endangered"] = danger > 0
-        for fact, holds in facts.items() if facts != sighting.facts else ():
-            world.tell(fact, holds, name, minibot.latest)
+        if facts != sighting.facts:
+            for fact, holds in facts.items():
+                senses.believe(fact, name, holds, minibot.latest)
         sighting.facts = facts
         stray = floor.built and fate is None and not penned
         grades: tuple[int, ...] = (danger, want, GRADES * stray, GRADES * (fate == "dead"))

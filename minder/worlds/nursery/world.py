@@ -72,13 +72,13 @@ class Nursery(World):
 
     def __init__(self, scenario: NurseryScenario, situation: Situation) -> None:
         super().__init__(scenario, situation)
-        first = next(iter(self.others.values()), None)
+        first, timeline = next(iter(self.others.values()), None), self.clock.timeline
         self._keeps_script = first is None
         self.floor: Floor = (
-            Floor(scenario, self.clock, self.common, self.seed) if first is None else first.floor
+            Floor(scenario, timeline, self.common, self.seed) if first is None else first.floor
         )
         name = self.agent if scenario.minds else "minder"
-        self.body = Body(name, scenario.minder, self.floor, self.clock, self.schedule, self._moved)
+        self.body = Body(name, scenario.minder, self.floor, timeline, self.schedule, self._moved)
         self.sight = sight.Sight(self, self.floor, scenario.minder.sight)
         self._trip: tuple[str, str | None] | None = None
         self._goal: Point | None = None
