@@ -5,9 +5,10 @@ import gc
 import io
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import minder
 from minder.cli.conformance import conform
@@ -17,10 +18,19 @@ from minder.cli.replay import replay
 from minder.cli.runs import fork, rerun, run
 from minder.cli.studies import compare, fit, reproduce, study
 from minder.cli.tasks import learnt
-from minder.cli.terminal import complain, page, plain, print_json, safe
+from minder.cli.terminal import complain, page, plain, print_json, printing, safe
 from minder.spec.errors import InputError
 
+
+class _Commands(TyperGroup):
+    def invoke(self, ctx: Any) -> Any:
+        # Outside this, Typer would end a closed pipe with 1, which says that a claim failed.
+        with printing():
+            return super().invoke(ctx)
+
+
 app = typer.Typer(
+    cls=_Commands,
     help="A laboratory for minds with limited attention. Start with: minder run mourning",
     no_args_is_help=True,
     add_completion=False,

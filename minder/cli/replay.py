@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Annotated
 
@@ -76,8 +76,7 @@ def replay(
                 else:
                     print_task_state(out, opened, state)
     elif not verify:
-        account = opened.account()
-        account = account if mind is None else replace(account, others={})
+        account = opened.account(alone=mind is not None)
         answer = report.account_json(header, account)
         if not as_json:
             with page() as out:

@@ -1,6 +1,8 @@
 """Printing in which users' text stays text: no markup, and no control characters."""
 
+import errno
 import json
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator
@@ -11,6 +13,8 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
+
+from minder.spec.errors import InputError
 
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -49,6 +53,25 @@ def page() -> Iterator[Console]:
     with console.capture() as laid_out:
         yield console
     print(re.sub(r" +$", "", laid_out.get(), flags=re.MULTILINE), end="")
+
+
+@contextmanager
+def printing() -> Iterator[None]:
+    """Ends cleanly if standard output is a pipe that has closed, or a file on a full disk."""
+    try:
+        try:
+            yield
+        finally:
+            print(end="", flush=True)
+    except OSError as error:
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
+        # Python would try the rest again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+        if error.errno == errno.EPIPE:
+            # What a shell reports of any program that a closed pipe stops.
+            sys.exit(141)
+        raise InputError(f"the output cannot be written: {error.strerror}") from None
 
 
 def print_json(value: Any) -> None:

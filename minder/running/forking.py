@@ -14,8 +14,9 @@ from minder.spec.errors import InputError, unknown
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
 from minder.spec.versions import require_versions
+from minder.trace.file import Time
 from minder.trace.parting import Parting, parting
-from minder.trace.reader import Time, Trace, opened
+from minder.trace.reader import Trace, opened
 from minder.trace.schema import Fork
 from minder.worlds.script import Occurrences
 

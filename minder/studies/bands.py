@@ -18,7 +18,8 @@ _BIN = ("measure", "start", "end")
 
 def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
     """The points of a sampled design, as for sensitivity or robustness, are pooled."""
-    series = pyarrow.dataset.dataset(path)
+    checked = pyarrow.dataset.ParquetFileFormat(page_checksum_verification=True)
+    series = pyarrow.dataset.dataset(path, format=checked)
     names = series.schema.names
     labels = names[1 : names.index("seed")]
     axes = [name for name in labels if name in ("scenario", "architecture", "ablation", *factors)]

@@ -32,12 +32,12 @@ def prepared(design: Design) -> Design:
     for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
         for dial in design.dials_for(table.ranges) if table else ():
             with design.blame((key, "ranges", dial.path)):
-                _allowed(design, dial, [dial.low, dial.high])
+                _try(design, dial, [dial.low, dial.high])
     if (plan := study.robustness) is not None:
         for path in dict.fromkeys(plan.parameters):
             with design.blame(("robustness", "parameters", path)):
                 design.dials.append(dial := design.dial_around(path, plan.factor))
-                _allowed(design, dial, [dial.low, dial.high])
+                _try(design, dial, [dial.low, dial.high])
     for name, rule in study.classes.items():
         for measure in rule.keys() - design.measured:
             with design.blame(("classes", name)):
@@ -52,29 +52,27 @@ def prepared(design: Design) -> Design:
 
 def typical_traits(design: Design) -> dict[str, Any]:
     """Checks every value that the traits take, and gives one setting of them for other checks."""
-    settings = {}
-    for path, dial in design.traits.items():
-        ends = _extremes(design, path)
-        middle = design.study.population[path].middle
-        settings[path] = dial.setting(min(max(middle, ends[0]), ends[-1]))
-    return settings
+    return {path: dial.setting(_typical(design, dial)) for path, dial in design.traits.items()}
 
 
-def _extremes(design: Design, path: str) -> list[float]:
-    """Where all that a distribution could give is allowed, there is no need to draw from it."""
-    dial = design.traits[path]
-    with suppress(InputError):
-        if possible := design.study.population[path].extremes():
-            return _allowed(design, dial, possible)
-    drawn = np.unique(design.draws[path]).tolist()
-    with design.blame(("population", path)):
-        return _allowed(design, dial, drawn if dial.choices else [drawn[0], drawn[-1]])
+def _typical(design: Design, dial: Dial) -> float:
+    trait, key = design.study.population[dial.path], ("population", dial.path)
+    if possible := trait.extremes():
+        with design.blame(key):
+            _try(design, dial, [trait.middle])
+        # Where all that a distribution could give is allowed, there is no need to draw from it.
+        with suppress(InputError):
+            _try(design, dial, possible)
+            return trait.middle
+    drawn: list[float] = np.unique(design.draws[dial.path]).tolist()
+    with design.blame(key):
+        _try(design, dial, drawn if dial.choices else [drawn[0], drawn[-1]])
+    return drawn[len(drawn) // 2]
 
 
-def _allowed(design: Design, dial: Dial, numbers: list[float]) -> list[float]:
+def _try(design: Design, dial: Dial, numbers: list[float]) -> None:
     for number in numbers:
         design.specified(design.baseline, {dial.path: dial.setting(number)})
-    return numbers
 
 
 def _check_columns(design: Design) -> None:

@@ -70,11 +70,21 @@ def open_folder(
             _sweep(folder)
             yield Journal(folder, database)
     except sqlite3.Error as error:
-        busy = getattr(error, "sqlite_errorname", "") == "SQLITE_BUSY"
-        cause = "another process is running this study" if busy else f"{JOURNAL}: {error}"
-        raise InputError(f"{folder}: {cause}") from None
+        raise InputError(f"{folder}: {_trouble(error)}") from None
     except OSError as error:
         raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from None
+
+
+def _trouble(error: sqlite3.Error) -> str:
+    code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+    if code == "BUSY":
+        return "another process is running this study"
+    if code in ("CORRUPT", "NOTADB"):
+        return f"{JOURNAL} is damaged ({error}); delete it, and the runs are done afresh"
+    return (
+        f"{JOURNAL} cannot be written ({error}); is the disk full, or the folder read-only? "
+        "Finished runs are kept, and the same command resumes"
+    )
 
 
 def _sweep(folder: Path) -> None:

@@ -83,6 +83,9 @@ def _observe(design: Design, curve: Curve, beside: Path) -> None:
     for row in data.rows:
         if row.window is None or row.error is None:
             raise data.fault(row.line, "a curve needs `from`, `to` and a standard error")
+        if row.measure != (first := data.rows[0]).measure:
+            cause = f"a curve is of one measure, and line {first.line} has {first.measure!r}"
+            raise data.fault(row.line, cause, "measure")
         table = curve.model_dump(include={"measure", "about", "subject", "mind", "since"})
         table["window"] = [format_offset(time) for time in row.window]
         probe = validated(Probe, [Layer(f"{data.path}: line {row.line}", table)])

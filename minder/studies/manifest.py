@@ -33,6 +33,9 @@ def read_finished(folder: Path) -> dict[str, Any]:
     manifest = read_manifest(folder)
     if "fit" in manifest:
         raise InputError(f"{folder}: holds a fit; give its best values to `minder run --set`")
+    for key in ("scenarios", "architectures", "measures", "series"):
+        if not isinstance(manifest.get(key), dict):
+            raise InputError(f"{folder / MANIFEST}: damaged: it has no table of {key}")
     if not (folder / "runs.parquet").is_file():
         raise InputError(f"{folder}: has no runs.parquet; finish the study first")
     return manifest

@@ -23,6 +23,8 @@ from minder.spec.units import (
 
 MAX_BYTES = 2_000_000
 MOST_ROWS = 2000
+# With titles, notes and rows that have no value.
+_MOST_LINES = 10 * MOST_ROWS
 
 _ROLES = {
     "measure": "measure",
@@ -100,7 +102,11 @@ class Observations:
             columns: dict[str, Column] = {}
             rows = []
             try:
-                for cells in reader:
+                filled = (cells for cells in reader if any(cell.strip() for cell in cells))
+                for count, cells in enumerate(filled):
+                    if count == _MOST_LINES:
+                        cause = f"too many rows; give at most {MOST_ROWS:,} values"
+                        raise self.fault(reader.line_num, cause)
                     named = self._header(cells, reader.line_num)
                     if "value" in named and named.keys() & {"measure", "start", "end"}:
                         if columns:
@@ -110,14 +116,13 @@ class Observations:
                         self.ignored = [
                             c for i, c in enumerate(cells) if c.strip() and i not in used
                         ]
-                    elif columns and any(cell.strip() for cell in cells):
+                    elif columns:
                         if any(cell.strip() for cell in cells[width:]):
                             cause = "has more cells than the header; is a decimal comma unquoted?"
                             raise self.fault(reader.line_num, cause)
-                        padded = [*map(_tidied, cells), *[""] * width]
-                        rows.append(
-                            (reader.line_num, {r: padded[c.place] for r, c in columns.items()})
-                        )
+                        given = dict(enumerate(cells))
+                        row = {r: _tidied(given.get(c.place, "")) for r, c in columns.items()}
+                        rows.append((reader.line_num, row))
             except csv.Error as error:
                 raise self.fault(reader.line_num, error) from None
             if columns:
@@ -219,12 +224,14 @@ class Observations:
 
 def _text(path: Path) -> str:
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB")
-        # Titles and notes may be in any encoding. Every cell that is read is ASCII or checked.
-        return path.read_text(encoding="utf-8-sig", errors="replace")
+        with path.open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{path}: larger than the limit of {MAX_BYTES // 10**6} MB")
+    # Titles and notes may be in any encoding. Every cell that is read is ASCII or checked.
+    return data.decode("utf-8-sig", errors="replace")
 
 
 def _tidied(cell: str) -> str:

@@ -30,7 +30,8 @@ def rerun(
     manifest, runs = read_finished(folder), folder / "runs.parquet"
     require_this_model(folder, manifest.get("model_version"))
     try:
-        rows = pq.read_table(runs, filters=[("run", "=", int(run))]).to_pylist()
+        chosen = [("run", "=", int(run))]
+        rows = pq.read_table(runs, filters=chosen, page_checksum_verification=True).to_pylist()
         if not rows:
             last = pq.read_metadata(runs).num_rows - 1
             raise InputError(f"{runs}: has no run {run}; its runs are numbered 0 to {last}")

@@ -27,10 +27,10 @@ class StudyTables(Drawable):
     def table_names(self) -> list[str]:
         return [name for name in RESULTS if (self.folder / f"{name}.parquet").is_file()]
 
-    def table(self, name: str = "runs") -> pa.Table:
+    def table(self, name: str = "runs", columns: list[str] | None = None) -> pa.Table:
         """One of the folder's tables, such as runs, series, summary or comparisons."""
         with self.reading(name) as path:
-            return pq.read_table(path)
+            return pq.read_table(path, columns=columns, page_checksum_verification=True)
 
     def frame(self, name: str = "runs") -> "pd.DataFrame":
         return frame_of(self.table(name))
@@ -85,8 +85,12 @@ class StoredStudy(StudyTables):
 def load(path: str | Path) -> Any:
     """Open a trace, or the folder of a study. Little is read until it is asked for."""
     path = Path(path)
-    if path.is_dir():
-        return StoredStudy(path)
-    if path.stem in RESULTS and (path.parent / MANIFEST).exists():
-        raise InputError(f"{path}: not a Minder trace: it is a study's table; give {path.parent}")
+    try:
+        if path.is_dir():
+            return StoredStudy(path)
+        if path.stem in RESULTS and (path.parent / MANIFEST).exists():
+            cause = f"not a Minder trace: it is a study's table; give {path.parent}"
+            raise InputError(f"{path}: {cause}")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
     return Trace(path)

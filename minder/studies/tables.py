@@ -2,9 +2,8 @@
 
 import json
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack
 from dataclasses import fields
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, get_args
 
@@ -26,22 +25,19 @@ _POINTS_AT_ONCE = 20_000
 
 def write(folder: Path, name: str, pieces: Iterable[pa.Table]) -> None:
     """There must be at least one piece, and all of one schema."""
-    with ExitStack() as stack:
-        writers = None
-        for piece in pieces:
-            guarded = _guarded(piece)
-            if writers is None:
-                drafts = [
-                    stack.enter_context(writing(folder / f"{name}.{k}")) for k in ("parquet", "csv")
-                ]
-                writers = (
-                    stack.enter_context(
-                        pq.ParquetWriter(drafts[0], piece.schema, compression="zstd")
-                    ),
-                    stack.enter_context(pyarrow.csv.CSVWriter(drafts[1], guarded.schema)),
-                )
-            writers[0].write_table(piece)
-            writers[1].write_table(guarded)
+    pieces = iter(pieces)
+    first = next(pieces)
+    with (
+        writing(folder / f"{name}.parquet") as binary,
+        pq.ParquetWriter(
+            binary, first.schema, compression="zstd", write_page_checksum=True
+        ) as parquet,
+        writing(folder / f"{name}.csv") as text,
+        pyarrow.csv.CSVWriter(text, _guarded(first).schema) as csv,
+    ):
+        for piece in chain([first], pieces):
+            parquet.write_table(piece)
+            csv.write_table(_guarded(piece))
 
 
 def remove(folder: Path, name: str) -> None:

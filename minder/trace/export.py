@@ -12,8 +12,9 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from minder.spec.errors import InputError, unknown
+from minder.trace.file import Time
 from minder.trace.output import check_output, printable, writing
-from minder.trace.reader import Time, Trace, Words, opened
+from minder.trace.reader import Trace, Words, opened
 from minder.trace.schema import SCHEMA
 
 FORMATS = {

@@ -71,8 +71,8 @@ class Examiner:
         return Account(self._story, 0, courses, 0, {}, totals if header.finished else {})
 
 
-def chronicler_for(header: Header) -> Chronicler | Examiner:
-    return Chronicler(header) if header.clock == "ms" else Examiner(header)
+def chronicler_for(header: Header, alone: bool = False) -> Chronicler | Examiner:
+    return Chronicler(header, alone) if header.clock == "ms" else Examiner(header)
 
 
 def totals_told(header: Header, account: Account) -> list[tuple[str, float | None, str]]:

@@ -2,7 +2,8 @@
 
 from minder.spec.errors import InputError
 from minder.studies.stored import StoredStudy
-from minder.trace.reader import Time, Words
+from minder.trace.file import Time
+from minder.trace.reader import Words
 from minder.view.drawing import Plot
 from minder.view.inner import inner_course, inner_figure
 from minder.view.learning import learning_figure

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from minder.spec.units import format_duration
 from minder.studies.stored import StoredStudy
+from minder.trace.file import Time
 from minder.trace.output import check_output, writing
-from minder.trace.reader import Time
 from minder.view.sources import Source, opened, window_of
 
 SUFFIXES = (".html", ".htm")

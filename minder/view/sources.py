@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING, TypeAlias
 from minder.spec.errors import InputError
 from minder.studies.stored import StoredStudy, StudyTables, load
 from minder.trace.display import life_of, moment, title_of
-from minder.trace.reader import Time, Trace
+from minder.trace.file import Time
+from minder.trace.reader import Trace
 from minder.trace.schema import Header
 
 if TYPE_CHECKING:

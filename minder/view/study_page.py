@@ -4,7 +4,6 @@ from itertools import groupby
 from typing import Any
 
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from minder.studies.findings import Finding
 from minder.studies.statistics import FEWEST_SEEDS
@@ -22,8 +21,7 @@ _BULKY = ("runs", "series", "samples", "comparisons", "summary", "sensitivity", 
 
 
 def study_page(study: StoredStudy) -> str:
-    with study.reading("runs") as path:
-        runs = pq.read_table(path, columns=["run", "seed", "error"])
+    runs = study.table("runs", ["run", "seed", "error"])
     failures = runs.filter(pc.field("error").is_valid())
     seeds = pc.count_distinct(runs["seed"]).as_py()
     curves = Curves(study)

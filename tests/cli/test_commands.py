@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import tomllib
@@ -141,6 +142,20 @@ print({"numba", "matplotlib", "scipy", "dask"} & set(sys.modules))
 """
     done = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True, text=True)
     assert (done.stdout, done.stderr) == ("set()\nset()\n", "")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It needs /dev/full.")
+def test_a_closed_pipe_ends_quietly_and_a_full_disk_with_one_line():
+    def ended(output):
+        line = [sys.executable, "-m", "minder", "show", "cle"]
+        done = subprocess.run(line, cwd=ROOT, stdout=output, stderr=subprocess.PIPE, text=True)
+        return done.returncode, done.stderr
+
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as pipe, Path("/dev/full").open("w") as full:
+        assert ended(pipe) == (141, "")
+        assert ended(full) == (2, "error: the output cannot be written: No space left on device\n")
 
 
 def test_compare_prints_each_measure_and_its_rows_can_be_rerun(command):

@@ -62,6 +62,9 @@ def test_rows_with_no_value_are_left_out_and_listed():
         ("from,value\n0d,1\n", "needs both"),
         (CLEAN + "\nfrom_month,to_month,value\n1,2,3\n", "line 5: a second header"),
         ("from,to,value\n", "has 0 values"),
+        pytest.param("measure,value\n" + "m,1\n" * 2001, "has 2,001 values", id="values"),
+        pytest.param("a\n" * 900_000, "line 20001: too many rows", id="rows"),
+        pytest.param("\n" * 2_000_001, "larger than the limit of 2 MB", id="bytes"),
         ("a,b\n1,2\n", "no header found"),
     ],
 )

@@ -64,6 +64,12 @@ ranges.{BIAS} = [1e-6, 1]
     assert all(10.0 ** (k - 6) <= bias <= 10.0 ** (k - 5) for k, bias in enumerate(tried))
 
 
+def test_a_curve_is_never_pieced_together_from_two_measures(write_study):
+    Path("d.csv").write_text("measure,from,to,value,se\ngoals,0d,2d,9,1\nfailures,2d,4d,3,1\n")
+    with pytest.raises(minder.InputError, match=r"line 3, column 'measure'.*line 2 has 'goals'"):
+        minder.check(write_study(LEVELS + CURVE))
+
+
 @pytest.mark.parametrize(
     ("text", "fault"),
     [

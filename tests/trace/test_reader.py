@@ -93,3 +93,7 @@ def test_other_files_are_told_apart(short_run):
     }.items():
         with pytest.raises(minder.InputError, match=f"{name}: .*{cause}"):
             minder.load(name).account()
+    with pytest.raises(minder.InputError, match="truncated or damaged"):
+        minder.load("flipped").frame()
+    with pytest.raises(minder.InputError, match="altered since the run"):
+        minder.load("filtered").measure("goals")
