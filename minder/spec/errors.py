@@ -3,6 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
+from unicodedata import normalize
 
 Key = tuple[str | int, ...]
 
@@ -32,7 +33,8 @@ def dotted(key: Key) -> str:
 def nearest(word: str, valid: Iterable[str], cutoff: float = 0.0) -> str | None:
     """The valid name most like `word`, whatever its letter case."""
     by_folded = {name.casefold(): name for name in valid}
-    found = difflib.get_close_matches(word[:200].casefold(), by_folded, n=1, cutoff=cutoff)
+    folded = normalize("NFKC", word[:200]).casefold()
+    found = difflib.get_close_matches(folded, by_folded, n=1, cutoff=cutoff)
     return by_folded[found[0]] if found else None
 
 

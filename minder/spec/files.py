@@ -1,6 +1,9 @@
 """Finds and reads TOML files, following `extends`."""
 
+import os
+import re
 import tomllib
+import unicodedata
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -87,6 +90,11 @@ def _listing(folder: Path) -> dict[str, Path]:
     return {path.stem: path for path in sorted(folder.glob("*.toml"))}
 
 
+def plain_name(name: str) -> str:
+    """A file's name as text that can be stored, even if its bytes are not UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
+
+
 def read_text(path: Path, most: int = MAX_BYTES) -> str:
     try:
         if path.stat().st_size > most:
@@ -102,16 +110,33 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
 
 def read_table(path: Path) -> Table:
     too_deep = InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels")
-    text = read_text(path)
+    # An accent may be saved apart from its letter, and a name must be the same either way.
+    text = unicodedata.normalize("NFC", read_text(path))
+    if not text.strip():
+        raise InputError(f"{path}: is empty")
     try:
         table = tomllib.loads(text)
     except ValueError as error:
-        raise InputError(f"{path}: not valid TOML: {error}") from None
+        raise InputError(f"{path}: not valid TOML: {error}{_excerpt(text, str(error))}") from None
     except RecursionError:
         raise too_deep from None
     if _deeper_than(table, MAX_NESTING):
         raise too_deep
     return table
+
+
+def _excerpt(text: str, fault: str) -> str:
+    """The line at fault. A character that only looks like a space or a quote is named."""
+    if (place := re.search(r"line (\d+), column (\d+)\)$", fault)) is None:
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2]) - 1
+    excerpt, found = line[max(0, column - 60) : column + 40].strip(), line[column : column + 1]
+    if found.isascii():
+        return f": {excerpt}"
+    if found.isalpha():
+        return f": {excerpt} (text or a key with {found!r} in it goes in quotes)"
+    name = unicodedata.name(found, ascii(found)).lower()
+    return f": {excerpt} (it has a {name} there; type the plain character)"
 
 
 def _deeper_than(value: object, levels: int) -> bool:

@@ -78,6 +78,10 @@ def _fault(details: ErrorDetails) -> tuple[Key, str]:
         choices = re.findall(r"'([^']*)'", context["expected"])
         return key, unknown("value", str(details["input"]), choices)
     cause = _WORDING.get(details["type"], details["msg"].replace("Input should", "must"))
-    if not isinstance(details["input"], dict | list):
-        cause += f", not {repr(details['input'])[:80]}"
+    if not isinstance(given := details["input"], dict | list):
+        cause += f", not {repr(given)[:80]}"
+    if details["type"] == "int_type" and isinstance(given, float) and given.is_integer():
+        cause += f"; write {given:.0f}"
+    if details["type"] in ("int_type", "float_type", "bool_type") and isinstance(given, str):
+        cause += ", which is text"
     return key, cause

@@ -71,3 +71,24 @@ def test_deep_nesting_is_refused(depth):
 
 def test_a_huge_file_is_refused():
     assert "limit of 8 MB" in refusal(write("big.toml", "#" * 8_000_001))
+
+
+def test_an_accent_saved_apart_from_its_letter_makes_the_same_name():
+    apart = GOOD.replace("ë", "e\u0308") + '[[script]]\nat = "1d"\nevent = "loss"\nwho = "zoë"\n'
+    assert list(minder.check(write("apart.toml", apart)).figures) == ["zoë"]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("duration = \u201c4y\u201d", "it has a left double quotation mark there"),
+        ('duration =\u00a0"4y"', "it has a no-break space there"),
+        ("[figures.zoë]", "a key with 'ë' in it goes in quotes"),
+        ("\n```toml\n", "(at line 2, column 1): ```toml"),
+        (" \n", "s.toml: is empty"),
+        ("[reactive]\npractice = 1e3", "must be a whole number, not 1000.0; write 1000"),
+        ('[reactive]\nnoise = "0.5"', "must be a number, not '0.5', which is text"),
+    ],
+)
+def test_a_slip_of_typing_or_saving_is_named(text, cause):
+    assert cause in refusal(write("s.toml", text))
