@@ -1,5 +1,6 @@
 """Lists, shows, starts and checks specification files."""
 
+import os
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,9 +10,10 @@ from minder.library.kinds import SHELVES, kind_of
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, resolve_architecture, resolve_scenario
 from minder.spec.errors import InputError, unknown
-from minder.spec.files import read_table
+from minder.spec.files import read_table, read_text
 from minder.studies.loading import load_design
 from minder.studies.specification import Study
+from minder.trace.output import require_writable, writing
 from minder.worlds.kinds import WORLDS
 from minder.worlds.scenario import Scenario
 
@@ -58,19 +60,16 @@ def show(reference: Reference, resolved: bool = False) -> str:
         return str(WORLDS.implementation(world).defaults)
     if resolved:
         return tomli_w.dumps(check(reference).table())
-    return SHELVES[kind_of(reference)].find(reference).read_text(encoding="utf-8-sig")
+    return read_text(SHELVES[kind_of(reference)].find(reference))
 
 
 def new(kind: str, path: str | Path) -> Path:
     """Write a commented file of that kind to start from. It never overwrites one."""
     if kind not in SHELVES:
         raise InputError(unknown("kind", kind, SHELVES))
-    path = Path(path)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("xb") as file:
-            file.write((_TEMPLATES / f"{kind}.toml").read_bytes())
-    except OSError as error:
-        cause = "already exists; choose another name" if path.exists() else error.strerror
-        raise InputError(f"{path}: {cause}") from None
+    if os.path.lexists(path):
+        raise InputError(f"{path}: already exists; choose another name")
+    path = require_writable(path, ".toml")
+    with writing(path) as file:
+        file.write((_TEMPLATES / f"{kind}.toml").read_bytes())
     return path

@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 from minder.running.architecture import FAMILIES, Architecture
 from minder.spec.errors import InputError, Key, KeyFault, dotted, nearest
 from minder.spec.fields import Spec
-from minder.spec.files import Layer, Shelf, Table
+from minder.spec.files import Layer, Shelf, Table, plain_name
 from minder.spec.settings import split_path, with_setting
 from minder.spec.units import format_duration, on_clock
 from minder.spec.validation import author, validated
@@ -115,7 +115,7 @@ def _resolve(
                 names = ", ".join(SHELVES[kind].bundled())
                 raise InputError(f"{reference!r} is a bundled {other}; for the {kind} try {names}")
         layers = SHELVES[kind].layers(reference)
-        name, spec = Path(layers[-1].origin).stem, validated(model, layers)
+        name, spec = plain_name(Path(layers[-1].origin).stem), validated(model, layers)
     spec = _self_contained(spec, name, layers)
     files = [layer.path for layer in layers if layer.path is not None]
     if any(_key_below(kind, path) for path in settings):

@@ -9,6 +9,7 @@ from minder.core.learner import Learner, LearnerParameters, Problem
 from minder.learners.kinds import LEARNERS
 from minder.spec.errors import InputError
 from minder.spec.fields import Spec, Text
+from minder.spec.files import plain_name
 from minder.trace.learnt import Knowledge, Learnt, learnt
 
 
@@ -29,7 +30,7 @@ def _read(given: Any) -> Any:
         raise ValueError("must be the path of a saved learner or of a trace, in quotes")
     found = given if isinstance(given, Learnt) else learnt(given)
     found.require_saved()
-    origin = "what was learnt" if isinstance(given, Learnt) else Path(given).name
+    origin = "what was learnt" if isinstance(given, Learnt) else plain_name(Path(given).name)
     return {"origin": origin, "data": found.packed(rules=False)}
 
 

@@ -7,7 +7,7 @@ import pyarrow as pa
 from minder.spec.errors import InputError
 from minder.spec.units import DAY, format_duration
 
-MOST_EVENTS = 10_000_000_000
+MOST_EVENTS = 5_000_000_000
 STRETCH = 2_000_000
 """How many events the pace is judged over."""
 

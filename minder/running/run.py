@@ -1,10 +1,6 @@
 """Runs a scenario under an architecture."""
 
-import os
-import signal
-import threading
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -27,6 +23,7 @@ from minder.running.runner import (
     start,
     usual_architecture,
 )
+from minder.running.signals import orderly_stop
 from minder.running.simulation import MODEL_VERSION
 from minder.spec.errors import InputError
 from minder.spec.versions import versions
@@ -179,11 +176,9 @@ def _destination(
         ending = "-fork" * bool(header.forks) + SUFFIX
         name = f"{header.scenario_name}-{header.architecture_name}-{header.seed}{ending}"
         return Destination(Path("traces", name), replace=False)
-    if str(output).endswith(("/", os.sep)):
-        raise InputError(f"{output}: is a folder; name a file, such as {output}run{SUFFIX}")
     if Path(output).resolve() in map(Path.resolve, inputs):
         raise InputError(f"{output}: is an input of this run; choose another name")
-    return Destination(Path(output), replace=True)
+    return Destination(output, replace=True)
 
 
 def _execute(
@@ -200,17 +195,19 @@ def _execute(
     tally = Tally(queries, UNIT, header.currencies)
     chronicler = chronicler_for(header)
     path, finished, learnt, packed = None, False, None, None
-    with _deferred_interrupt() as interrupt:
+    events = reached = 0
+    with orderly_stop() as interrupt:
         writer = destination and TraceWriter(destination, runner.states)
         try:
             for batch in runner.advance(duration):
                 rows = Rows(batch)
                 if writer:
                     writer.write(rows)
+                events, reached = events + len(batch), runner.time
                 chronicler.add(rows)
                 tally.add(rows)
                 if progress:
-                    progress(runner.time / duration)
+                    progress(reached / duration)
                 if interrupt.is_set():
                     break
             else:
@@ -219,10 +216,8 @@ def _execute(
                 finished = True
         finally:
             # Stopped midway, the run may have more to come in its last millisecond.
-            end = duration if finished else max(0, runner.time - 1)
-            header = header.model_copy(
-                update={"finished": finished, "end": end, "events": runner.log.drained}
-            )
+            end = duration if finished else max(0, reached - 1)
+            header = header.model_copy(update={"finished": finished, "end": end, "events": events})
             if writer:
                 path = writer.close(header, packed)
     verdicts = [e.verdict(tally, scope, duration) for e in expectations] if finished else []
@@ -230,23 +225,3 @@ def _execute(
     if interrupt.is_set():
         raise Interrupted(result)
     return result
-
-
-@contextmanager
-def _deferred_interrupt() -> Iterator[threading.Event]:
-    """Hold Ctrl-C until the end of a batch, where the trace can be closed whole."""
-    interrupt = threading.Event()
-    if threading.current_thread() is not threading.main_thread():
-        yield interrupt
-        return
-
-    def hold(*_: object) -> None:
-        interrupt.set()
-        # A second press does not wait.
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    former = signal.signal(signal.SIGINT, hold)
-    try:
-        yield interrupt
-    finally:
-        signal.signal(signal.SIGINT, former or signal.default_int_handler)

@@ -6,43 +6,33 @@ from pathlib import Path
 from typing import BinaryIO
 
 from minder.spec.errors import InputError
+from minder.trace.output import PARQUET, failure, opening, require_writable
 
 SUFFIX = ".parquet"
 _TEXT = (".csv", ".json", ".jsonl", ".md", ".py", ".toml", ".tsv", ".txt")
 
 
-def _foreign(path: Path) -> bool:
-    """Whether there is something there already that is not Parquet."""
-    if not path.exists():
-        return False
-    with path.open("rb") as file:
-        return file.read(4) not in (b"", b"PAR1")
-
-
 class Destination:
     """Bytes go to a new NAME.partial.parquet, which takes the final name only when whole."""
 
-    def __init__(self, path: Path, replace: bool) -> None:
+    def __init__(self, output: str | Path, replace: bool) -> None:
         """If `replace` is false and the name is taken, a numbered one is used instead."""
-        self._wanted = path
+        self._wanted = path = require_writable(output, SUFFIX) if replace else Path(output)
         self._replace = replace
         self._names = chain([path], (path.with_stem(f"{path.stem}-{n}") for n in count(2)))
+        suffix = path.suffix.lower()
+        if suffix != SUFFIX and (suffix in _TEXT or opening(path) not in (b"", PARQUET)):
+            raise InputError(f"{path}: is not the place for a trace; end the name in {SUFFIX}")
         try:
-            if path.is_dir():
-                raise InputError(f"{path}: is a folder; name a file, such as {path}/run{SUFFIX}")
-            if path.exists() and not path.is_file():
-                raise InputError(f"{path}: is not an ordinary file")
-            if path.suffix.lower() != SUFFIX and (path.suffix.lower() in _TEXT or _foreign(path)):
-                raise InputError(f"{path}: is not the place for a trace; end the name in {SUFFIX}")
-            if path.parent.is_file():
-                raise InputError(f"{path}: {path.parent} is a file, not a folder")
             path.parent.mkdir(parents=True, exist_ok=True)
             self.partial, self.file = self._open_partial()
+        except FileExistsError:
+            raise InputError(f"{path}: {path.parent} is a file, not a folder") from None
         except OSError as error:
             raise self.failure(error) from None
 
     def failure(self, error: OSError) -> InputError:
-        return InputError(f"{self._wanted}: cannot be written: {error.strerror or error}")
+        return failure(self._wanted, error)
 
     def _open_partial(self) -> tuple[Path, BinaryIO]:
         while True:

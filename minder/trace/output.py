@@ -10,6 +10,7 @@ from typing import BinaryIO
 
 from minder.spec.errors import InputError
 
+PARQUET = b"PAR1"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 
@@ -18,24 +19,45 @@ def printable(text: str) -> str:
     return _NOT_XML.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
-def check_output(output: str | Path, suffixes: tuple[str, ...]) -> Path:
-    """Call this before the work, so that a bad name is refused at once."""
+def require_writable(output: str | Path, suffix: str) -> Path:
+    """Refuse a name at which no file can be made, or at which one is protected."""
     path = Path(output)
     try:
         if path.is_dir() or str(output).endswith(("/", os.sep)):
-            raise InputError(
-                f"{output}: is a folder; name a file, such as {path / 'out'}{suffixes[0]}"
-            )
+            raise InputError(f"{output}: is a folder; name a file, such as {path / 'out'}{suffix}")
         if path.exists() and not path.is_file():
             raise InputError(f"{path}: is not an ordinary file")
-        if path.exists():
-            with path.open("rb") as file:
-                if file.read(4) == b"PAR1":
-                    raise InputError(f"{path}: holds a trace or a table; choose another name")
-        if path.suffix.lower() not in suffixes:
-            raise InputError(f"{path}: end the name in {' or '.join(filter(None, suffixes))}")
+        folder = next(parent for parent in path.parents if parent.exists())
+        if not folder.is_dir():
+            raise InputError(f"{path}: {folder} is a file, not a folder")
+        if not os.access(folder, os.W_OK):
+            raise InputError(f"{path}: cannot be written: its folder is read-only")
+        # To rename another file over it would succeed, and defeat the protection.
+        if path.exists() and not os.access(path, os.W_OK):
+            raise InputError(f"{path}: cannot be written: it is read-only")
     except OSError as error:
-        raise _failure(path, error) from None
+        raise failure(path, error) from None
+    return path
+
+
+def opening(path: Path) -> bytes:
+    """The first bytes of whatever is there already: enough to tell Parquet by."""
+    try:
+        with path.open("rb") as file:
+            return file.read(len(PARQUET))
+    except FileNotFoundError:
+        return b""
+    except OSError as error:
+        raise failure(path, error) from None
+
+
+def check_output(output: str | Path, suffixes: tuple[str, ...]) -> Path:
+    """Call this before the work, so that a bad name is refused at once."""
+    path = require_writable(output, suffixes[0])
+    if opening(path) == PARQUET:
+        raise InputError(f"{path}: holds a trace or a table; choose another name")
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"{path}: end the name in {' or '.join(filter(None, suffixes))}")
     return path
 
 
@@ -49,11 +71,9 @@ def writing(path: Path) -> Iterator[BinaryIO]:
             with draft.open("wb") as file:
                 yield file
             draft.replace(path)
-    except FileExistsError:
-        raise InputError(f"{path}: {path.parent} is a file, not a folder") from None
     except OSError as error:
-        raise _failure(path, error) from None
+        raise failure(path, error) from None
 
 
-def _failure(path: Path, error: OSError) -> InputError:
+def failure(path: Path, error: OSError) -> InputError:
     return InputError(f"{path}: cannot be written: {error.strerror or error}")

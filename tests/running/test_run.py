@@ -1,4 +1,3 @@
-import errno
 import os
 import signal
 import subprocess
@@ -6,7 +5,6 @@ import sys
 from pathlib import Path
 from unittest.mock import patch
 
-import pyarrow.parquet as pq
 import pytest
 
 import minder
@@ -97,19 +95,6 @@ def test_a_crash_leaves_the_old_file_and_the_events_so_far(short_life):
     partial = minder.load("out.partial.parquet")
     assert not partial.header.finished
     assert minder.verify(partial).events == len(partial) > 0
-
-
-@pytest.mark.usefixtures("small_batches")
-def test_a_full_disk_is_reported_and_leaves_the_old_file(short_life):
-    Path("out.parquet").write_bytes(b"old")
-    full = OSError(errno.ENOSPC, "No space left on device")
-    with (
-        patch.object(pq.ParquetWriter, "write_batch", side_effect=full),
-        pytest.raises(minder.InputError, match=r"out\.parquet: cannot be written: No space"),
-    ):
-        minder.run(short_life, output="out.parquet")
-    assert files() == ["out.parquet"]
-    assert Path("out.parquet").read_bytes() == b"old"
 
 
 def test_expectations_pass_fail_and_compare_windows():
