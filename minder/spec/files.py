@@ -5,7 +5,7 @@ import re
 import tomllib
 import unicodedata
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,9 @@ MAX_EXTENDS = 32
 MAX_NESTING = 16
 
 Table = dict[str, Any]
+
+# The parser's time grows with the square of a key's parts, so a long one must not reach it.
+_DEEP_KEY = re.compile(r"""(?:^|[\[{,])(?:[\w "'-]++\.){100,}+[\w "'-]++[=\]]""", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -109,15 +112,28 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
 
 
 def read_table(path: Path) -> Table:
-    too_deep = InputError(f"{path}: nested deeper than the limit of {MAX_NESTING} levels")
-    # An accent may be saved apart from its letter, and a name must be the same either way.
-    text = unicodedata.normalize("NFC", read_text(path))
+    """What lies below its top level is shared with other readers, and must be left as it is."""
+    text = read_text(path)
+    try:
+        return dict(_parsed(text))
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+# To check a file is to read it twice, since its kind shows only in its keys.
+@lru_cache(maxsize=8)
+def _parsed(text: str) -> Table:
+    too_deep = InputError(f"nested deeper than the limit of {MAX_NESTING} levels")
     if not text.strip():
-        raise InputError(f"{path}: is empty")
+        raise InputError("is empty")
+    if _DEEP_KEY.search(text):
+        raise too_deep
+    # An accent may be saved apart from its letter, and a name must be the same either way.
+    text = unicodedata.normalize("NFC", text)
     try:
         table = tomllib.loads(text)
     except ValueError as error:
-        raise InputError(f"{path}: not valid TOML: {error}{_excerpt(text, str(error))}") from None
+        raise InputError(f"not valid TOML: {error}{_excerpt(text, str(error))}") from None
     except RecursionError:
         raise too_deep from None
     if _deeper_than(table, MAX_NESTING):

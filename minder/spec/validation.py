@@ -77,6 +77,10 @@ def _fault(details: ErrorDetails) -> tuple[Key, str]:
     if details["type"] == "literal_error":
         choices = re.findall(r"'([^']*)'", context["expected"])
         return key, unknown("value", str(details["input"]), choices)
+    if details["type"] == "too_long":
+        return key, f"has more than the limit of {context['max_length']:,} entries"
+    if details["type"] == "too_short":
+        return key, f"needs {context['min_length']} or more entries"
     cause = _WORDING.get(details["type"], details["msg"].replace("Input should", "must"))
     if not isinstance(given := details["input"], dict | list):
         cause += f", not {repr(given)[:80]}"

@@ -69,6 +69,11 @@ def test_deep_nesting_is_refused(depth):
     assert "nested deeper" in refusal(write("deep.toml", f"x = {'[' * depth}{']' * depth}"))
 
 
+@pytest.mark.parametrize("form", ["{} = 1", "[{}]", "x = {{ {} = 1 }}"])
+def test_a_key_of_very_many_parts_is_refused_unparsed(form):
+    assert "nested deeper" in refusal(write("deep.toml", form.format("a." * 1_000_000 + "a")))
+
+
 def test_a_huge_file_is_refused():
     assert "limit of 8 MB" in refusal(write("big.toml", "#" * 8_000_001))
 
