@@ -4,14 +4,17 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from minder.core.conditions import FIGURE, Condition
-from minder.core.repertoire import ACCEPTED, FATES, OVERDUE, FirstOrder, Motive, enabled
+from minder.core.repertoire import ACCEPTED, FATES, OVERDUE, FirstOrder, Motive, Plan, enabled
 from minder.spec.errors import Key, KeyFault, require, unknown
 
 if TYPE_CHECKING:
     from minder.worlds.habitat import Habitat
 
-MOST_COPIES = 100_000
+MOST_MOTIVES = 500_000
+"""In all the minds together, with a copy for each figure of those that are about any."""
 MOST_OCCURRENCES = 100_000
+MOST_SCHEDULED = 2_000_000
+"""The same, counted once for each mind that an event can happen to."""
 
 
 class Vocabulary(NamedTuple):
@@ -34,9 +37,11 @@ class Checker:
         self._scenario = scenario
         self._strict = vocabulary is not None
         self._vocabulary = words = vocabulary or Vocabulary()
-        self._figures = scenario.figure_names()
+        self._figures = dict.fromkeys(scenario.figure_names())
+        self._minds = {agent: set(scenario.known_to(agent)) for agent in scenario.agents()}
         self._nameable: Collection[str] = self._figures
         self._plans = enabled(scenario.plans)
+        self._personal = {name for name, plan in self._plans.items() if self._needs_figure(plan)}
         self._actions = enabled(scenario.actions)
         self._facts = {*words.facts, *(event.fact for event in scenario.script if event.fact)}
         self._cues = {*words.cues, OVERDUE, *(a.raises for a in self._actions.values() if a.raises)}
@@ -57,9 +62,18 @@ class Checker:
             for signal in reinforcer.on if self._strict else ():
                 require(("reinforcers", name, "on"), "signal", signal, self._signals)
         self._check_script()
-        each = sum(getattr(motive, "about", None) == FIGURE for _, motive in self._motives())
-        if each * len(self._figures) > MOST_COPIES:
-            raise KeyFault(("figures",), f"over the limit of {MOST_COPIES:,} motives about figures")
+        self._check_size()
+
+    def _check_size(self) -> None:
+        abouts = [getattr(motive, "about", None) for _, motive in self._motives()]
+        each = abouts.count(FIGURE)
+        total = sum(len(abouts) + each * (len(known) - 1) for known in self._minds.values())
+        if total > MOST_MOTIVES:
+            cause = (
+                f"gives {total:,} motives, with the copies for each figure and mind; "
+                f"the limit is {MOST_MOTIVES:,}"
+            )
+            raise KeyFault(("minds" if len(self._minds) > 1 else "figures",), cause)
 
     def _motives(self) -> Iterator[tuple[Key, Motive]]:
         for section in self.MOTIVES:
@@ -78,11 +92,11 @@ class Checker:
 
     def _check_minds(self) -> None:
         scenario = self._scenario
-        if len(scenario.agents()) > 1 and not scenario.implementation.shared:
+        if len(self._minds) > 1 and not scenario.implementation.shared:
             raise KeyFault(("minds",), f"the world {scenario.world!r} holds only one mind")
         for name, mind in enabled(scenario.minds).items():
+            others = set(self._nameable) - {name}
             for figure in mind.knows or ():
-                others = [other for other in self._nameable if other != name]
                 require(("minds", name, "knows"), "figure", figure, others)
 
     def _check_plans(self) -> None:
@@ -113,7 +127,7 @@ class Checker:
         elif len(motive.plan) > 1:
             raise KeyFault((*key, "plan"), "a norm has one plan")
         for plan in motive.plan if about is None else ():
-            if self._needs_figure(plan):
+            if plan in self._personal:
                 cause = f"the plan {plan!r} needs a figure, and this is about none"
                 raise KeyFault((*key, "plan"), cause)
 
@@ -133,8 +147,7 @@ class Checker:
                 cause = "all the stages of a contest need as many plans, and the same `about`"
                 raise KeyFault((*key, "contest"), cause)
 
-    def _needs_figure(self, name: str) -> bool:
-        plan = self._plans[name]
+    def _needs_figure(self, plan: Plan) -> bool:
         conditions = (*plan.done, *plan.hopeless, *(c for rule in plan.rules for c in rule.if_))
         return any(Condition.parse(text).about == FIGURE for text in conditions) or any(
             rule.do in self._vocabulary.figure_actions for rule in plan.rules
@@ -149,7 +162,8 @@ class Checker:
             if about is None:
                 require(key, "fact", fact, self._facts)
             else:
-                require(key, "figure", about, [*self._nameable, FIGURE])
+                if about != FIGURE and about not in self._nameable:
+                    raise KeyFault(key, unknown("figure", about, [*self._nameable, FIGURE]))
                 require(key, "fact about a figure", fact, self._vocabulary.figure_facts)
 
     def _is_cue(self, name: str) -> bool:
@@ -175,13 +189,17 @@ class Checker:
             raise KeyFault(
                 ("script",), f"over the limit of {MOST_OCCURRENCES:,} events, with repeats"
             )
+        minds = len(self._minds)
+        if sum(e.times * (1 if e.mind else minds) for e in scenario.script) > MOST_SCHEDULED:
+            cause = f"over the limit of {MOST_SCHEDULED:,} events, with repeats, in all the minds"
+            raise KeyFault(("script",), cause)
         for index, event in enumerate(scenario.script):
             key = ("script", index)
             if event.who is not None:
                 require((*key, "who"), "figure", event.who, self._figures)
             if event.mind is not None:
-                require((*key, "mind"), "mind", event.mind, scenario.agents())
-                if event.who is not None and event.who not in scenario.known_to(event.mind):
+                require((*key, "mind"), "mind", event.mind, self._minds)
+                if event.who is not None and event.who not in self._minds[event.mind]:
                     raise KeyFault((*key, "who"), f"is no figure to {event.mind!r}")
             if event.cue is not None and not self._is_cue(event.cue) and event.cue not in watched:
                 raise KeyFault((*key, "cue"), unknown("cue", event.cue, self._cues | watched))

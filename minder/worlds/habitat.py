@@ -127,7 +127,8 @@ class Habitat(Scenario):
         names = self.figure_names()
         if not self.minds:
             return names
-        return [name for name in names if name != agent and (knows is None or name in knows)]
+        known = set(names if knows is None else knows) - {agent}
+        return [name for name in names if name in known]
 
     def repertoire(self) -> Repertoire:
         return Repertoire(

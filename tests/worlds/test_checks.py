@@ -7,6 +7,15 @@ import minder
 ROBIN = "[figures.robin]\n"
 LOSS = '[[script]]\nat = "10d"\nevent = "loss"\n'
 EXPECT = '[[expect]]\nmeasure = "surfacings"\n'
+NAGGING = '[[script]]\nat = "0d"\nevent = "cue"\nevery = "1s"\n'
+LONGING = 'about = "figure"\nrate = "0/d"\nplan = "call"\n'
+
+
+def entries(section, count, keys=""):
+    return "".join(f"[{section}.n{number}]\n{keys}" for number in range(count))
+
+
+CROWD = entries("minds", 100)
 
 
 @pytest.mark.parametrize(
@@ -54,6 +63,17 @@ EXPECT = '[[expect]]\nmeasure = "surfacings"\n'
         (ROBIN + EXPECT + 'above = 1\nabout = "rob"', "expect.0.about", "did you mean 'robin'"),
         (EXPECT + 'above = 1\nwindow = ["2d", "1d"]', "expect.0.window", "end after it starts"),
         (EXPECT + 'above = 1\nwindow = ["0d", "2y"]', "expect.0.window", "past the end"),
+        (EXPECT + 'above = 1\nwindow = ["0d"]', "expect.0.window", "needs 2 or more entries"),
+        pytest.param(entries("figures", 501), "figures", "limit of 500 entries", id="figures"),
+        (CROWD + "[cues.rare]\nvariants = 50_001", "cues.rare", "5,000,000 distinct cues"),
+        (CROWD + NAGGING + "times = 20_001", "script", "2,000,000 events"),
+        (NAGGING + "times = 99_999\n" + NAGGING + "times = 2", "script", "100,000 events"),
+        pytest.param(
+            CROWD + entries("figures", 500) + entries("concerns", 17, LONGING),
+            "minds",
+            "the limit is 500,000",
+            id="motives",
+        ),
     ],
 )
 def test_a_fault_names_the_file_the_key_and_the_cause(text, key, said):

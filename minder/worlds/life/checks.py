@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from minder.worlds.life.scenario import LifeScenario
 
 MOST_CUES = 200_000_000
-MOST_VARIANTS = 1_000_000
+MOST_VARIANTS = 5_000_000
 
 
 class LifeChecker(Checker):
@@ -78,9 +78,10 @@ class LifeChecker(Checker):
                 for family in getattr(entry, "evokes", ()):
                     self._check_evoked((section, name, "evokes"), family)
                     variants += copies * scenario.cues[family].variants
-                if variants > MOST_VARIANTS:
-                    raise KeyFault((section, name), f"over the limit of {MOST_VARIANTS:,} cues")
-        if (total := sum(loads.values()) * len(scenario.agents())) > MOST_CUES:
+                if variants * len(self._minds) > MOST_VARIANTS:
+                    cause = f"over the limit of {MOST_VARIANTS:,} distinct cues, in all the minds"
+                    raise KeyFault((section, name), cause)
+        if (total := sum(loads.values()) * len(self._minds)) > MOST_CUES:
             cause = f"the run would present {total:.2g} cues; the limit is {MOST_CUES:,}"
             raise KeyFault(max(loads, key=loads.__getitem__), cause)
 
@@ -103,9 +104,8 @@ class LifeChecker(Checker):
         scenario = self._scenario
         heeded = {signal for entry in scenario.reinforcers.values() for signal in entry.on}
         losses = sorted(scenario.script, key=lambda event: -event.at)
-        lost = {
-            e.who: e.at for e in losses if e.event == "loss" and e.who in enabled(scenario.minds)
-        }
+        minds = enabled(scenario.minds)
+        lost = {e.who: e.at for e in losses if e.event == "loss" and e.who in minds}
         for index, event in enumerate(scenario.script):
             key = ("script", index)
             if event.who is not None and event.at < (meeting := scenario.figures[event.who].from_):

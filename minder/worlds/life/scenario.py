@@ -63,19 +63,20 @@ class LifeScenario(Habitat):
         """The turns in the script that change how things stand with a figure."""
         steps = [(at, 1, i, e) for i, (at, e) in enumerate(self.occurrences()) if e.event in _TURNS]
         steps += [(at + e.lasts, 2, i, e) for at, _, i, e in steps if e.lasts]
-        apart: dict[str, dict[int, str]] = {name: {} for name in self.figures}
+        apart = {name: _Reasons() for name in self.figures}
         turns = []
         for time, phase, index, event in sorted(steps, key=lambda step: step[:3]):
             who, kind = event.who or "", str(event.event)
-            reasons = apart[who]
-            before = _standing(reasons)
+            before = apart[who].gravest
             if phase == 2:
-                reasons.pop(index, None)
+                apart[who].absences.discard(index)
             elif kind == "return":
-                reasons.clear()
-            elif kind != "gain":
-                reasons[index] = kind
-            after = _standing(reasons)
+                apart[who] = _Reasons()
+            elif kind == "absence":
+                apart[who].absences.add(index)
+            elif kind == "loss":
+                apart[who].lost = True
+            after = apart[who].gravest
             if time <= self.duration and (kind == "gain" or after != before):
                 turns.append((time, kind if kind == "gain" else after, who))
         return turns
@@ -99,6 +100,14 @@ class LifeScenario(Habitat):
         return super().lived(at, stages, script).model_copy(update={"figures": figures})
 
 
-def _standing(reasons: dict[int, str]) -> str:
-    """The gravest of the reasons that keep a figure away, or "return" if there is none."""
-    return max(reasons.values(), default="return", key=["absence", "loss"].index)
+class _Reasons:
+    """Those that keep a figure away."""
+
+    def __init__(self) -> None:
+        self.lost = False
+        self.absences: set[int] = set()
+
+    @property
+    def gravest(self) -> str:
+        """Or "return", if there is none."""
+        return "loss" if self.lost else "absence" if self.absences else "return"

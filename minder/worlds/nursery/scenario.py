@@ -127,11 +127,9 @@ class NurseryScenario(Habitat):
     minibots: Minibots = Field(default_factory=Minibots)
     minder: Minder = Field(default_factory=Minder)
 
-    def population(self, until: float = float("inf")) -> int:
-        arrivals = (e for e in self.script if e.count)
-        return self.minibots.count + sum(
-            (e.count or 0) * sum(time <= until for time in e.moments()) for e in arrivals
-        )
+    def population(self) -> int:
+        """With all those that arrive later."""
+        return self.minibots.count + sum(e.count * e.times for e in self.script if e.count)
 
     def figure_names(self) -> list[str]:
         return [f"minibot-{n}" for n in range(1, min(self.population(), MOST_MINIBOTS) + 1)]
@@ -161,10 +159,11 @@ class NurseryScenario(Habitat):
                 raise KeyFault(
                     ("minds", name, "knows"), "a minder meets every minibot that it sees"
                 )
-        names = self.figure_names()
+        later = sorted(t for t, e in self.occurrences() for _ in range(e.count or 0))
+        arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
         for index, event in enumerate(self.script):
             if event.event == "fall" and not self.floor.ditches:
                 raise KeyFault(("script", index), "there is no ditch to fall into")
-            if event.who in names and names.index(event.who) >= self.population(event.at - 1):
+            if event.at <= arrivals.get(event.who or "", -1):
                 raise KeyFault(("script", index, "at"), f"comes before {event.who} has arrived")
         return self
