@@ -8,8 +8,8 @@ from minder.spec.errors import InputError
 from minder.spec.units import DAY, format_duration
 
 MOST_EVENTS = 5_000_000_000
-STRETCH = 2_000_000
-"""How many events the pace is judged over."""
+STRETCH = 5_000_000
+"""How many events the pace is judged over. The birth of the largest minds has fewer."""
 
 
 class Pace:

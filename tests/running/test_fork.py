@@ -209,3 +209,9 @@ def test_it_neither_replaces_its_original_nor_reruns_another_model(original):
         fork(original, "1d", output=original.path)
     with pytest.raises(minder.InputError, match="model version 1"):
         fork(ROOT / "traces" / "reference" / "mourning-v1.parquet", "1d")
+
+
+def test_a_fork_is_refused_what_a_new_run_would_be():
+    trace = minder.run("nursery", settings={"scenario.duration": "1h"}).path
+    with pytest.raises(minder.InputError, match="one body can follow only one"):
+        minder.fork(trace, 0, settings={"architecture.deliberative.unlimited": True})

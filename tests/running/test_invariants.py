@@ -1,16 +1,25 @@
 """What holds of every run, over generated scenarios and architectures."""
 
+import math
 import tempfile
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
 
-from hypothesis import given, settings
+from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 import minder
+from minder.running.catalogue import cast
+from minder.running.runner import start
 from minder.running.simulation import Simulation
 from minder.spec.units import DAY, HOUR
+from minder.trace.columns import Rows
+from minder.trace.learnt import Learnt
+from minder.trace.state import State
+from tests.running import extremes
 
 DAYS = 8
 hours = st.integers(0, DAYS * 24).map("{}h".format)
@@ -109,21 +118,16 @@ def test_the_replayed_state_equals_the_live_one_at_any_time(
             assert trace.at(time).to_dict() == live.states()["mind"].to_dict()
 
 
-@settings(max_examples=100)
-@given(scenarios, architectures, seeds)
-def test_accounts_causes_and_motivators_keep_their_rules(scenario, architecture, seed):
-    simulation = Simulation(scenario, architecture, seed)
-    events = [e for batch in simulation.advance(scenario.duration) for e in batch.to_pylist()]
-    assert [e["id"] for e in events] == list(range(len(events)))
-    assert [e["time"] for e in events] == sorted(e["time"] for e in events)
-
+def audit(events, architecture, live):
+    """The events of one mind, and its state after them."""
     balances, alive, held, threshold = Counter(), set(), set(), None
     for e in events:
         kind, motivator = e["kind"], e["motivator"]
         if e["cause"] is None:
-            assert e["layer"] == "world" or e["time"] == 0 or kind == "valence"
+            assert e["layer"] in ("world", "learner") or e["time"] == 0 or kind == "valence"
         else:
             assert 0 <= e["cause"] < e["id"]
+        assert e["value"] is None or math.isfinite(e["value"])
         if kind == "transfer":
             balances[e["source"]] -= e["amount"]
             balances[e["target"]] += e["amount"]
@@ -143,6 +147,53 @@ def test_accounts_causes_and_motivators_keep_their_rules(scenario, architecture,
             held.discard(motivator)
             alive -= {motivator} if kind != "postpone" else set()
 
-    live = simulation.states()["mind"]
     assert {account: total for account, total in balances.items() if total} == live.balances
     assert alive == set(live.motivators)
+
+
+def audit_run(runner, most_batches=None):
+    """The rules hold after every batch, so a run of very many events need not be seen out."""
+    events, folds = [], {agent: State() for agent in runner.scenario.agents()}
+    for batch in islice(runner.advance(runner.duration), most_batches):
+        events += batch.to_pylist()
+        rows = Rows(batch)
+        for agent, fold in folds.items():
+            fold.fold(rows, rows.among("agent", agent))
+    assert [e["id"] for e in events] == list(range(len(events)))
+    assert [e["time"] for e in events] == sorted(e["time"] for e in events)
+    minds = cast(runner.scenario, runner.architecture)
+    for agent, live in runner.states().items():
+        audit([e for e in events if e["agent"] == agent], minds[agent], live)
+        folds[agent].time = live.time
+        assert folds[agent] == live
+
+
+@settings(max_examples=50)
+@given(scenarios, architectures, seeds)
+def test_accounts_causes_and_motivators_keep_their_rules(scenario, architecture, seed):
+    audit_run(Simulation(scenario, architecture, seed))
+
+
+def started(tables, seed):
+    try:
+        scenario, architecture = minder.Scenario(**tables[0]), minder.Architecture(**tables[1])
+        return start(scenario, architecture, seed, detail="everything")
+    except (ValidationError, minder.InputError):
+        reject()
+
+
+@settings(max_examples=100, suppress_health_check=[HealthCheck.too_slow])
+@given(extremes.minds, seeds)
+def test_a_mind_at_the_ends_of_every_range_keeps_the_rules_or_is_refused(tables, seed):
+    with patch("minder.running.simulation.BATCH_EVENTS", 1000):
+        audit_run(started(tables, seed), most_batches=2)
+
+
+@settings(max_examples=60, suppress_health_check=[HealthCheck.too_slow])
+@given(extremes.tasks, seeds)
+def test_so_does_a_learner_and_what_it_saves_can_be_loaded(tables, seed):
+    runner = started(tables, seed)
+    with patch("minder.running.stepping.BATCH_EVENTS", 1000):
+        audit_run(runner, most_batches=2)
+    heir = minder.Architecture(**tables[1], learnt=Learnt.of(runner.learners))
+    assert len(start(runner.scenario, heir, seed).learner.rules()) == len(runner.learner.rules())
