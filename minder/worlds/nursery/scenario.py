@@ -159,7 +159,7 @@ class NurseryScenario(Habitat):
                 raise KeyFault(
                     ("minds", name, "knows"), "a minder meets every minibot that it sees"
                 )
-        later = sorted(t for t, e in self.occurrences() for _ in range(e.count or 0))
+        later = sorted(t for e in self.script if e.count for t in [*e.moments()] * e.count)
         arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
         for index, event in enumerate(self.script):
             if event.event == "fall" and not self.floor.ditches:
