@@ -8,9 +8,8 @@ from typing import Annotated, Any
 import typer
 
 import minder
-from minder.cli.options import Json, Mind, TraceFile
+from minder.cli.options import Json, Mind, TraceFile, time_option
 from minder.cli.terminal import print_json, safe
-from minder.cli.times import time_option
 
 Sources = Annotated[
     list[Path],

@@ -13,11 +13,11 @@ from typer.core import TyperGroup
 import minder
 from minder.cli.conformance import conform
 from minder.cli.exploring import export, plot, view, why
+from minder.cli.learnt import learnt
 from minder.cli.options import Json, NameOrFile
 from minder.cli.replay import replay
 from minder.cli.runs import fork, rerun, run
 from minder.cli.studies import compare, fit, reproduce, study
-from minder.cli.tasks import learnt
 from minder.cli.terminal import complain, page, plain, print_json, printing, safe
 from minder.spec.errors import InputError
 

@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import minder
-from minder.cli.options import Json, Mind, TraceFile
-from minder.cli.tasks import print_task_state
+from minder.cli.options import Json, Mind, TraceFile, time_option
 from minder.cli.terminal import complain, page, print_json, progress_bar, safe
-from minder.cli.times import time_option
 from minder.spec.errors import InputError
 
 if TYPE_CHECKING:
@@ -48,7 +46,7 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Narrate a run from its trace, show the mind at one time, or list events with their ids."""
-    from minder.cli import report
+    from minder.cli import report, state_report
 
     moment = time_option("--at", at)
     first, last = time_option("--from", start), time_option("--until", until)
@@ -71,10 +69,7 @@ def replay(
         answer = state.to_dict() | {"units_per_cue": header.units_per_cue}
         if not as_json:
             with page() as out:
-                if header.clock == "ms":
-                    report.print_state(out, state, header.units_per_cue)
-                else:
-                    print_task_state(out, opened, state)
+                state_report.print_state(out, opened, state)
     elif not verify:
         account = opened.account(alone=mind is not None)
         answer = report.account_json(header, account)

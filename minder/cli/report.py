@@ -1,4 +1,4 @@
-"""Lays out accounts, verdicts and states for a terminal."""
+"""Lays out the account of a run, and the verdicts on it."""
 
 from collections import Counter
 from dataclasses import asdict
@@ -7,19 +7,16 @@ from typing import Any
 from rich.console import Console
 from rich.table import Table
 
-from minder.cli.tasks import print_learning
-from minder.cli.terminal import mark, plain, table
-from minder.spec.units import format_duration, on_clock
+from minder.cli.task_report import print_learning
+from minder.cli.terminal import bar, mark, plain, table
+from minder.spec.units import on_clock
 from minder.trace.account import Account, Course
 from minder.trace.display import moment, title_of
 from minder.trace.expectations import Verdict
 from minder.trace.schema import Header
-from minder.trace.state import State
-
-__all__ = ["account_json", "moment", "print_account", "print_state", "print_verdicts"]
 
 _BAR = 12
-_RICHEST = 12
+_MOST_FIGURES = 12
 _MOST_MINDS = 3
 _HEADINGS = {
     "goals": ("everyday\ngoals", "{:.1f}"),
@@ -76,7 +73,7 @@ def _print_mind(out: Console, header: Header, account: Account) -> None:
     if account.untold:
         story.add_row("", f"... and {account.untold:,} more lines.")
     for figure, size in Counter(account.substates).most_common(
-        _RICHEST * (not header.own_measures)
+        _MOST_FIGURES * (not header.own_measures)
     ):
         story.add_row(moment(header.end), plain(f"{size} substates about {figure} remain."))
     if story.rows:
@@ -88,7 +85,7 @@ def _print_mind(out: Console, header: Header, account: Account) -> None:
     for course in account.courses:
         out.print()
         out.print(plain(f"{course.title}, per day", "bold"))
-        out.print(_course(course, "#" if out.options.ascii_only else "█"))
+        out.print(_course(out, course))
         if header.own_measures:
             out.print()
             out.print(_world(course, header))
@@ -96,7 +93,7 @@ def _print_mind(out: Console, header: Header, account: Account) -> None:
         out.print(f"\n{account.uncharted:,} more turns in the script have no table here.")
 
 
-def _course(course: Course, block: str) -> Table:
+def _course(out: Console, course: Course) -> Table:
     laid_out = table("<")
     about = f"\nabout {course.figure}" if course.figure else ""
     laid_out.add_column(plain(f"surfacings{about}"))
@@ -109,8 +106,8 @@ def _course(course: Course, block: str) -> Table:
             "-" if (value := period.measures[name]) is None else form.format(value)
             for name, (_, form) in _HEADINGS.items()
         ]
-        bar = block * round(_BAR * rate / most) if most else ""
-        laid_out.add_row(period.name, f"{rate:5.1f} {bar}", *cells)
+        drawn = bar(out, _BAR * rate / most if most else 0)
+        laid_out.add_row(period.name, f"{rate:5.1f} {drawn}", *cells)
     return laid_out
 
 
@@ -138,52 +135,3 @@ def print_verdicts(out: Console, verdicts: list[Verdict]) -> None:
     out.print()
     out.print(plain("Expectations", "bold"))
     out.print(laid_out)
-
-
-def print_state(out: Console, state: State, units_per_cue: int) -> None:
-    facts = ["asleep" if state.asleep else "awake"]
-    facts += [] if state.threshold is None else [f"threshold {state.threshold:.2f}"]
-    facts += [] if state.valence is None else [f"valence {state.valence:+.1f}"]
-    out.print(plain(f"At {format_duration(state.time)}: {', '.join(facts)}", "bold"))
-    out.print(plain(f"Believes: {', '.join(sorted(state.beliefs)) or 'nothing of note'}"))
-
-    motivators = table("<motivator", "id", "<state", "insistence", "importance")
-    for id, held in state.motivators.items():
-        importance = "-" if held.importance is None else f"{held.importance:.2f}"
-        motivators.add_row(
-            plain(held.subject), str(id), plain(held.state), f"{held.insistence:.2f}", importance
-        )
-    out.print()
-    out.print(motivators if state.motivators else "No motivators.")
-
-    def wealth(*names: str) -> str:
-        return f"{sum(state.balances.get(name, 0) for name in names) / units_per_cue:,.2f}"
-
-    graph = state.graph
-    groups: dict[tuple[str, str], list[str]] = {}
-    for name, node in graph.nodes(data=True):
-        groups.setdefault((node["about"] or "-", node["role"]), []).append(name)
-    structure = table("<about", "<role", "substates", "habits", "out of date", "CUE")
-    for (about, role), names in sorted(groups.items()):
-        habits, outdated = (
-            str(sum(bool(graph.nodes[name][key]) for name in names))
-            for key in ("automatic", "assumes")
-        )
-        structure.add_row(
-            plain(about), plain(role), str(len(names)), habits, outdated, wealth(*names)
-        )
-    out.print()
-    out.print(plain(f"Graph: {len(graph)} substates, {graph.number_of_edges()} edges", "bold"))
-    out.print(structure)
-
-    inside = sorted((a for a in state.balances if a[0] != "@"), key=lambda a: -state.balances[a])
-    balances = table("<account", "CUE")
-    for account in inside[:_RICHEST]:
-        balances.add_row(plain(account), wealth(account))
-    if rest := inside[_RICHEST:]:
-        balances.add_row(f"{len(rest)} more (--json has all)", wealth(*rest))
-    for account in sorted(a for a in state.balances if a[0] == "@"):
-        balances.add_row(plain(account), wealth(account))
-    out.print()
-    out.print(plain("Balances", "bold"))
-    out.print(balances if state.balances else "No account holds anything.")

@@ -9,9 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 import minder
-from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings
+from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings, time_option
 from minder.cli.terminal import complain, page, print_json, progress_bar, safe
-from minder.cli.times import time_option
 from minder.spec.units import on_clock
 
 if TYPE_CHECKING:

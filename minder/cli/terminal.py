@@ -33,6 +33,10 @@ def mark(holds: bool | None) -> Text:
     return plain("holds", "green") if holds else plain("FAILS", "bold red")
 
 
+def bar(out: Console, length: float) -> str:
+    return ("#" if out.options.ascii_only else "█") * round(length)
+
+
 def table(*headings: str) -> Table:
     """Columns are for numbers, unless their heading starts with <."""
     laid_out = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
@@ -89,6 +93,6 @@ def progress_bar(title: str) -> Iterator[Callable[[float], None] | None]:
         return
     from rich.progress import Progress
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(title, total=1.0)
-        yield lambda share: bar.update(task, completed=share)
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as shown:
+        task = shown.add_task(title, total=1.0)
+        yield lambda share: shown.update(task, completed=share)

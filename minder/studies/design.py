@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 
@@ -40,6 +41,7 @@ class Design:
         scenarios: list[Resolved[Scenario]],
         architectures: list[Resolved[Architecture]],
     ) -> None:
+        self._identity = uuid4()
         self.name = name
         self.origin = origin
         self.study = study
@@ -203,6 +205,7 @@ class Design:
         return Job(
             index, scenario, architecture, self._settings(cell, traits | dialled),
             self.seeds[life], list(self.probes.values()), self.series, self.study.sampling,
+            f"{self._identity} {cell}",
         )  # fmt: skip
 
     def specified(

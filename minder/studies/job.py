@@ -16,6 +16,7 @@ from minder.studies.fingerprint import fingerprint
 from minder.studies.probes import Probe, Series, Unmeasurable
 from minder.studies.sampling import Sampling
 from minder.trace.columns import Rows
+from minder.trace.measures import Query
 from minder.trace.tally import Tally
 from minder.worlds.scenario import Scenario
 
@@ -44,7 +45,9 @@ class Job:
     seed: int
     probes: list[Probe]
     series: Series | None
-    sampling: Sampling | None = None
+    sampling: Sampling | None
+    condition: str
+    """Jobs that agree in this and in their settings differ only in their seeds."""
     code: str = field(default_factory=fingerprint)
 
     def signature(self) -> str:
@@ -76,10 +79,33 @@ def perform(job: Job) -> Record:
         return job.failure(f"{kind}{error}")
 
 
+class _Plan(NamedTuple):
+    """What all the seeds of a condition share."""
+
+    scenario: Scenario
+    architecture: Architecture
+    probed: list[list[Query]]
+    origin: int
+    points: list[tuple[int, Query]]
+
+
+# A worker gets one seed after another, and to plan a short run takes a fifth of its time.
+_latest: dict[str, _Plan] = {}
+
+
+def _planned(job: Job) -> _Plan:
+    key = json.dumps([job.condition, job.settings])
+    if (plan := _latest.get(key)) is None:
+        scenario, architecture = with_settings(job.scenario, job.architecture, job.settings)
+        probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
+        origin, points = job.series.queries(scenario) if job.series else (0, [])
+        _latest.clear()
+        plan = _latest[key] = _Plan(scenario, architecture, probed, origin, points)
+    return plan
+
+
 def _measure(job: Job) -> Record:
-    scenario, architecture = with_settings(job.scenario, job.architecture, job.settings)
-    probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
-    origin, points = job.series.queries(scenario) if job.series else (0, [])
+    scenario, architecture, probed, origin, points = _planned(job)
     prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
     wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
     tally = Tally([*wanted, *(q for _, q in points)], UNIT, currencies(scenario, architecture))

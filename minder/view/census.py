@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import networkx as nx
@@ -37,7 +37,8 @@ class Census:
         """The least x and y that anything has had, and the greatest. Empty if there is no space."""
         self._due = deque(sorted(set(times)))
         self._state = State()
-        self._links = 0
+        self._nodes: dict[str, int] = {}
+        self._links: dict[tuple[str, str], int] = {}
         self._things: dict[str, tuple[Any, ...]] = {}
 
     def add(self, rows: Rows) -> None:
@@ -63,13 +64,14 @@ class Census:
         self._state.fold(rows, np.ones(len(rows.batch), bool))
         graph, made = self.graph, rows.among("kind", "substate")
         for name, about, role in rows.records(made, "subject", "about", "detail"):
-            if name not in graph:
-                graph.add_node(name, number=len(graph), about=about, role=role)
+            if name not in self._nodes:
+                self._nodes[name] = len(graph)
+                graph.add_node(name, number=self._nodes[name], about=about, role=role)
         linked = rows.among("kind", "link")
         for upper, lower, link in rows.records(linked, "subject", "other", "detail"):
             if not graph.has_edge(upper, lower):
-                graph.add_edge(upper, lower, number=self._links, link=link)
-                self._links += 1
+                self._links[upper, lower] = len(self._links)
+                graph.add_edge(upper, lower, number=self._links[upper, lower], link=link)
         if (moved := rows.among("kind", "move") & rows.present("x") & rows.present("y")).any():
             moves = rows.records(moved, "subject", "detail", "time", "x", "y", "vx", "vy", "value")
             self._things |= {move[0]: move for move in moves}
@@ -80,24 +82,23 @@ class Census:
             self.extent = [*places.min(axis=0).tolist(), *places.max(axis=0).tolist()]
 
     def _snap(self, time: int) -> None:
-        state, ever = self._state, self.graph
+        state = self._state
         holdings: dict[str | None, list[int]] = {}
         nodes = []
         for name, node in state.graph.nodes(data=True):
             balance, held = state.balances.get(name, 0), holdings.setdefault(node["about"], [0, 0])
             held[:] = held[0] + 1, held[1] + balance
-            number = ever.nodes[name]["number"]
-            nodes.append((number, balance, node["automatic"], bool(node["assumes"])))
+            nodes.append((self._nodes[name], balance, node["automatic"], bool(node["assumes"])))
         ranked = sorted(state.motivators.items(), key=lambda pair: pair[1].state == "waiting")
         mind = {
             "asleep": state.asleep,
             "threshold": state.threshold,
             "valence": state.valence,
             "beliefs": sorted(state.beliefs),
-            "motivators": [{"id": id, **asdict(m)} for id, m in ranked[:_MOST_MOTIVATORS]],
+            "motivators": [{"id": id, **vars(m)} for id, m in ranked[:_MOST_MOTIVATORS]],
             "unlisted": max(0, len(ranked) - _MOST_MOTIVATORS),
         }
-        edges = np.array([ever.edges[edge]["number"] for edge in state.graph.edges], np.int64)
+        edges = np.array([self._links[edge] for edge in state.graph.edges], np.int64)
         table = np.array(nodes, np.int64).reshape(-1, 4)
         self.snapshots.append(
             Snapshot(time, mind, table, edges, holdings, list(self._things.values()))
