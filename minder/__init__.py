@@ -12,11 +12,13 @@ if TYPE_CHECKING:
     from minder.core.protocols import Outcome
     from minder.core.valuation import Valuation
     from minder.library.files import bundled, check, new, show
-    from minder.library.reference import reference, schema
+    from minder.library.reference import reference
+    from minder.library.schemas import schema
     from minder.running.architecture import Architecture
     from minder.running.forking import fork
     from minder.running.live import Live
-    from minder.running.run import Interrupted, Result, run
+    from minder.running.result import Interrupted, Result
+    from minder.running.run import run
     from minder.running.verify import Verification, verify
     from minder.spec.errors import InputError
     from minder.spec.plugins import register
@@ -105,9 +107,11 @@ _HOMES = {
     "core.valuation": ("Valuation",),
     "running.architecture": ("Architecture",),
     "library.files": ("bundled", "check", "new", "show"),
-    "library.reference": ("reference", "schema"),
+    "library.reference": ("reference",),
+    "library.schemas": ("schema",),
     "running.forking": ("fork",),
-    "running.run": ("Interrupted", "Result", "run"),
+    "running.result": ("Interrupted", "Result"),
+    "running.run": ("run",),
     "running.verify": ("Verification", "verify"),
     "spec.errors": ("InputError",),
     "spec.plugins": ("register",),

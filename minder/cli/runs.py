@@ -14,7 +14,7 @@ from minder.cli.terminal import complain, page, print_json, progress_bar, safe
 from minder.spec.units import on_clock
 
 if TYPE_CHECKING:
-    from minder.running.run import Result
+    from minder.running.result import Result
 
 R = TypeVar("R")
 Output = Annotated[

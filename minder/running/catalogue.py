@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from minder.running.architecture import FAMILIES, Architecture
+from minder.running.ending import LENGTHS, refuse_the_unreachable
 from minder.spec.errors import InputError, Key, KeyFault, dotted, nearest
 from minder.spec.fields import Spec
 from minder.spec.files import Layer, Shelf, Table, plain_name
 from minder.spec.settings import split_path, with_setting
-from minder.spec.units import format_duration, on_clock
 from minder.spec.validation import author, validated
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
@@ -19,7 +19,6 @@ S = TypeVar("S", bound=Spec)
 Reference = str | Path
 Settings = Mapping[str, Any]
 
-_LENGTHS = ("duration", "episodes", "steps")
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries the architectures inside the package. A checkout has them beside it.
 ARCHITECTURES = _PACKAGE / "architectures"
@@ -46,7 +45,7 @@ def resolve_scenario(
         table: Table = {"world": reference}
         return replace(resolve_scenario(Scenario(**table), settings), name=reference.__name__)
     resolved, layers = _resolve("scenario", Scenario, reference, settings)
-    _refuse_the_unreachable(resolved.spec, layers)
+    refuse_the_unreachable(resolved.spec, layers)
     return resolved
 
 
@@ -121,7 +120,7 @@ def _resolve(
     if any(_key_below(kind, path) for path in settings):
         origin = f"{layers[-1].origin if layers else kind} with --set"
         spec = changed(kind, spec, settings, origin)
-        shortened = any(("scenario", key) in map(split_path, settings) for key in _LENGTHS)
+        shortened = any(("scenario", key) in map(split_path, settings) for key in LENGTHS)
         layers = [] if shortened else [Layer(origin, spec.table())]
     return Resolved(name, spec, files), layers
 
@@ -172,26 +171,3 @@ def _key_below(kind: str, path: str) -> Key:
         )
         raise InputError(f"{path}: {cause}{hint}")
     return tuple(key) if head == kind else ()
-
-
-def _refuse_the_unreachable(scenario: Scenario, layers: list[Layer]) -> None:
-    """To shorten an inherited scenario is fine. To write past your own end is a slip."""
-    script = scenario.script if isinstance(scenario, Habitat) else []
-    times: list[tuple[Key, int]] = [
-        (("script", index, "at"), event.at) for index, event in enumerate(script)
-    ]
-    for index, expectation in enumerate(scenario.expect):
-        for key, window in (("window", expectation.window), ("versus", expectation.versus)):
-            if window is not None:
-                times.append((("expect", index, key), window[1]))
-    setters = [index for index, layer in enumerate(layers) if layer.table.keys() & _LENGTHS]
-    for place, time in times if layers else ():
-        if time > scenario.duration:
-            layer = author(layers, place)
-            if layers.index(layer) >= max(setters, default=0):
-                length = format_duration(on_clock(scenario.duration, scenario.clock))
-                length = f"`duration` is {length}" if scenario.clock == "ms" else f"it has {length}"
-                raise InputError(
-                    f"{layer.origin}: {dotted(place)}: {format_duration(time)} is past the end "
-                    f"of the run; {length}"
-                )

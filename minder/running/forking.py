@@ -7,7 +7,8 @@ from pathlib import Path
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from minder.running.catalogue import Resolved, Settings
-from minder.running.run import Progress, Result, run_resolved
+from minder.running.result import Result
+from minder.running.run import Progress, run_resolved
 from minder.running.stages import stages
 from minder.running.verify import specifications
 from minder.spec.errors import InputError, unknown

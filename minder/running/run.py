@@ -1,7 +1,6 @@
 """Runs a scenario under an architecture."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -15,6 +14,7 @@ from minder.running.catalogue import (
     resolve_architecture,
     resolve_scenario,
 )
+from minder.running.result import Interrupted, Result
 from minder.running.runner import (
     Runner,
     checked_seed,
@@ -27,14 +27,10 @@ from minder.running.signals import orderly_stop
 from minder.running.simulation import MODEL_VERSION
 from minder.spec.errors import InputError
 from minder.spec.versions import versions
-from minder.trace.account import Account
 from minder.trace.columns import Rows
 from minder.trace.destination import SUFFIX, Destination
-from minder.trace.display import Drawable, run_html
-from minder.trace.expectations import Verdict
 from minder.trace.learning import chronicler_for
 from minder.trace.learnt import Learnt
-from minder.trace.reader import Trace
 from minder.trace.schema import Fork, Header
 from minder.trace.tally import Tally
 from minder.trace.writer import TraceWriter
@@ -42,50 +38,6 @@ from minder.worlds.scenario import Scenario
 
 Progress = Callable[[float], None]
 """Told the share of the run that is done, now and then."""
-
-
-@dataclass(frozen=True, repr=False)
-class Result(Drawable):
-    header: Header
-    account: Account
-    expectations: list[Verdict]
-    path: Path | None
-    """Of the trace, if one was kept."""
-    learnt: Learnt | None
-    """What its learners ended with, if it had any and finished."""
-
-    @property
-    def holds(self) -> bool:
-        """False if any expectation failed."""
-        return all(verdict.holds is not False for verdict in self.expectations)
-
-    @property
-    def measures(self) -> dict[str, float | None]:
-        return self.account.measures
-
-    @property
-    def trace(self) -> Trace:
-        if self.path is None:
-            raise InputError("this run kept its measures only, so it has no trace")
-        return Trace(self.path)
-
-    def _repr_html_(self) -> str:
-        return run_html(self.header, self.account, self if self.path else None)
-
-    def __repr__(self) -> str:
-        header = self.header
-        return (
-            f"<Result of {header.scenario_name} under {header.architecture_name}, "
-            f"seed {header.seed}: {header.events:,} events>"
-        )
-
-
-class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` holds what there is of it."""
-
-    def __init__(self, result: Result) -> None:
-        super().__init__(f"the partial trace is {result.path}" if result.path else "")
-        self.result = result
 
 
 def run(

@@ -8,7 +8,8 @@ import pyarrow.parquet as pq
 
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Resolved, changed
-from minder.running.run import Progress, Result, run_resolved
+from minder.running.result import Result
+from minder.running.run import Progress, run_resolved
 from minder.running.simulation import require_this_model
 from minder.spec.errors import InputError
 from minder.spec.files import Layer

@@ -11,7 +11,7 @@ from minder.trace.reader import Trace
 from minder.trace.schema import Header
 
 if TYPE_CHECKING:
-    from minder.running.run import Result
+    from minder.running.result import Result
 
 Source: TypeAlias = "str | Path | Trace | Result | StudyTables"
 

@@ -1,0 +1,56 @@
+"""What a run hands back."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from minder.spec.errors import InputError
+from minder.trace.account import Account
+from minder.trace.display import Drawable, run_html
+from minder.trace.expectations import Verdict
+from minder.trace.learnt import Learnt
+from minder.trace.reader import Trace
+from minder.trace.schema import Header
+
+
+@dataclass(frozen=True, repr=False)
+class Result(Drawable):
+    header: Header
+    account: Account
+    expectations: list[Verdict]
+    path: Path | None
+    """Of the trace, if one was kept."""
+    learnt: Learnt | None
+    """What its learners ended with, if it had any and finished."""
+
+    @property
+    def holds(self) -> bool:
+        """False if any expectation failed."""
+        return all(verdict.holds is not False for verdict in self.expectations)
+
+    @property
+    def measures(self) -> dict[str, float | None]:
+        return self.account.measures
+
+    @property
+    def trace(self) -> Trace:
+        if self.path is None:
+            raise InputError("this run kept its measures only, so it has no trace")
+        return Trace(self.path)
+
+    def _repr_html_(self) -> str:
+        return run_html(self.header, self.account, self if self.path else None)
+
+    def __repr__(self) -> str:
+        header = self.header
+        return (
+            f"<Result of {header.scenario_name} under {header.architecture_name}, "
+            f"seed {header.seed}: {header.events:,} events>"
+        )
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C stopped a run. `result` holds what there is of it."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__(f"the partial trace is {result.path}" if result.path else "")
+        self.result = result
