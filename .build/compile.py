@@ -48,7 +48,7 @@ def main() -> None:
     with TemporaryDirectory() as scratch:
         compile_into(built := Path(scratch, "built"), Path(scratch))
         for earlier in folder.parent.glob(f"{sys.implementation.cache_tag}-*"):
-            shutil.rmtree(earlier)
+            shutil.rmtree(earlier, ignore_errors=True)
         shutil.move(built, folder)
 
 

@@ -1,6 +1,6 @@
 """What the mind takes to be so. A fact that it has never heard of is false."""
 
-from typing import Any, Final
+from typing import Final
 
 from minder.core.conditions import FIGURE, Condition
 from minder.core.events import NO_EVENT
@@ -14,7 +14,7 @@ class Beliefs:
         self._changes: dict[tuple[str, str | None], int] = {}
 
     def reverse(self, fact: str, about: str | None, event: int) -> None:
-        key: Any = fact, about
+        key = fact, about
         if key in self.facts:
             self.facts.remove(key)
         else:

@@ -1,7 +1,7 @@
 """Rival means of satisfaction, of which one is chosen each time that their cue comes."""
 
 from math import exp
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from minder.core.genetics import roulette
 from minder.core.learner import Learner, no_such_action
@@ -67,7 +67,9 @@ class Contest:
         if not follows:
             learner.begin()
         self._observation = observation
-        choice = learner.choose(observation, True)
+        # Compiled code would refuse NumPy's whole numbers if it were told to expect an int.
+        chooser: Any = learner
+        choice = chooser.choose(observation, True)
         if choice not in range(learner.problem.actions):
             raise no_such_action(learner, choice)
         return int(choice)

@@ -44,8 +44,7 @@ class Management(Control):
         self._chosen: Motivator | None = None
         """The commitment to work on. None if that has to be scheduled anew."""
         self._revisions: deque[Callable[[], None]] = deque()
-        if parameters.deliberative.enabled:
-            mind.timeline.clock.process(self._manage())
+        mind.timeline.clock.process(self._manage())
 
     def _take(self, parameters: DeliberativeParameters) -> None:
         if parameters.unlimited:
@@ -165,7 +164,6 @@ class Management(Control):
         return True
 
     def release(self, motivator: Motivator, cause: int) -> None:
-        """Let go of a motivator, which pays for the time that it has had."""
         if motivator.state == "adopted":
             self._adopted.remove(motivator)
             if motivator is self._chosen:
@@ -178,13 +176,11 @@ class Management(Control):
         motivator.attended = 0
 
     def take_away(self, motivator: Motivator, cause: int) -> None:
-        """Its generactivator has withdrawn a motivator that was not yet decided."""
         if motivator is self._current:
             self._break_off()
         self.release(motivator, cause)
 
     def reassess(self, motivator: Motivator, merit: float, cause: int) -> None:
-        """The world has put a new importance on what a motivator is after."""
         former, motivator.merit = motivator.merit, merit
         if motivator.state == "adopted" and merit != former:
             motivator.importance = merit + self._mind.attachments.bias(motivator)
@@ -195,7 +191,7 @@ class Management(Control):
 
     def ask_revision(self, attempt: Callable[[], None]) -> None:
         # Attempts that arrive faster than they can be made are lost, like anything else.
-        if len(self._revisions) < self._capacity and self._parameters.enabled:
+        if len(self._revisions) < self._capacity:
             self._revisions.append(attempt)
             self.resume()
 

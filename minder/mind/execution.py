@@ -118,7 +118,7 @@ class Execution:
             motivator.producer.lineage.origin,
         )  # fmt: skip
         if motivator.state == "adopted":
-            mind.management.release(motivator, ending)
+            mind.control.release(motivator, ending)
         mind.conclude(motivator, outcome, ending)
         if kind == "fail":
             mind.reactive.persist(motivator, False, ending)

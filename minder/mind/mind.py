@@ -63,9 +63,10 @@ class Mind(Senses):
         self.execution = Execution(self, world)
         self.reactive = ReactiveLayer(self, parameters.reactive, stream(seed, name, "reactive"))
         self.modes = Modes(self, parameters.modes) if parameters.modes.enabled else None
-        self.management = Management(self, parameters)
         self.control: Control = (
-            self.management if parameters.deliberative.enabled else Reflexes(self, parameters)
+            Management(self, parameters)
+            if parameters.deliberative.enabled
+            else Reflexes(self, parameters)
         )
         self.filter = AttentionFilter(parameters.filter, self.schedule, self.control)
         self.attachments = Attachments(self, parameters.attachment)

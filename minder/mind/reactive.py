@@ -131,7 +131,7 @@ class ReactiveLayer:
             importance = producer.importance * salience
         if motivator is not None:
             if importance is not None:
-                mind.management.reassess(motivator, importance, cause)
+                mind.control.reassess(motivator, importance, cause)
             if motivator.ticket == NO_EVENT:
                 return
         claim = producer.valuation.produce(producer, cause)
@@ -198,7 +198,7 @@ class ReactiveLayer:
             kind, motivator.name, motivator.about, cause, nan, motivator.id
         )
         if motivator.state == "surfaced":
-            self._mind.management.take_away(motivator, ending)
+            self._mind.control.take_away(motivator, ending)
         self._mind.conclude(motivator, LAPSED if kind == "lapse" else _WITHDRAWN, ending)
 
     def end(self, motivator: Motivator) -> None:

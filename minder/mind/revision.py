@@ -64,7 +64,7 @@ class Revision:
         if reluctance and self._draw() < reluctance:
             self._meta_recorder.event("defer", targets[0].name, targets[0].about, cause, reluctance)
         else:
-            self._mind.management.ask_revision(partial(self._attempt, targets, cause))
+            self._mind.control.ask_revision(partial(self._attempt, targets, cause))
 
     def _frontier(self, substate: Substate) -> Substate | None:
         """News comes only from above, and passes down to one child at a time."""

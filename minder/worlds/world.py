@@ -1,6 +1,7 @@
 """The base of every world that a mind can live in."""
 
 from collections.abc import Callable, Collection, Mapping
+from functools import cached_property
 from math import nan
 from typing import Any, ClassVar, NamedTuple
 
@@ -166,8 +167,11 @@ class World:
 
     def befalls(self, event: ScriptEvent) -> bool:
         """Whether a script event happens to this mind."""
-        known = event.who is None or event.who in self.scenario.known_to(self.agent)
-        return known and event.mind in (None, self.agent)
+        return (event.who is None or event.who in self._known) and event.mind in (None, self.agent)
+
+    @cached_property
+    def _known(self) -> set[str]:
+        return set(self.scenario.known_to(self.agent))
 
     def schedule_script(self) -> None:
         for event in filter(self.befalls, self.scenario.script):

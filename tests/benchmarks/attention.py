@@ -1,4 +1,4 @@
-"""Attention episodes a second, beside the peers: python tests/benchmarks/attention.py
+"""Attention episodes a second, beside the peers.
 
 An episode is a cue, a motivator, its surfacing, deciding, expanding, an action and its payment,
 through `minder.run` under `cle` with the trace on. It needs the `bench` extra.

@@ -1,4 +1,4 @@
-"""The time of each command on a small and a large input: python tests/benchmarks/commands.py
+"""The time of each command on a small and a large input.
 
 Times are of the CPU, with start-up and every worker. The small life lasts 3 days, and the large one
 10 years. The studies and fits make runs of two days, so they show the cost around the runs.

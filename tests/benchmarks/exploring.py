@@ -1,4 +1,4 @@
-"""Questions and pages on ten million events: python tests/benchmarks/exploring.py
+"""Questions and pages on ten million events.
 
 One trace is a long bond and its loss, and two have very large graphs. A full replay reads every
 event to give the run's account. Times are of the CPU, within one process.

@@ -1,4 +1,4 @@
-"""How often 95% intervals cover a known mean: python tests/benchmarks/intervals.py"""
+"""How often 95% intervals cover a known mean."""
 
 import numpy as np
 from scipy import stats

@@ -1,4 +1,4 @@
-"""The cost of an event, and peak memory, at ten times the size: python tests/benchmarks/scaling.py
+"""The cost of an event, and peak memory, at ten times the size.
 
 Each run has a process of its own, and leaves a trace.
 """

@@ -1,4 +1,4 @@
-"""What a step costs apart from the learner. Run it as a script."""
+"""What a step costs apart from the learner."""
 
 import tempfile
 import time

@@ -1,4 +1,4 @@
-"""How studies scale with workers and with runs: python tests/benchmarks/studies.py"""
+"""How studies scale with workers and with runs."""
 
 import subprocess
 import sys

@@ -1,4 +1,4 @@
-"""XCS against the C library xcsf, on the 20-multiplexer: python tests/benchmarks/xcs.py [SEEDS]
+"""XCS against the C library xcsf, on the 20-multiplexer.
 
 It needs the `bench` extra. Each takes 60,000 exploring and 60,000 exploiting problems in turn.
 Minder's time covers its environment and its trace. That of xcsf leaves out making the problems.

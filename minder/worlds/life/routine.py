@@ -73,9 +73,9 @@ class Routine:
         if self._ended:
             return
         if about is not None:
-            timing = {"rate": format_rate(self._figures[about].figure.contact)}
-            if self._replace(_VISITS, about, Recurring.model_validate(timing)):
-                self._timeline.clock.process(self._visit(about))
+            rate = format_rate(self._figures[about].figure.contact)
+            if self._replace(_VISITS, about, timing := Recurring.model_validate({"rate": rate})):
+                self._timeline.clock.process(self._visit(about, timing))
         entries = enabled(scenario.cues) | enabled(scenario.concerns)
         abouts = (about, FIGURE) if about else (None,)
         for name in scenario.cues.keys() - entries.keys():
@@ -126,9 +126,8 @@ class Routine:
         names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
         return [Cue(intern(name), about, family, associable=True) for name in names]
 
-    def _visit(self, name: str) -> ProcessGenerator:
-        whereabouts, timing = self._figures[name], self._series[_VISITS, name]
-        timer = Timer(self._timeline)
+    def _visit(self, name: str, timing: Recurring) -> ProcessGenerator:
+        whereabouts, timer = self._figures[name], Timer(self._timeline)
         for time in self._occasions(timing, CONTACT, name):
             if time < self._timeline.now:
                 continue

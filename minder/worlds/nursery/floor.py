@@ -67,11 +67,8 @@ class Floor:
 
     def _scatter_fences(self, draw: Draw) -> list[Fence]:
         walls = self.layout.walls
-        slots = [
-            side
-            for side, a, b in zip(self.pen.sides(), self.pen.edges, walls.edges, strict=True)
-            if a != b
-        ]
+        sides = zip(self.pen.sides(), self.pen.edges, walls.edges, strict=True)
+        slots = [side for side, its, wall in sides if its != wall]
         fences = [Fence(f"fence-{n}", slot, slot) for n, slot in enumerate(slots, 1)]
         for fence in () if self.layout.built else fences:
             fence.line = self._within_walls(fence.slot, self.somewhere(draw))
@@ -99,10 +96,8 @@ class Floor:
         return self._recorder.move(name, sort, state, cause, sight)
 
     def outline(self, name: str, sort: str, box: Box, vx: float = 0.0, vy: float = 0.0) -> None:
-        for number, corner in enumerate(((box.west, box.south), (box.east, box.north)), 1):
-            self.show(
-                f"{name}/{number}", sort, Motion(corner[0], corner[1], vx, vy, self._timeline.now)
-            )
+        self.show(f"{name}/1", sort, Motion(box.west, box.south, vx, vy, self._timeline.now))
+        self.show(f"{name}/2", sort, Motion(box.east, box.north, vx, vy, self._timeline.now))
 
     def note(self, name: str, about: str | None, cause: int, value: float = 1.0) -> int:
         return self._recorder.event("note", name, about, cause, value)
