@@ -5,7 +5,7 @@ from math import nan
 from typing import Final, Literal
 
 from librt.strings import write_f64_le, write_i32_le, write_i64_le
-from mypy_extensions import i64
+from mypy_extensions import i32, i64
 
 from minder.core.journal import Journal
 
@@ -37,8 +37,8 @@ class Recorder:
     """Writes the events of one layer of one agent. Each method returns the new event's id."""
 
     def __init__(self, journal: Journal, owner: int) -> None:
-        self._journal = journal
-        self._owner = owner
+        self._journal: Final = journal
+        self._owner: Final[i32] = owner
 
     def event(
         self,

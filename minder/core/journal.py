@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import count
+from typing import Final
 
 from librt.strings import BytesWriter
 
@@ -17,16 +18,23 @@ class Journal:
     """Labels are kept as their numbers, and as -1 where there is none."""
 
     def __init__(self, timeline: Timeline) -> None:
-        self.timeline = timeline
-        self.kinds = numbering()
+        self.timeline: Final = timeline
+        self.kinds: Final = numbering()
+        self.abouts: Final = numbering()
+        self.details: Final = numbering()
         self.names = numbering()
-        self.abouts = numbering()
-        self.details = numbering()
-        self.time, self.cause = BytesWriter(), BytesWriter()
-        self.whole = BytesWriter()
+        """Of subjects and others alike."""
+        self.time: Final = BytesWriter()
+        self.cause: Final = BytesWriter()
+        self.whole: Final = BytesWriter()
         """The amount of a relation, or the motivator of any other event."""
-        self.owner, self.kind, self.subject = BytesWriter(), BytesWriter(), BytesWriter()
-        self.other, self.about, self.detail = BytesWriter(), BytesWriter(), BytesWriter()
-        self.value, self.rate = BytesWriter(), BytesWriter()
+        self.owner: Final = BytesWriter()
+        self.kind: Final = BytesWriter()
+        self.subject: Final = BytesWriter()
+        self.other: Final = BytesWriter()
+        self.about: Final = BytesWriter()
+        self.detail: Final = BytesWriter()
+        self.value: Final = BytesWriter()
+        self.rate: Final = BytesWriter()
         self.motions: list[tuple[int, float, float, float, float]] = []
         """Of each `move`: its id, its position and its velocity."""
