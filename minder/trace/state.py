@@ -7,6 +7,7 @@ import networkx as nx
 import numpy as np
 
 from minder.core.conditions import Condition
+from minder.trace.arrays import to_arrow
 from minder.trace.columns import Rows
 
 FOLDED = (
@@ -116,7 +117,8 @@ class State:
             totals = np.zeros(len(accounts), np.int64)
             np.add.at(totals, rows.indices(column)[mask], sign * amounts)
             moved = np.flatnonzero(totals)
-            changes = zip(accounts.take(moved).to_pylist(), totals[moved].tolist(), strict=True)
+            named = accounts.take(to_arrow(moved)).to_pylist()
+            changes = zip(named, totals[moved].tolist(), strict=True)
             for account, change in changes:
                 if balance := self.balances.pop(account, 0) + change:
                     self.balances[account] = balance

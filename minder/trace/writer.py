@@ -7,6 +7,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minder.trace.checkpoints import Checkpoint, pack
@@ -29,6 +30,7 @@ CHECKPOINT_EVENTS = 250_000
 _EVENTS_PER_SUBSTATE = 100
 # Every reader loads the whole footer, and some refuse a very large one.
 FOOTER_BYTES = 30_000_000
+_BUFFER_BYTES = 1 << 21
 
 
 class TraceWriter:
@@ -37,8 +39,10 @@ class TraceWriter:
     def __init__(self, destination: Destination, states: Callable[[], dict[str, State]]) -> None:
         self._destination = destination
         self._states = states
+        # Each write to a Python file makes the encoding thread wait its turn behind the run.
+        self._sink = pa.output_stream(destination.file, None, _BUFFER_BYTES)
         self._parquet = pq.ParquetWriter(
-            destination.file,
+            self._sink,
             SCHEMA,
             compression="zstd",
             store_schema=False,
@@ -91,12 +95,13 @@ class TraceWriter:
                 }
             )
             self._parquet.close()
-            # A close that fails to flush still counts as closed, and so as whole.
-            self._destination.file.flush()
-            self._destination.file.close()
-            return self._destination.commit() if header.finished else self._destination.partial
+            self._sink.close()
         except OSError as error:
             raise self._abandon(error) from None
+        try:
+            return self._destination.commit() if header.finished else self._destination.partial
+        except OSError as error:
+            raise self._destination.failure(error) from None
 
     def _wait(self) -> None:
         try:
@@ -107,13 +112,10 @@ class TraceWriter:
 
     def _abandon(self, error: OSError) -> Exception:
         self._thread.shutdown()
-        whole = self._destination.file.closed
-        with suppress(OSError):
-            self._parquet.close()
-        with suppress(OSError):
-            self._destination.file.close()
+        for layer in (self._parquet, self._sink, self._destination.file):
+            with suppress(OSError):
+                layer.close()
         self._parquet.is_open = False
-        if not whole:
-            # Without its footer nothing can read it, and it may be what fills the disk.
-            self._destination.partial.unlink(missing_ok=True)
+        # Without its footer nothing can read it, and it may be what fills the disk.
+        self._destination.partial.unlink(missing_ok=True)
         return self._destination.failure(error)

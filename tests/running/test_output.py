@@ -42,7 +42,7 @@ def learnt():
     return minder.run("chain", settings={"scenario.episodes": 20}, detail="measures").learnt
 
 
-@pytest.mark.parametrize("share", [0, 0.3])
+@pytest.mark.parametrize("share", [0, 0.3, 0.999])
 def test_a_disk_that_fills_at_any_point_harms_nothing(share, learnt):
     trace = minder.run(DAY, output="day.parquet").path
     forked = minder.fork(trace, "1h", output="fork.parquet").path
