@@ -159,7 +159,6 @@ def conduct(
         result.resumed = runner.complete(
             jobs, journal, lambda done: progress and progress(done / size)
         )
-        tables.write(journal.folder, "runs", tables.runs(design, journal))
         tables.write(journal.folder, "series", tables.series(design, journal))
         if plan.sampling is not None:
             tables.write(journal.folder, "samples", tables.samples(design, journal))
@@ -170,6 +169,8 @@ def conduct(
             else:
                 # Claims and classes can be edited away, and their old table would mislead.
                 tables.remove(journal.folder, name)
+        # Last, since readers take it as the sign that the study is finished.
+        tables.write(journal.folder, "runs", tables.runs(design, journal))
     return result
 
 

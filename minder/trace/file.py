@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 
 from minder.spec.errors import InputError, unknown
 from minder.spec.units import Ticks, format_offset, on_clock, parse_time, require_clock
+from minder.trace.arrays import numbers
 from minder.trace.checkpoints import Checkpoint, unpack
 from minder.trace.history import History
 from minder.trace.schema import (
@@ -98,7 +99,7 @@ class TraceFile:
                 if span is not None and (span.max < first or span.min > last):
                     continue
                 for batch in file.iter_batches(1 << 17, [group], wanted):
-                    times = batch["time"].to_numpy()
+                    times = numbers(batch["time"])
                     low = max(times.searchsorted(first), skip - row)
                     high = min(times.searchsorted(last, "right"), stop - row)
                     row += len(batch)

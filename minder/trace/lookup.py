@@ -6,9 +6,9 @@ from itertools import groupby
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from minder.spec.errors import InputError
+from minder.trace.arrays import to_arrow
 from minder.trace.columns import Event, Rows
 from minder.trace.reader import Trace
 from minder.trace.state import ENDINGS
@@ -29,7 +29,8 @@ class Lookup:
         """Give them in order, so that each row group is read once."""
         found: list[Event] = []
         for (first, stop), near in groupby(ids, self.trace.group_around):
-            for batch in self._read(first, stop).take([id - first for id in near]).to_batches():
+            places = to_arrow(np.fromiter(near, np.int64) - first)
+            for batch in self._read(first, stop).take(places).to_batches():
                 found += Rows(batch).events(np.ones(len(batch), bool))
         return found
 
@@ -69,4 +70,6 @@ class Lookup:
         return events
 
     def _naming(self, batch: pa.RecordBatch, column: str, id: int) -> list[Event]:
-        return self.events(batch["id"].filter(pc.equal(batch[column], id)).to_pylist())
+        rows = Rows(batch)
+        named = rows.present(column) & (rows.numbers(column) == id)
+        return self.events(rows.numbers("id")[named].tolist())

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -41,11 +40,11 @@ def in_step(
 ) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
     """Pairs of equal length, however each side cuts its batches."""
     others = (batch.cast(PLAIN) for batch in second)
-    theirs = pa.RecordBatch.from_pylist([], PLAIN)
+    theirs = None
     for batch in first:
         ours = batch.cast(PLAIN)
         while len(ours):
-            if not len(theirs) and (theirs := next(others, None)) is None:
+            if not theirs and (theirs := next(others, None)) is None:
                 return
             count = min(len(ours), len(theirs))
             yield ours.slice(0, count), theirs.slice(0, count)
@@ -60,4 +59,5 @@ def agreement(ours: pa.RecordBatch | pa.Table, theirs: pa.RecordBatch | pa.Table
 def _agreeing(ours: pa.Array, theirs: pa.Array) -> int:
     """How many values agree from the start. A null agrees with a null."""
     same = pc.coalesce(pc.equal(ours, theirs), pc.and_(ours.is_null(), theirs.is_null()))
-    return int(np.append(same.to_numpy(zero_copy_only=False), False).argmin())
+    differing = pc.indices_nonzero(pc.invert(same))
+    return int(differing[0].as_py()) if len(differing) else len(same)

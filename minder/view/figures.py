@@ -5,8 +5,6 @@ from minder.studies.stored import StoredStudy
 from minder.trace.file import Time
 from minder.trace.reader import Words
 from minder.view.drawing import Plot
-from minder.view.inner import inner_course, inner_figure
-from minder.view.learning import learning_figure
 from minder.view.sources import Source, names_of, opened, window_of
 from minder.view.study_figures import study_figure
 from minder.view.trace_figure import trace_figure
@@ -32,6 +30,9 @@ def plot(
     if isinstance(source, StoredStudy):
         return study_figure(source, show, *chosen)
     if source[0].header.clock != "ms":
+        from minder.view.inner import inner_course, inner_figure
+        from minder.view.learning import learning_figure
+
         if levels or show not in (None, "curves"):
             raise InputError("a step task takes --show curves and --measure; the rest need a study")
         unasked = len(source) == 1 and not (show or measures)

@@ -59,6 +59,16 @@ def test_what_a_kill_left_half_written_is_cleared_and_written_again(study):
     assert contents() == before
 
 
+def test_a_study_that_was_stopped_among_its_tables_does_not_pass_for_finished(study):
+    with (
+        patch("minder.studies.conduct.summarise", side_effect=KeyboardInterrupt),
+        pytest.raises(KeyboardInterrupt),
+    ):
+        study()
+    with pytest.raises(minder.InputError, match="finish the study first"):
+        minder.load(FOLDER)
+
+
 def test_a_damaged_journal_says_how_to_go_on(study):
     study()
     before, journal = contents(), FOLDER / "journal.sqlite"
