@@ -100,8 +100,8 @@ class TraceFile:
                     continue
                 for batch in file.iter_batches(1 << 17, [group], wanted):
                     times = numbers(batch["time"])
-                    low = max(times.searchsorted(first), skip - row)
-                    high = min(times.searchsorted(last, "right"), stop - row)
+                    low = max(int(times.searchsorted(first)), skip - row)
+                    high = min(int(times.searchsorted(last, "right")), stop - row)
                     row += len(batch)
                     if high > low:
                         yield batch.slice(low, high - low)

@@ -51,9 +51,17 @@ def tables(folder):
     return [pq.read_table(Path(folder, name)) for name in ("runs.parquet", "series.parquet")]
 
 
+@pytest.fixture(scope="module")
+def undisturbed():
+    return []
+
+
 @pytest.fixture
-def expected(write_study):
-    return tables(minder.study(write_study(STUDY, SEEDS), workers=1, output="one").folder)
+def expected(write_study, undisturbed):
+    """Writes the study, and gives its tables from one worker. It runs for the first test only."""
+    study = write_study(STUDY, SEEDS)
+    undisturbed[:] = undisturbed or tables(minder.study(study, workers=1, output="one").folder)
+    return undisturbed
 
 
 def test_killing_a_worker_loses_and_doubles_nothing(expected):

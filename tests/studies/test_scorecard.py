@@ -20,7 +20,7 @@ def shelf(write_study):
     Path("shelf").mkdir()
     for name in ("true.toml", "false.toml"):
         Path("shelf", name).write_text(Path(name).read_text().replace("tosses", "../tosses"))
-    stand_in = Shelf("study", Path("shelf"))
+    stand_in = Shelf("study", Path("shelf").resolve())
     with (
         patch("minder.studies.scorecard.STUDIES", stand_in),
         patch("minder.studies.loading.STUDIES", stand_in),
