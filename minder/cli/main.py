@@ -47,6 +47,26 @@ for command in (
     app.command()(command)
 
 
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"Minder {version('minder-sim')}; engine {minder.engine}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, help="Say which release, and if it is compiled."
+        ),
+    ] = False,
+) -> None:
+    pass
+
+
 @app.command("list")
 def list_bundled(as_json: Json = False) -> None:
     """List the bundled scenarios, architectures, studies and worlds."""
