@@ -3,7 +3,7 @@
 from operator import index
 from typing import Final, SupportsIndex
 
-from mypy_extensions import i64, mypyc_attr
+from mypy_extensions import mypyc_attr
 
 from minder.core.events import NO_EVENT, Recorder
 
@@ -42,10 +42,10 @@ class Circulation:
         self.exchanged = 0
         self.latest = NO_EVENT
 
-    def feel(self, amount: i64, event: int) -> None:
+    def feel(self, amount: int, event: int) -> None:
         """For a theory that has signals of pleasure and pain, and no currency."""
-        self.gained += max(int(amount), 0)
-        self.lost += max(-int(amount), 0)
+        self.gained += max(amount, 0)
+        self.lost += max(-amount, 0)
         self.latest = event
 
 
