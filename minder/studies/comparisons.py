@@ -85,12 +85,11 @@ def summarise(design: Design, values: np.ndarray) -> list[Summary]:
     """`values` is indexed by condition, then seed, then measure."""
     resamples, rows = resamples_for(values.size), []
     for cell in design.cells():
+        condition = describe(design, cell)
         for name, column in zip(design.columns, values[cell].T, strict=True):
             found = estimate(column, resamples=resamples)
             low, high = found.interval or (None, None)
-            rows.append(
-                Summary(describe(design, cell), name, found.n, found.mean, found.sd, low, high)
-            )
+            rows.append(Summary(condition, name, found.n, found.mean, found.sd, low, high))
     return rows
 
 
@@ -108,7 +107,7 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
 
     rows: list[Comparison] = []
     for place, baseline, cell in pairs:
-        axis = design.axes[place]
+        axis, condition = design.axes[place], describe(design, cell, but=place)
         for column, measure in enumerate(design.columns):
             index = len(rows)
             found = estimate(differences[:, index], family, resamples)
@@ -127,7 +126,7 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
                 factor=axis.name,
                 baseline=as_text(axis.levels[0].label),
                 level=as_text(axis.levels[cell[place]].label),
-                condition=describe(design, cell, but=place),
+                condition=condition,
                 measure=measure,
                 n=found.n,
                 baseline_mean=means[0],

@@ -12,7 +12,7 @@ from typing import Any
 from minder.spec.errors import InputError
 from minder.studies.job import Job, Record
 from minder.studies.manifest import FORMAT_VERSION, MANIFEST, RESULTS, read_manifest
-from minder.trace.output import writing
+from minder.trace.output import failure, writing
 
 JOURNAL = "journal.sqlite"
 
@@ -72,7 +72,7 @@ def open_folder(
     except sqlite3.Error as error:
         raise InputError(f"{folder}: {_trouble(error)}") from None
     except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror or error}") from None
+        raise failure(folder, error) from None
 
 
 def _trouble(error: sqlite3.Error) -> str:
