@@ -12,6 +12,7 @@ from minder.studies.variation import Quantity, Unit, ordered, to_number, unit_of
 
 # No draw of a normal lies further than this many standard deviations from its middle.
 _REACH = 9
+
 # For each distribution: the keys that it needs, and those that it may have besides.
 _KEYS = {
     "uniform": (("low", "high"), ()),

@@ -1,5 +1,6 @@
 """What a study measures in each run."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from statistics import fmean
 from typing import Annotated, Literal, Self
@@ -143,8 +144,11 @@ def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, en
     return scenario.scope().query(*chosen.query((start, end))._replace(about=about))
 
 
-def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
-    """Every measure over the whole run, and a few around the first turn in the script."""
+def standard_probes(scenarios: list[Scenario], named: Collection[str | None]) -> dict[str, Probe]:
+    """Every measure over the whole run, and a few around the first turn in the script.
+
+    One that would only repeat another is left out, unless it is `named`.
+    """
     probes = {}
     turns = {scenario.landmarks()[0][1] if scenario.landmarks() else None for scenario in scenarios}
     if len(turns) == 1 and (since := turns.pop()) is not None:
@@ -161,7 +165,9 @@ def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
                 for scenario in scenarios:
                     probe.queries(scenario)
                 probes[name] = probe
-    return probes | {name: Probe(measure=name) for name in summed_up(_shared(scenarios))}
+    shared = _shared(scenarios)
+    kept = {*summed_up(shared), *named}
+    return probes | {name: Probe(measure=name) for name in shared if name in kept}
 
 
 def _shared(scenarios: list[Scenario]) -> list[str]:
