@@ -67,8 +67,7 @@ class Design:
             for path, trait in study.population.items()
         }
         lives = [scenario for scenario, _ in bases]
-        self.probes = dict(study.measures) or standard_probes(lives, study.named())
-        self.series = study.series
+        self.probes, self.series = dict(study.measures) or standard_probes(lives), study.series
         if self.series.measures is None:
             self.series = self.series.model_copy(update={"measures": standard_series(lives)})
 

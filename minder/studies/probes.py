@@ -1,6 +1,5 @@
 """What a study measures in each run."""
 
-from collections.abc import Collection
 from contextlib import suppress
 from statistics import fmean
 from typing import Annotated, Literal, Self
@@ -22,7 +21,7 @@ from minder.spec.units import (
     require_clock,
 )
 from minder.trace.expectations import Selection
-from minder.trace.learning import charted, summed_up
+from minder.trace.learning import charted
 from minder.trace.measures import Query
 from minder.trace.series import ROUND_COUNTS
 from minder.trace.tally import Tally
@@ -144,11 +143,8 @@ def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, en
     return scenario.scope().query(*chosen.query((start, end))._replace(about=about))
 
 
-def standard_probes(scenarios: list[Scenario], named: Collection[str | None]) -> dict[str, Probe]:
-    """Every measure over the whole run, and a few around the first turn in the script.
-
-    One that would only repeat another is left out, unless it is `named`.
-    """
+def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
+    """Every measure over the whole run, and a few around the first turn in the script."""
     probes = {}
     turns = {scenario.landmarks()[0][1] if scenario.landmarks() else None for scenario in scenarios}
     if len(turns) == 1 and (since := turns.pop()) is not None:
@@ -165,9 +161,7 @@ def standard_probes(scenarios: list[Scenario], named: Collection[str | None]) ->
                 for scenario in scenarios:
                     probe.queries(scenario)
                 probes[name] = probe
-    shared = _shared(scenarios)
-    kept = {*summed_up(shared), *named}
-    return probes | {name: Probe(measure=name) for name in shared if name in kept}
+    return probes | {name: Probe(measure=name) for name in _shared(scenarios)}
 
 
 def _shared(scenarios: list[Scenario]) -> list[str]:

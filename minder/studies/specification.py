@@ -224,11 +224,6 @@ class Study(Spec):
     short_seeds: Annotated[int, Field(ge=1)] | None = None
     """The number of seeds that `minder reproduce` takes without `--full`."""
 
-    def named(self) -> set[str | None]:
-        """The columns that its claims and classes speak of."""
-        claimed = (name for claim in self.claims for name in (claim.measure, claim.other))
-        return {*claimed, *(name for rule in self.classes.values() for name in rule)}
-
     @model_validator(mode="before")
     @classmethod
     def _as_a_file_would(cls, table: Any) -> Any:

@@ -1,6 +1,5 @@
 """The account of a step task: its learning curve, and its measures over the whole run."""
 
-from collections.abc import Iterable
 from itertools import pairwise
 
 from minder.spec.units import Clock
@@ -18,11 +17,6 @@ def charted(measures: list[str], clock: Clock) -> list[str]:
     """Those that make a learning curve. By the episode, the return says all that reward would."""
     left_out = (*_WHOLE_RUN_ONLY, *["cumulative_reward"] * (clock == "episodes"))
     return [name for name in measures if name not in left_out]
-
-
-def summed_up(measures: Iterable[str]) -> list[str]:
-    """Those that tell of a whole run. Over that, the cumulative reward is just the reward."""
-    return [name for name in measures if name != "cumulative_reward"]
 
 
 class Examiner:
@@ -76,9 +70,10 @@ def chronicler_for(header: Header, alone: bool = False) -> Chronicler | Examiner
 
 
 def totals_told(header: Header, account: Account) -> list[tuple[str, float | None, str]]:
-    """Each with its meaning."""
+    """Each with its meaning. Over the whole run, the cumulative reward is just the reward."""
     own = header.own_measures
     return [
-        (name, account.measures[name], own[name].meaning if name in own else "As last reported")
-        for name in summed_up(account.measures)
+        (name, value, own[name].meaning if name in own else "As last reported")
+        for name, value in account.measures.items()
+        if name != "cumulative_reward"
     ]

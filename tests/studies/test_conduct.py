@@ -257,6 +257,3 @@ def test_a_study_of_a_step_task_has_the_learner_that_a_run_has():
     plan = minder.Study(scenarios=["dyna-maze"], seeds=1, settings={"scenario.episodes": 2})
     runs = minder.study(plan).runs
     assert runs["architecture"].to_pylist() == ["q-learning"]
-    assert {"reward", "cumulative_reward"} & set(runs.column_names) == {"reward"}
-    claim = {"name": "It earns", "measure": "cumulative_reward", "at_least": 2}
-    assert minder.study(minder.Study(**plan.table() | {"claims": [claim]})).claims[0].measured == 2
