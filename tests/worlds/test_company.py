@@ -122,3 +122,10 @@ def test_company_that_makes_no_sense_is_refused(tables, message):
         minder.Scenario(**PAIR | tables)
     with pytest.raises(ValueError, match="holds only one mind"):
         minder.Scenario(world="pond", minds=PAIR["minds"])
+
+
+def test_a_mind_can_be_lost_in_the_moment_that_it_meets_someone():
+    figures = {"ada": {}, "ben": {}, "kim": {"from": "1d", "contact": "20/d"}}
+    trace = pair({"at": "1d", "event": "loss", "who": "ben"}, figures=figures).trace
+    assert trace.of("ben").measure("generated", about="kim") == 0
+    assert trace.of("ada").measure("generated", about="kim") > 0
