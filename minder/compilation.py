@@ -19,7 +19,7 @@ _ENGINE = {
     "mind": "agenda attachment beliefs contest control deliberative execution filter meta mind "
     "modes motivator perturbance plans reactive reflexes revision selection valency",
     "value": "insistence libidinal",
-    "worlds.life": "calendar company routine whereabouts",
+    "worlds.life": "calendar company deeds routine whereabouts",
     "worlds.nursery": "body floor geometry sight",
 }
 MODULES = [f"minder.{home}.{name}" for home, names in _ENGINE.items() for name in names.split()]

@@ -14,7 +14,7 @@ class Clock(Environment):
 
     def __init__(self) -> None:
         super().__init__()
-        self.timeline = Timeline(self)
+        self.timeline = Timeline(self, self._queue)
 
     def timeout(self, delay: float = 0, value: Any = None) -> Timeout:
         """For a world's own processes. The delay is rounded to the tick."""

@@ -18,11 +18,12 @@ _NORMAL: Final[Any] = NORMAL
 class Timeline:
     """How far a run has come, in time and in events written. It moves SimPy on."""
 
-    def __init__(self, clock: "Clock") -> None:
+    def __init__(self, clock: "Clock", queue: list[Any]) -> None:
+        """`queue` is the clock's heap, of which only the first time is read, as `peek` would."""
         self.clock = clock
         self.now = 0
         self.events = 0
-        self._peek: Callable[[], Any] = clock.peek
+        self._queue = queue
         self._leap: Callable[[int], None] = clock.leap
         self._last = self._enough = self._steps = 0
 
@@ -56,8 +57,10 @@ class Timeline:
         return True
 
     def _due(self) -> int:
-        due = self._peek()
-        if isinstance(due, int):
+        if not self._queue:
+            return NEVER
+        first: tuple[Any, ...] = self._queue[0]
+        if isinstance(due := first[0], int):
             return due
         return ceil(min(float(due), NEVER))
 

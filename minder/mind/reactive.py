@@ -1,7 +1,6 @@
 """The reactive layer: cheap, parallel, and never in need of attention."""
 
 from math import nan
-from sys import intern
 from typing import TYPE_CHECKING, Final
 
 from minder.core.conditions import FIGURE, spelt
@@ -38,7 +37,9 @@ class ReactiveLayer:
         self._draw = draw
         self._schedule = mind.schedule
         self.recorder = mind.recorder("reactive")
-        self._watchers: dict[str, tuple[Generactivator, ...]] = {}
+        self._watchers: dict[str, dict[Generactivator, None]] = {}
+        self._everyone: dict[str, tuple[Generactivator, ...]] = {}
+        """The watchers as they last stood, since a cue may add to them or drop some."""
         self._audiences: dict[str, dict[str, tuple[Generactivator, ...]]] = {}
         """By trigger and figure, so that a cue about one costs the same however many there are."""
         self._alarms: dict[str, list[Alarm]] = {}
@@ -53,14 +54,16 @@ class ReactiveLayer:
 
     def watch(self, generactivator: Generactivator) -> None:
         for trigger in generactivator.triggers:
-            self._watchers[intern(trigger)] = (*self._watchers.get(trigger, ()), generactivator)
-            self._audiences.pop(trigger, None)
+            self._changing(trigger)[generactivator] = None
 
     def unwatch(self, generactivator: Generactivator) -> None:
         for trigger in generactivator.triggers:
-            watchers = self._watchers[trigger]
-            self._watchers[trigger] = tuple(w for w in watchers if w is not generactivator)
-            self._audiences.pop(trigger, None)
+            del self._changing(trigger)[generactivator]
+
+    def _changing(self, trigger: str) -> dict[Generactivator, None]:
+        self._everyone.pop(trigger, None)
+        self._audiences.pop(trigger, None)
+        return self._watchers.setdefault(trigger, {})
 
     def arm(self, alarm: Alarm, triggers: list[str]) -> None:
         for trigger in triggers:
@@ -90,7 +93,8 @@ class ReactiveLayer:
                     self._mind.selection.deselect(watcher, cause)
 
     def _audience(self, trigger: str, about: str | None) -> tuple[Generactivator, ...]:
-        watchers = self._watchers.get(trigger, ())
+        if (watchers := self._everyone.get(trigger)) is None:
+            watchers = self._everyone[trigger] = tuple(self._watchers.get(trigger, ()))
         if about is None or not watchers:
             return watchers
         audiences = self._audiences.setdefault(trigger, {})

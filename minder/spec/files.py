@@ -124,8 +124,6 @@ def read_table(path: Path) -> Table:
 @lru_cache(maxsize=8)
 def _parsed(text: str) -> Table:
     too_deep = InputError(f"nested deeper than the limit of {MAX_NESTING} levels")
-    if not text.strip():
-        raise InputError("is empty")
     if _DEEP_KEY.search(text):
         raise too_deep
     # An accent may be saved apart from its letter, and a name must be the same either way.

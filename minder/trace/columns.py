@@ -95,6 +95,8 @@ class Rows:
 
     def records(self, mask: np.ndarray, *columns: str) -> list[tuple[Any, ...]]:
         """The chosen rows as tuples."""
+        if not mask.any():
+            return []
         chosen = self.batch.select(columns).filter(arrays.to_arrow(mask))
         plain = (
             c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in chosen.columns

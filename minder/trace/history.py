@@ -107,9 +107,8 @@ class History:
             return np.asarray(places)
         empty = np.zeros((5, len(new)), np.int64)
         empty[_KEY] = new
-        self._entries = np.ascontiguousarray(
-            np.insert(self._entries, known.searchsorted(new), empty, axis=1)
-        )
+        joined = np.hstack([self._entries, empty])
+        self._entries = joined.take(joined[_KEY].argsort(kind="stable"), axis=1)
         return np.asarray(places + new.searchsorted(keys))
 
     def keep_only(self, account: str) -> None:

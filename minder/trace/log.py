@@ -19,7 +19,7 @@ BATCH_EVENTS = 1 << 16
 _AXES = ("x", "y", "vx", "vy")
 
 
-class _Labels:
+class _Texts:
     """Turns the numbers of a numbering back into its texts."""
 
     def __init__(self, numbers: dict[str, int]) -> None:
@@ -41,8 +41,8 @@ class EventLog:
     def __init__(self, timeline: Timeline) -> None:
         self.drained = 0
         journal = self._journal = Journal(timeline)
-        self._kinds, self._names = _Labels(journal.kinds), _Labels(journal.names)
-        self._abouts, self._details = _Labels(journal.abouts), _Labels(journal.details)
+        self._kinds, self._names = _Texts(journal.kind.numbers), _Texts(journal.subject.numbers)
+        self._abouts, self._details = _Texts(journal.about.numbers), _Texts(journal.detail.numbers)
         self._agents, self._layers = numbering(), numbering()
         self._owners: list[tuple[int, int]] = []
 
@@ -60,8 +60,9 @@ class EventLog:
 
     def forget_names(self) -> None:
         """Straight after `drain`, where no batch needs another's subjects."""
-        self._journal.names = numbering()
-        self._names = _Labels(self._journal.names)
+        self._names = _Texts(names := numbering())
+        self._journal.subject.renumber(names)
+        self._journal.other.renumber(names)
 
     def drain(self) -> pa.RecordBatch:
         """The events since the last call."""
@@ -70,10 +71,10 @@ class EventLog:
         ids = np.arange(first, self.drained, dtype=np.int64)
         cause, whole = _emptied(journal.cause, "<i8"), _emptied(journal.whole, "<i8")
         value, rate = _emptied(journal.value, "<f8"), _emptied(journal.rate, "<f8")
-        kind, owner = _emptied(journal.kind), _emptied(journal.owner).astype(np.intp)
-        subject, other = _emptied(journal.subject), _emptied(journal.other)
+        kind, owner = _emptied(journal.kind.codes), _emptied(journal.owner).astype(np.intp)
+        subject, other = _emptied(journal.subject.codes), _emptied(journal.other.codes)
         transfer, valence, generate, link, substate = (
-            kind == journal.kinds[name]
+            kind == journal.kind.numbers[name]
             for name in ("transfer", "valence", "generate", "link", "substate")
         )
         # A motivator goes by the id of the event that generates it.
@@ -85,11 +86,11 @@ class EventLog:
         columns = {
             "id": to_arrow(ids),
             "time": to_arrow(_emptied(journal.time, "<i8")),
-            "agent": _Labels(self._agents).column(agents.take(owner)),
-            "layer": _Labels(self._layers).column(layers.take(owner)),
+            "agent": _Texts(self._agents).column(agents.take(owner)),
+            "layer": _Texts(self._layers).column(layers.take(owner)),
             "kind": self._kinds.column(kind),
             "subject": names.column(concerned),
-            "about": self._abouts.column(_emptied(journal.about)),
+            "about": self._abouts.column(_emptied(journal.about.codes)),
             "value": to_arrow(value, ~np.isnan(value)),
             "cause": to_arrow(cause, cause != NO_EVENT),
             "source": names.column(subject, transfer),
@@ -97,7 +98,7 @@ class EventLog:
             "amount": to_arrow(whole, transfer),
             "motivator": to_arrow(motivator, ~(transfer | link | substate) & (motivator >= 0)),
             "other": names.column(other, ~transfer),
-            "detail": self._details.column(_emptied(journal.detail)),
+            "detail": self._details.column(_emptied(journal.detail.codes)),
             "urgency": to_arrow(rate, ~valence & ~np.isnan(rate)),
             "intensity": to_arrow(rate, valence),
         }

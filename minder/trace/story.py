@@ -73,8 +73,9 @@ class Story:
         repeats = rows.among("kind", "reject").copy()
         where = np.flatnonzero(repeats)
         epochs = np.flatnonzero(rows.among("kind", "script")).searchsorted(where)
-        sorts = np.stack([epochs, rows.indices("about")[where], rows.indices("detail")[where]])
-        repeats[where[np.unique(sorts, axis=1, return_index=True)[1]]] = False
+        sorts = [epochs, rows.indices("about")[where], rows.indices("detail")[where]]
+        numbered = np.ravel_multi_index(sorts, [part.max(initial=0) + 1 for part in sorts])
+        repeats[where[np.unique(numbered, return_index=True)[1]]] = False
         return repeats
 
     def _is_news(self, label: str, about: str | None, event: str) -> bool:

@@ -55,7 +55,8 @@ class TraceWriter:
         self._thread = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
         self._events = 0
-        self._until_checkpoint = CHECKPOINT_EVENTS
+        self._checked = 0
+        """How many events the last checkpoint sums up."""
         self._histories: dict[str, History] = defaultdict(History)
         self._saved: list[tuple[Checkpoint, str]] = []
         self._thinning = 1
@@ -69,16 +70,17 @@ class TraceWriter:
             own = rows.of(agent, agents)
             self._histories[agent].fold(own, own.present("agent"))
         self._events += len(batch)
-        self._until_checkpoint -= len(batch)
-        if self._until_checkpoint <= 0:
-            states = self._states()
-            checkpoint = Checkpoint.of(self._events, batch["time"][-1].as_py(), states)
-            substates = sum(len(state.graph) for state in states.values())
-            spacing = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
-            self._until_checkpoint = spacing * self._thinning
-            self._saved.append((checkpoint, pack(self._histories)))
-            if sum(len(c.packed) + len(history) for c, history in self._saved) > FOOTER_BYTES:
-                self._saved, self._thinning = self._saved[1::2], self._thinning * 2
+        substates = sum(len(history.births) for history in self._histories.values())
+        spacing = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
+        if self._events - self._checked >= spacing * self._thinning:
+            self._save(batch["time"][-1].as_py())
+
+    def _save(self, time: int) -> None:
+        self._checked = self._events
+        checkpoint = Checkpoint.of(self._events, time, self._states())
+        self._saved.append((checkpoint, pack(self._histories)))
+        if sum(len(c.packed) + len(history) for c, history in self._saved) > FOOTER_BYTES:
+            self._saved, self._thinning = self._saved[1::2], self._thinning * 2
 
     def close(self, header: Header, learnt: str | None = None) -> Path:
         """An unfinished trace keeps its partial name."""

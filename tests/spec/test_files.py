@@ -90,7 +90,6 @@ def test_an_accent_saved_apart_from_its_letter_makes_the_same_name():
         ('duration =\u00a0"4y"', "it has a no-break space there"),
         ("[figures.zoë]", "a key with 'ë' in it goes in quotes"),
         ("\n```toml\n", "(at line 2, column 1): ```toml"),
-        (" \n", "s.toml: is empty"),
         ("[reactive]\npractice = 1e3", "must be a whole number, not 1000.0; write 1000"),
         ('[reactive]\nnoise = "0.5"', "must be a number, not '0.5', which is text"),
     ],

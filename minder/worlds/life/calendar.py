@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from itertools import accumulate, count
 
-import numpy as np
+from librt.vecs import vec
+from mypy_extensions import i64
 
 from minder.core.streams import Draw, exponential
 from minder.spec.units import DAY
@@ -35,10 +36,23 @@ def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) 
             reading += gap if regular else exponential(draw, gap)
 
 
-def variants(options: int, skew: float, draw: Draw) -> Iterator[int]:
-    """Places among the options, each as likely as its rank to the power of minus the skew."""
-    limits = np.array(list(accumulate([rank**-skew for rank in range(1, options + 1)])))
-    while True:
-        # One search for many draws stays quick however many options there are.
-        draws = np.array([draw() for _ in range(64)])
-        yield from limits[:-1].searchsorted(draws * limits[-1], "right").tolist()
+class Variants:
+    """Each is as likely as its rank to the power of minus the skew."""
+
+    def __init__(self, options: int, skew: float, draw: Draw) -> None:
+        self._limits = vec[float](accumulate([rank**-skew for rank in range(1, options + 1)]))
+        self._draw = draw
+
+    def pick(self) -> int:
+        limits = self._limits
+        low: i64 = 0
+        high = len(limits) - 1
+        mark = self._draw() * limits[high] if high else 0.0
+        # `bisect` would make an object of each limit that it looks at.
+        while low < high:
+            middle = (low + high) >> 1
+            if mark < limits[middle]:
+                high = middle
+            else:
+                low = middle + 1
+        return low

@@ -13,6 +13,7 @@ class Company:
 
     def __init__(self, life: "Life") -> None:
         self._life = life
+        self._minds = set(life.scenario.minds)
 
     def _view(self, name: str) -> Whereabouts | None:
         """How this mind stands as a figure of that one, once they have met."""
@@ -21,7 +22,7 @@ class Company:
         return view if view is not None and view.met is not None else None
 
     def has_mind(self, name: str) -> bool:
-        return name in self._life.scenario.minds and name in self._life.others
+        return name in self._minds and name in self._life.others
 
     def heeds(self, name: str) -> bool:
         """A call for attention has to pass the other's filter, like anything else."""
@@ -30,5 +31,5 @@ class Company:
     def visit(self, name: str, lasts: int, cause: int) -> None:
         """A time together is the same for both."""
         view = self._view(name) if self.has_mind(name) else None
-        if view is not None and not (view.gone or view.absences):
+        if view is not None and not view.away:
             self._life.others[name].routine.receive(self._life.agent, lasts, cause)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import cycle
-from sys import intern
 from typing import Final
 
 from simpy.events import ProcessGenerator
@@ -14,7 +13,7 @@ from minder.core.repertoire import CONTACT, enabled
 from minder.core.streams import stream
 from minder.core.timer import Schedule, Timeline, Timer
 from minder.spec.units import DAY, format_rate
-from minder.worlds.life.calendar import occasions, variants
+from minder.worlds.life.calendar import Variants, occasions
 from minder.worlds.life.company import Company
 from minder.worlds.life.declarations import (
     Concern,
@@ -108,10 +107,10 @@ class Routine:
             cues = [cue for family in entry.evokes or [name] for cue in self._cues(family, about)]
             when = parse_conditions(entry.when)
             skew = 0.0 if entry.evokes else entry.skew
-        places = variants(len(cues), skew, draw)
+        variants = Variants(len(cues), skew, draw)
         now, series, key = timeline.now, self._series, (name, about)
         for time in self._occasions(entry, name, about):
-            cue = cues[next(places)]
+            cue = cues[variants.pick()]
             if time >= now:
                 if not timeline.skips(time - now):
                     yield timer.wait(time - now)
@@ -124,7 +123,7 @@ class Routine:
     def _cues(self, family: str, about: str | None) -> list[Cue]:
         count = self.scenario.cues[family].variants
         names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
-        return [Cue(intern(name), about, family, associable=True) for name in names]
+        return [Cue(name, about, family, associable=True) for name in names]
 
     def _visit(self, name: str, timing: Recurring) -> ProcessGenerator:
         whereabouts, timer = self._figures[name], Timer(self._timeline)
@@ -134,7 +133,7 @@ class Routine:
             yield timer.wait(time - self._timeline.now)
             if self._series.get((_VISITS, name)) is not timing:
                 return
-            if not (whereabouts.gone or whereabouts.absences):
+            if not whereabouts.away:
                 self.come_together(name, NO_EVENT)
 
     def come_together(self, name: str, cause: int) -> None:

@@ -16,6 +16,11 @@ class Whereabouts:
         self.near_until = 0
 
     @property
+    def away(self) -> bool:
+        """For a while, or for good."""
+        return self.gone or len(self.absences) > 0
+
+    @property
     def responds(self) -> float:
         figure = self.figure
         return 1 - exp(-2 * figure.contact) if figure.responds is None else figure.responds

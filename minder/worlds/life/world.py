@@ -5,27 +5,19 @@ from pathlib import Path
 
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Cue, Outcome, Senses
-from minder.core.repertoire import FAILING, GONE, enabled
+from minder.core.repertoire import FAILING, GONE
 from minder.core.streams import stream
 from minder.spec.errors import Key
 from minder.spec.units import DAY
 from minder.worlds.life.company import Company
-from minder.worlds.life.declarations import LifeAction, LifeEvent
+from minder.worlds.life.declarations import LifeEvent
+from minder.worlds.life.deeds import Deeds
 from minder.worlds.life.routine import Routine
 from minder.worlds.life.scenario import LifeScenario
-from minder.worlds.life.vocabulary import AWAY, BUSY, HURT, NEAR, REMINDER, TASK, TRIUMPH
+from minder.worlds.life.vocabulary import AWAY, BUSY, NEAR, REMINDER, TASK, TRIUMPH
 from minder.worlds.life.whereabouts import Whereabouts
 from minder.worlds.script import ScriptEvent
 from minder.worlds.world import Situation, World
-
-_FAILURE = Outcome(False)
-
-
-def _actions(scenario: LifeScenario) -> dict[str, tuple[LifeAction, Outcome]]:
-    return {
-        name: (action, Outcome(True, action.yields, action.magnitude))
-        for name, action in enabled(scenario.actions).items()
-    }
 
 
 class Life(World):
@@ -45,11 +37,8 @@ class Life(World):
         self._record = self.recorder.event
         known = scenario.known_to(self.agent)
         self.whereabouts = {name: Whereabouts(scenario.figures[name]) for name in known}
-        self._actions = _actions(scenario)
-        self._luck = stream(self.seed, "life", "actions")
+        self._deeds = Deeds(self, self._company)
         self._tasks: dict[int, float] = {}
-        self._set_by: dict[str, int] = {}
-        """The action that last set each fact."""
 
     def open(self, senses: Senses) -> None:
         self.senses, scenario = senses, self.scenario
@@ -69,7 +58,7 @@ class Life(World):
         """Go on with other cues, odds and figures. The script and the duration stay."""
         former, self.scenario = self.scenario, scenario
         self.routine.scenario = scenario
-        self._actions = _actions(scenario)
+        self._deeds.retune(scenario.actions)
         self.routine.renew(None)
         for name, whereabouts in self.whereabouts.items():
             # Only what differs or is named, or this would undo a `change` in the script.
@@ -80,45 +69,7 @@ class Life(World):
                 self.routine.renew(name)
 
     def act(self, action: str, about: str | None, cause: int) -> Outcome:
-        declared, outcome = self._actions[action]
-        if declared.succeeds < 1 and self._luck() >= declared.succeeds:
-            return _FAILURE
-        if declared.reaches is not None:
-            outcome = self._reach(about or "", declared.reaches, outcome, cause)
-        if outcome.succeeded:
-            for fact in declared.sets:
-                self.set_fact(fact, True, cause)
-                self._set_by[fact] = cause
-                if declared.wears_off is not None:
-                    self.schedule.after(declared.wears_off, self._wear_off, fact, cause)
-            for fact in declared.clears:
-                self.set_fact(fact, False, cause)
-        return outcome
-
-    def _wear_off(self, fact: str, cause: int) -> None:
-        if self._set_by[fact] == cause:
-            self.set_fact(fact, False, cause)
-
-    def _reach(self, name: str, how: str, hoped: Outcome, cause: int) -> Outcome:
-        whereabouts = self.whereabouts.get(name)
-        if whereabouts is None or whereabouts.gone or whereabouts.absences:
-            return _FAILURE
-        near = whereabouts.near_until > self.clock.now
-        if not near and (how == "near" or self._luck() >= whereabouts.responds):
-            return _FAILURE
-        if self._company.has_mind(name):
-            if not self._company.heeds(name):
-                return _FAILURE
-            if not near:
-                self.schedule.after(0, self._join, name, cause)
-        figure = whereabouts.figure
-        if figure.conflict and self._luck() < figure.conflict:
-            return Outcome(True, HURT, figure.hurt * hoped.magnitude, responded=True)
-        return Outcome(True, hoped.signal, figure.reward * hoped.magnitude, responded=True)
-
-    def _join(self, name: str, cause: int) -> None:
-        if not (self.whereabouts[name].gone or self.whereabouts[name].absences):
-            self.routine.come_together(name, cause)
+        return self._deeds.do(action, about, cause)
 
     def _meet(self, name: str) -> None:
         self.senses.meet(name, self._record("meet", name, name, NO_EVENT))
@@ -195,7 +146,7 @@ class Life(World):
         whereabouts = self.whereabouts[name]
         self.senses.believe(GONE, name, whereabouts.gone, cause, news=True)
         self.senses.believe(AWAY, name, bool(whereabouts.absences), cause)
-        if whereabouts.gone or whereabouts.absences:
+        if whereabouts.away:
             whereabouts.near_until = 0
             self.senses.believe(NEAR, name, False, cause)
 
