@@ -44,6 +44,8 @@ def unknown(what: str, word: str, valid: Iterable[str]) -> str:
     problem = f"unknown {what} {word[:200]!r}"
     if not names:
         return f"{problem}; none is declared"
+    if (joined := normalize("NFC", word)) != word and joined in names:
+        return f"{problem}; its accent is apart from its letter, so write it joined: {joined!r}"
     if close := nearest(word, names, cutoff=0.6):
         return f"{problem}; did you mean {close!r}?"
     listed = ", ".join(names[:20]) + (", ..." if len(names) > 20 else "")

@@ -19,6 +19,7 @@ Table = dict[str, Any]
 
 # The parser's time grows with the square of a key's parts, so a long one must not reach it.
 _DEEP_KEY = re.compile(r"""(?:^|[\[{,])(?:[\w "'-]++\.){100,}+[\w "'-]++[=\]]""", re.MULTILINE)
+_PATHS = ("extends", "maze", "learnt", "data", "scenarios", "architectures", "architecture")
 
 
 @dataclass(frozen=True)
@@ -112,12 +113,38 @@ def read_text(path: Path, most: int = MAX_BYTES) -> str:
 
 
 def read_table(path: Path) -> Table:
-    """What lies below its top level is shared with other readers, and must be left as it is."""
     text = read_text(path)
     try:
-        return dict(_parsed(text))
+        table: Table = _joined(_parsed(text))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    return table
+
+
+def _joined(value: Any, key: str = "") -> Any:
+    """A copy in which an accent that was saved apart from its letter is joined to it.
+
+    A name must be the same either way. A path must not, since the disk may tell the two apart.
+    """
+    if isinstance(value, list):
+        return [_joined(entry, key) for entry in value]
+    if isinstance(value, dict):
+        table: Table = {}
+        for written, entry in value.items():
+            if (name := _composed(written)) in table:
+                raise InputError(f"{name!r} is there twice, with its accent saved in two ways")
+            table[name] = _joined(entry, name)
+        return table
+    if not isinstance(value, str) or (text := _composed(value)) == value:
+        return value
+    # A user's own parameter may be a path too. Path.is_file would raise on a long text.
+    is_path = key.rpartition(".")[2] in _PATHS or os.path.isfile(value)  # noqa: PTH113
+    return value if is_path else text
+
+
+def _composed(text: str) -> str:
+    # Normalising also splits some letters and swaps others, which would change a valid name.
+    return min(text, unicodedata.normalize("NFC", text), key=len)
 
 
 # To check a file is to read it twice, since its kind shows only in its keys.
@@ -126,8 +153,6 @@ def _parsed(text: str) -> Table:
     too_deep = InputError(f"nested deeper than the limit of {MAX_NESTING} levels")
     if _DEEP_KEY.search(text):
         raise too_deep
-    # An accent may be saved apart from its letter, and a name must be the same either way.
-    text = unicodedata.normalize("NFC", text)
     try:
         table = tomllib.loads(text)
     except ValueError as error:

@@ -3,6 +3,7 @@ from pathlib import Path
 import pytest
 
 import minder
+from minder.spec.files import read_table
 
 GOOD = 'duration = "30d"\n\n[figures."zoë"]\nreward = 0.5\n'
 
@@ -81,6 +82,32 @@ def test_a_huge_file_is_refused():
 def test_an_accent_saved_apart_from_its_letter_makes_the_same_name():
     apart = GOOD.replace("ë", "e\u0308") + '[[script]]\nat = "1d"\nevent = "loss"\nwho = "zoë"\n'
     assert list(minder.check(write("apart.toml", apart)).figures) == ["zoë"]
+
+
+def test_a_path_keeps_an_accent_that_is_apart_from_its_letter():
+    write("a/zoe\u0308.toml", GOOD)
+    assert list(minder.check(write("a/s.toml", 'extends = "zoe\u0308"')).figures) == ["zoë"]
+    study = minder.check(write("a/study.toml", 'scenarios = ["zoe\u0308.toml"]'))
+    assert study.scenarios == ["zoe\u0308.toml"]
+    own = 'world = "gymnasium:FrozenLake-v1"\nepisodes = 1\noptions.map = "a/zoe\u0308.toml"'
+    assert read_table(Path(write("own.toml", own)))["options"] == {"map": "a/zoe\u0308.toml"}
+
+
+@pytest.mark.parametrize("name", ["\u095b", "\ufa19"])
+def test_a_letter_that_normalising_would_split_or_swap_is_kept(name):
+    assert list(minder.check(write("s.toml", GOOD.replace("zoë", name))).figures) == [name]
+
+
+def test_a_name_in_both_forms_is_refused_and_so_is_a_setting_in_the_other():
+    assert "twice" in refusal(write("both.toml", GOOD + '[figures."zoe\u0308"]'))
+    with pytest.raises(minder.InputError, match="write it joined"):
+        minder.run(write("s.toml", GOOD), settings={"scenario.figures.zoe\u0308.reward": 1})
+
+
+def test_changing_what_was_read_leaves_the_next_reading_alone():
+    write("s.toml", 'world = "gymnasium:FrozenLake-v1"\nepisodes = 1\noptions.desc = ["SF", "FG"]')
+    minder.check("s.toml").options["desc"].append("HH")
+    assert minder.check("s.toml").options["desc"] == ["SF", "FG"]
 
 
 @pytest.mark.parametrize(
