@@ -13,8 +13,8 @@ STRETCH = 5_000_000
 
 
 class Pace:
-    def __init__(self, time: int, duration: int) -> None:
-        self._since, self._duration = time, duration
+    def __init__(self, time: int, until: int) -> None:
+        self._since, self._until = time, until
         self._events = 0
 
     def check(self, time: int, events: int, latest: pa.RecordBatch | None) -> None:
@@ -22,7 +22,7 @@ class Pace:
         self._events += events
         if self._events < STRETCH:
             return
-        span, to_come = time - self._since, self._duration - time
+        span, to_come = time - self._since, self._until - time
         # A stretch that takes a day is a busy spell, which need not last.
         if span < DAY and self._events * to_come >= MOST_EVENTS * span:
             raise InputError(_complaint(time, span, latest))

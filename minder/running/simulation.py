@@ -102,7 +102,7 @@ class Simulation:
 
         Whenever a batch is yielded, the live state is just what the events so far add up to.
         """
-        pace = Pace(self.time, self.duration)
+        pace = Pace(self.time, until)
         while not self.env.timeline.run_through(until, BATCH_EVENTS - self.log.pending):
             self.time = self.env.now
             batch = self.log.drain() if self.log.pending else None

@@ -38,6 +38,12 @@ def test_the_same_pace_is_allowed_where_the_end_is_in_sight():
     assert minder.run(echoing("5s"), detail="measures").header.events > 12_000
 
 
+def test_a_live_run_is_judged_by_how_far_it_is_asked_to_go():
+    live = minder.Live(echoing("4y"))
+    live.advance("5s")
+    assert live.time == 5000
+
+
 def test_a_crawl_that_leaves_no_events_is_stopped_too():
     restless = {"architecture.meta.review": "1ms", "architecture.deliberative.decide": "1y"}
     with pytest.raises(minder.InputError, match="time has nearly stopped"):
