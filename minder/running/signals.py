@@ -1,10 +1,11 @@
 """Lets a run that is told to stop close its trace first."""
 
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+from minder.trace.termination import unwound_by_sigterm
 
 
 @contextmanager
@@ -21,12 +22,8 @@ def orderly_stop() -> Iterator[threading.Event]:
         signal.signal(signal.SIGINT, signal.default_int_handler)
 
     former = signal.signal(signal.SIGINT, hold)
-    # A program's own handler is left alone.
-    if fatal := signal.getsignal(signal.SIGTERM) is signal.SIG_DFL:
-        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        yield interrupt
+        with unwound_by_sigterm():
+            yield interrupt
     finally:
         signal.signal(signal.SIGINT, former or signal.default_int_handler)
-        if fatal:
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)

@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from typing import BinaryIO
 
 from minder.spec.errors import InputError
+from minder.trace.termination import unwound_by_sigterm
 
 PARQUET = b"PAR1"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -66,7 +67,7 @@ def writing(path: Path) -> Iterator[BinaryIO]:
     """What is written takes the file's place only once it is whole."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".minder-", dir=path.parent) as folder:
+        with unwound_by_sigterm(), TemporaryDirectory(prefix=".minder-", dir=path.parent) as folder:
             draft = Path(folder, path.name)
             with draft.open("wb") as file:
                 yield file

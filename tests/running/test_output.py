@@ -133,3 +133,17 @@ minder.run(minder.Scenario(duration="2d"), output="out.parquet", progress=kill)
         assert minder.verify(partial).events == len(partial) > 0
     assert minder.run(DAY, seed=5, output="out.parquet").trace.header.seed == 5
     assert signal.getsignal(signal.SIGTERM) is signal.SIG_DFL
+
+
+def test_sigterm_in_mid_export_leaves_no_draft():
+    minder.run(DAY, output="day.parquet")
+    killed = in_a_process(
+        """
+def batches(*_, **__):
+    yield os.kill(os.getpid(), signal.SIGTERM)
+minder.Trace.batches = batches
+minder.export("day.parquet", "day.jsonl")
+"""
+    )
+    assert (killed.returncode, killed.stderr) == (143, "")
+    assert [path.name for path in Path().iterdir()] == ["day.parquet"]
