@@ -81,7 +81,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
     for letter, axes, (title, unit, draw) in zip("abcde", column, panels, strict=False):
         dress(axes, f"{letter}  {title}", unit)
         key_above(axes, draw(axes))
-    course.mark(column)
+    course.mark(column, parted.time if parted else None)
     column[-1].set_xlim(*course.place(np.array(course.window)))
     after = f" after {format_duration(course.origin)}" if course.origin else ""
     label = f"Time{after} ({course.unit_name}), in bins of {format_duration(course.width)}"
@@ -226,7 +226,7 @@ class _Course:
         axes.set_ylim(bottom=0)
         return [(line, label) for label, line in entries.items()]
 
-    def mark(self, column: Any) -> None:
+    def mark(self, column: Any, parted: int | None) -> None:
         """Lines through all the panels, labelled where there is room. Repeats get a tick."""
         start, end = self.window
         every = {mark for life, _ in self._lives for mark in life.marks}
@@ -245,8 +245,12 @@ class _Course:
                 groups[-1][1].append(label)
             else:
                 groups.append((time, [label]))
+        taken = float(start)
         for time, labels in groups:
-            late = time > end - len(_joined(labels)) * (end - start) / 100
+            width = len(_joined(labels)) * (end - start) / 100
+            struck = parted is not None and time < parted < time + width
+            late = time > end - width or (struck and time - width > taken)
+            taken = time if late else time + width
             column[0].annotate(
                 literal(_joined(labels)), (self.place(time), 1), (-3 if late else 5, -4),
                 xycoords=column[0].get_xaxis_transform(), textcoords="offset points",

@@ -45,6 +45,13 @@ def test_two_traces_are_told_apart_and_their_parting_is_marked(short_run):
     assert legend(same.legends[0])[2] == "the same events throughout"
 
 
+def test_a_label_keeps_clear_of_the_line_where_two_lives_part(short_run):
+    change = {"architecture.reactive.noise": 0.3}
+    fork = minder.fork(short_run.path, "41d", settings=change, output="fork.parquet")
+    (label,) = minder.plot(short_run, fork).axes[0].texts
+    assert (label.get_text(), label.get_horizontalalignment()) == ("death", "right")
+
+
 def test_no_bin_straddles_the_turn():
     trace = recorded([], "4y", landmarks=[(730 * DAY, "loss", "robin")])
     edges = trace.plot().axes[1].lines[0].get_xdata()
