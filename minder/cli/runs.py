@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 import minder
+from minder.cli.mistaken import expecting
 from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings, time_option
 from minder.cli.terminal import complain, page, print_json, progress_bar, safe
 from minder.spec.units import on_clock
@@ -58,7 +59,8 @@ def run(
         from minder.trace.output import check_output
 
         check_output(save, (".json",))
-    _tell(partial(minder.run, scenario, architecture, **options), as_json, save)
+    with expecting("scenario", scenario), expecting("architecture", architecture):
+        _tell(partial(minder.run, scenario, architecture, **options), as_json, save)
 
 
 def rerun(

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import minder
+from minder.cli.mistaken import expecting
 from minder.cli.options import Json, NameOrFile, Settings, parse_settings
 from minder.cli.terminal import complain, page, print_json, progress_bar
 from minder.spec.errors import InputError
@@ -54,7 +55,11 @@ def compare(
     as_json: Json = False,
 ) -> None:
     """Say whether architectures differ on a scenario, by how much, and how surely."""
-    with _working("Comparing") as progress:
+    with (
+        expecting("scenario", scenario),
+        expecting("architecture", *architectures),
+        _working("Comparing") as progress,
+    ):
         result = minder.compare(
             scenario, architectures, seeds=seeds, first_seed=first_seed,
             settings=parse_settings(settings), workers=workers, scheduler=scheduler, output=output,
@@ -72,7 +77,7 @@ def study(
     as_json: Json = False,
 ) -> None:
     """Run a study, or resume one that was stopped."""
-    with _working("Studying") as progress:
+    with expecting("study", file), _working("Studying") as progress:
         result = minder.study(
             file,
             seeds=seeds,
@@ -106,7 +111,7 @@ def fit(
     """Fit parameters to data, and say which of them the data cannot identify."""
     from minder.cli import study_report
 
-    with _working("Fitting") as progress:
+    with expecting("study", file), _working("Fitting") as progress:
         result = minder.fit(
             file, data, workers=workers, scheduler=scheduler, output=output, progress=progress
         )

@@ -68,7 +68,8 @@ def _print_comparisons(
         arms = [rows[0].baseline, rows[0].level] if out.width >= 105 else []
         laid_out = table("<measure", *arms, "diff.", "95% interval", "d", "p", "<verdict")
         laid_out.columns[0].no_wrap = True
-        for row in rows:
+        unmeasured = [row.measure for row in rows if row.baseline_mean is row.level_mean is None]
+        for row in (row for row in rows if row.measure not in unmeasured):
             measure, *cells, verdict = comparison_cells(vars(row))
             verdict += f" (n={row.n})" if 0 < row.n < seeds else ""
             laid_out.add_row(
@@ -76,6 +77,9 @@ def _print_comparisons(
             )
         _heading(out, heading)
         out.print(laid_out)
+        if unmeasured:
+            names = plain(f"Measured in neither: {', '.join(unmeasured)}.", "dim")
+            out.print(names, width=min(100, out.width))
     if len(groups) > _MOST_TABLES:
         out.print(f"\n{len(groups) - _MOST_TABLES:,} more tables are in comparisons.csv.")
     method = "Counts and CUE are per day. " * daily + _METHOD

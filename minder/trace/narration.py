@@ -22,8 +22,8 @@ _SCRIPT = {
     "cue": "A cue is presented",
     "task": "A task begins",
     "task-end": "The task ends",
-    "fact": "A fact is set",
-    "fact-end": "The fact is set back",
+    "fact": "Circumstances change",
+    "fact-end": "Circumstances change back",
 }
 
 _SENTENCES = {

@@ -63,6 +63,26 @@ def test_bad_arguments(command, arguments, said):
     assert said in err
 
 
+def test_a_file_of_another_kind_is_named_as_such(command):
+    for kind in ("scenario", "architecture", "study"):
+        minder.new(kind, f"{kind}.toml")
+    for arguments, said in [
+        (["run", "architecture.toml"], "architecture.toml: is an architecture; give it with -a"),
+        (["run", "study.toml"], "study.toml: is a study; run it with: minder study"),
+        (["compare", "mourning", "cle", "scenario.toml"], "scenario.toml: is a scenario"),
+        (["study", "scenario.toml"], "scenario.toml: is a scenario; run it with: minder run"),
+    ]:
+        status, _, errors = command(*arguments)
+        assert status == 2 and said in errors
+
+
+def test_compare_folds_the_measures_that_neither_side_has(command):
+    short = ("--seeds", 2, "--workers", 1, "--set", "scenario.duration=1d", "-o", "out")
+    printed = command("compare", "interruptions", "minder1", "reactive", *short)[1]
+    assert "Measured in neither: cue_flow, valence" in printed and printed.count("cue_flow") == 1
+    assert "cue_flow" in minder.load("out").table("comparisons")["measure"].to_pylist()
+
+
 def test_replay_narrates_shows_a_moment_and_verifies(command, short_run):
     path = short_run.path
     assert "robin is gone (death)." in command("replay", path)[1]
