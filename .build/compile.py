@@ -45,11 +45,13 @@ def compile_into(folder: Path, scratch: Path) -> None:
 def main() -> None:
     folder = Path(sys.argv[1]).resolve() if sys.argv[1:] else ENGINE["build_folder"]()
     os.chdir(ROOT)
-    with TemporaryDirectory() as scratch:
-        compile_into(built := Path(scratch, "built"), Path(scratch))
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    # Made beside its place and then renamed, a build is never there in part.
+    with TemporaryDirectory() as scratch, TemporaryDirectory(dir=folder.parent) as beside:
+        compile_into(built := Path(beside, "built"), Path(scratch))
         for earlier in folder.parent.glob(f"{sys.implementation.cache_tag}-*"):
             shutil.rmtree(earlier, ignore_errors=True)
-        shutil.move(built, folder)
+        built.rename(folder)
 
 
 if __name__ == "__main__":

@@ -14,8 +14,9 @@ class Compile(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         root, editable = Path(self.root), version == "editable"
         self._scratch = TemporaryDirectory()
-        home = built = runpy.run_path(str(root / "minder/compilation.py"))["build_folder"]()
-        if not built.is_dir():
+        engine = runpy.run_path(str(root / "minder/compilation.py"))
+        home = built = engine["build_folder"]()
+        if not engine["is_built"](built):
             built = home if editable else Path(self._scratch.name, home.name)
             if subprocess.run([sys.executable, root / ".build/compile.py", built]).returncode:
                 self.app.display_warning("Minder's engine was not compiled, and will run slower.")

@@ -13,7 +13,7 @@ BUILDS = PACKAGE / "_compiled"
 SUFFIX = EXTENSION_SUFFIXES[0]
 LIBRARY = "_minder_engine"
 
-# What users subclass stays interpreted, and so keeps its docstrings and its ordinary attributes.
+# The three protocols stay interpreted, and so keep their docstrings and their ordinary attributes.
 _ENGINE = {
     "core": "conditions events journal ledger protocols streams substate timer",
     "mind": "agenda attachment beliefs contest control deliberative execution filter meta mind "
@@ -31,16 +31,25 @@ def build_folder() -> Path:
     """Where a build of the source as it stands belongs, for this Python."""
     digest = hashlib.sha256(Path(__file__).read_bytes())
     for package in _SEEN:
-        for path in sorted((PACKAGE / package).rglob("*.py")):
+        # Editors leave files such as `.#mind.py`, which may be links to nothing.
+        for path in sorted((PACKAGE / package).rglob("[!.]*.py")):
             digest.update(path.read_bytes())
     return BUILDS / f"{sys.implementation.cache_tag}-{digest.hexdigest()[:16]}"
 
 
+def _files(folder: Path) -> dict[str, Path]:
+    names = (*MODULES, f"{LIBRARY}__mypyc")
+    return {name: folder / (name.replace(".", "/") + SUFFIX) for name in names}
+
+
+def is_built(folder: Path) -> bool:
+    """Whether it holds a whole build, for this kind of machine."""
+    return all(file.is_file() for file in _files(folder).values())
+
+
 class _Finder:
     def __init__(self, folder: Path) -> None:
-        names = (*MODULES, f"{LIBRARY}__mypyc")
-        self._files = {name: folder / (name.replace(".", "/") + SUFFIX) for name in names}
-        self.complete = all(file.is_file() for file in self._files.values())
+        self._files = _files(folder)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
@@ -52,9 +61,9 @@ def engage() -> str:
     """Call it before any of the engine is imported. It says how the engine will run, and why."""
     if os.environ.get("MINDER_INTERPRETED"):
         return "interpreted, since MINDER_INTERPRETED is set"
-    if not BUILDS.is_dir():
+    if not any(BUILDS.glob("*-*")):
         return "interpreted, since it was not compiled at installation"
-    if not (finder := _Finder(build_folder())).complete:
+    if not is_built(folder := build_folder()):
         return "interpreted, since the source or Python has changed since installation"
-    sys.meta_path.insert(0, finder)
+    sys.meta_path.insert(0, _Finder(folder))
     return "compiled"
