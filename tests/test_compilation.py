@@ -1,3 +1,4 @@
+import enum
 import os
 import shutil
 import subprocess
@@ -10,6 +11,8 @@ import pytest
 
 import minder
 from minder.compilation import PACKAGE
+from minder.spec.plugins import Kind
+from minder.value.libidinal import LibidinalEconomy
 
 compiled_only = pytest.mark.skipif(
     minder.engine != "compiled" and not os.environ.get("MINDER_REQUIRE_COMPILED"),
@@ -46,6 +49,7 @@ def test_the_compiled_engine_gives_the_events_of_its_source():
 @compiled_only
 def test_a_build_never_masks_an_edit_and_is_never_used_in_part():
     copy = shutil.copytree(PACKAGE, Path("copy/minder"), ignore=shutil.ignore_patterns("*.pyc"))
+    (copy / "mind/.#mind.py").symlink_to("an editor's lock")
     assert python(WHICH, root="copy") == "compiled False\n"
     source = copy / "spec/units.py"
     source.write_bytes((original := source.read_bytes()) + b"\n")
@@ -55,7 +59,8 @@ def test_a_build_never_masks_an_edit_and_is_never_used_in_part():
     for part in list(copy.glob("_compiled/*/minder/mind/modes.*")):
         part.unlink()
     assert python(WHICH, root="copy") == stale
-    shutil.rmtree(copy / "_compiled")
+    for build in list(copy.glob("_compiled/*")):
+        shutil.rmtree(build)
     assert "not compiled at installation True" in python(WHICH, root="copy")
 
 
@@ -75,7 +80,9 @@ def life_in(truth, whole, real):
 
         def ring(self):
             self.show("bell", salience=real(0.5) * 2, importance=real(0.75))
-            self.note("rung", real(0.25))
+            rung = whole(self.note("rung", real(0.25)))
+            self.tell("loud", truth(self.draw() < 0.5), cause=rung)
+            self.recorder.move("bell", "bell", [real(1), 2, 0, 0], rung)
             self.after(whole(3_600_000), self.ring)
 
         def begin(self, action, about, cause):
@@ -101,8 +108,9 @@ def life_in(truth, whole, real):
             return real(0.75)
 
         def credit(self, outcome, chain, aides, cause):
-            self.ledger.receive("@reward", chain[0].name, whole(7), None, "reward", cause)
-            self.feel("joy", real(0.5), chain[0], cause)
+            self.ledger.receive("@reward", chain[0].name, whole(7), None, "reward", whole(cause))
+            self.feel("joy", real(123.4375), chain[0], cause)
+            self.circulation.feel(whole(3), whole(cause))
 
         def balances(self):
             return dict(self.ledger.balances)
@@ -133,3 +141,83 @@ def test_a_user_s_classes_may_give_numpy_s_truths_and_numbers(monkeypatch):
     plain = life_in(bool, int, float)
     assert plain.at("1d").balances["tap"] == 24 * 7
     assert life_in(np.bool_, np.int64, np.float32).table().equals(plain.table())
+
+
+def test_a_narrow_strength_rounds_nothing_that_is_worked_out_from_it():
+    code = """
+import numpy as np, minder
+for real in (float, np.float32):
+    class Even(minder.Valuation):
+        def strength(self, substate):
+            return real(0.6875)
+    events = minder.Live("mourning", minder.Architecture(value=Even)).advance("3d")
+    print(sum(event["value"] for event in events if event["kind"] == "adopt"))
+print(minder.units(np.float32(123.4375) + np.float32(2**-14)))
+"""
+    wide, narrow, amount = python(code, MINDER_INTERPRETED="1").split()
+    assert float(wide) > 0 and narrow == wide and amount == "123437561"
+
+
+def test_the_economy_can_be_subclassed(monkeypatch):
+    monkeypatch.setattr("minder.spec.plugins._REGISTERED", {})
+
+    class Counting(LibidinalEconomy):
+        class Parameters(LibidinalEconomy.Parameters):
+            kind: Kind
+
+        def start(self):
+            super().start()
+            self.actions = 0
+
+        def act(self, producer, cause):
+            super().act(producer, cause)
+            self.actions += 1
+
+    own, bundled = (
+        minder.Live("mourning", minder.Architecture(value=v)) for v in (Counting, "cle")
+    )
+    assert list(own.advance("2d")) == list(bundled.advance("2d"))
+    assert own.mind().valuation.actions > 0
+
+
+def greeting(names, outcome):
+    class Door(minder.World):
+        defaults = """
+        duration = "1h"
+        plans.greet.rules = [{ do = "wave" }]
+        actions.wave.takes = "1min"
+        [generactivators]
+        greet = { on = "figure.near", about = "figure", plan = "greet", insistence = 0.9 }
+        """
+        figures = (names("robin"),)
+
+        def start(self):
+            self.tell(names("near"), True, names("robin"))
+
+        def act(self, action, about, cause):
+            return outcome
+
+    return list(minder.Live(minder.Scenario(world=Door)).advance("1h"))
+
+
+def test_names_may_be_members_of_an_enum(monkeypatch):
+    monkeypatch.setattr("minder.spec.plugins._REGISTERED", {})
+    names = enum.Enum("Name", {"ROBIN": "robin", "NEAR": "near"}, type=str)
+    events = greeting(names, minder.Outcome(True))
+    assert [e["subject"] for e in events if e["kind"] == "satisfy"] == ["greet:robin"]
+    assert events == greeting(str, minder.Outcome(True))
+
+
+def test_an_outcome_may_be_of_a_subclass_and_have_false_for_no_signal(monkeypatch):
+    monkeypatch.setattr("minder.spec.plugins._REGISTERED", {})
+
+    class Reply(minder.Outcome):
+        pass
+
+    events = greeting(str, minder.Outcome(False))
+    assert any(event["kind"] == "fail" for event in events)
+    assert greeting(str, Reply(False)) == greeting(str, minder.Outcome(False, False)) == events
+    with pytest.raises(
+        TypeError, match=r"gave \(True, 'coin'\) where it must give a minder.Outcome"
+    ):
+        greeting(str, (True, "coin"))

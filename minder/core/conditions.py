@@ -21,8 +21,8 @@ class Condition(NamedTuple):
 
 
 def spelt(fact: str, about: str | None, holds: bool) -> str:
-    owner = f"{about}." if about else ""
-    return f"{'' if holds else 'not '}{owner}{fact}"
+    # Not formatted, since a world's names may be an enum's members, which print as `Fact.FED`.
+    return ("" if holds else "not ") + (about + "." if about else "") + fact
 
 
 def parse_conditions(texts: list[str]) -> tuple[Condition, ...]:

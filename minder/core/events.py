@@ -34,7 +34,10 @@ Relation = Literal["transfer", "substate", "link"]
 
 
 class Recorder:
-    """Writes the events of one layer of one agent. Each method returns the new event's id."""
+    """Writes the events of one layer of one agent. Each method returns the new event's id.
+
+    Once compiled, an `i64` admits NumPy's whole numbers, which an `int` would refuse.
+    """
 
     def __init__(self, journal: Journal, owner: int) -> None:
         self._journal: Final = journal
@@ -47,7 +50,7 @@ class Recorder:
         about: str | None,
         cause: i64,
         value: float = nan,
-        motivator: int = NO_EVENT,
+        motivator: i64 = NO_EVENT,
         detail: str | None = None,
         rate: float = nan,
     ) -> int:
@@ -72,7 +75,7 @@ class Recorder:
         thing: str,
         sort: str,
         motion: Iterable[float],
-        cause: int = NO_EVENT,
+        cause: i64 = NO_EVENT,
         radius: float = nan,
     ) -> int:
         """Its x and y, and its velocity in distance a second. The sort "gone" takes it away."""

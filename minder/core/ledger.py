@@ -3,7 +3,7 @@
 from operator import index
 from typing import Final, SupportsIndex
 
-from mypy_extensions import mypyc_attr
+from mypy_extensions import i64, mypyc_attr
 
 from minder.core.events import NO_EVENT, Recorder
 
@@ -18,7 +18,7 @@ PENALTY: Final = "@penalty"
 
 def units(cue: float) -> int:
     """An amount of CUE as the ledger counts it."""
-    return round(cue * UNIT)
+    return round(float(cue) * UNIT)
 
 
 def _whole(amount: SupportsIndex) -> int:
@@ -42,10 +42,11 @@ class Circulation:
         self.exchanged = 0
         self.latest = NO_EVENT
 
-    def feel(self, amount: int, event: int) -> None:
+    def feel(self, amount: SupportsIndex, event: i64) -> None:
         """For a theory that has signals of pleasure and pain, and no currency."""
-        self.gained += max(amount, 0)
-        self.lost += max(-amount, 0)
+        felt = _whole(amount)
+        self.gained += max(felt, 0)
+        self.lost += max(-felt, 0)
         self.latest = event
 
 
@@ -66,7 +67,7 @@ class Ledger:
     def open(self, account: str) -> None:
         self.balances[account] = 0
 
-    def close(self, account: str, about: str | None, cause: int) -> None:
+    def close(self, account: str, about: str | None, cause: i64) -> None:
         self.spend(account, PROCESSING, self.balances[account], about, "deselection", cause)
         del self.balances[account]
 
@@ -77,7 +78,7 @@ class Ledger:
         amount: SupportsIndex,
         about: str | None,
         purpose: str,
-        cause: int,
+        cause: i64,
     ) -> None:
         """Bring CUE into the economy."""
         if (paid := _whole(amount)) > 0:
@@ -92,7 +93,7 @@ class Ledger:
         amount: SupportsIndex,
         about: str | None,
         purpose: str,
-        cause: int,
+        cause: i64,
     ) -> None:
         """Take CUE out of the economy, as far as the account can bear."""
         held = self.balances[source]
@@ -107,7 +108,7 @@ class Ledger:
         amount: SupportsIndex,
         about: str | None,
         purpose: str,
-        cause: int,
+        cause: i64,
     ) -> None:
         """Move CUE between substates, as far as the payer can bear."""
         held = self.balances[source]
@@ -123,7 +124,7 @@ class Ledger:
         amount: int,
         about: str | None,
         purpose: str,
-        cause: int,
+        cause: i64,
     ) -> None:
         self.balances[source] = held - amount
         self.balances[target] += amount

@@ -37,11 +37,15 @@ class Outcome(NamedTuple):
 
 def plain(outcome: Any) -> Outcome:
     """With Python's own truths and numbers, where a world has given NumPy's or others."""
+    # Once compiled, `isinstance` would refuse a subclass of a named tuple.
+    if not issubclass(type(outcome), Outcome):
+        raise TypeError(f"a world gave {outcome!r} where it must give a minder.Outcome")
     fields: tuple[Any, ...] = outcome
     succeeded, signal, magnitude, responded = fields
-    if type(succeeded) is bool and type(magnitude) is float and type(responded) is bool:
+    truths = type(succeeded) is bool and type(responded) is bool
+    if truths and type(magnitude) is float and (signal is None or isinstance(signal, str)):
         return outcome  # type: ignore[no-any-return]
-    return Outcome(bool(succeeded), signal, float(magnitude), bool(responded))
+    return Outcome(bool(succeeded), signal or None, float(magnitude), bool(responded))
 
 
 @trait
@@ -87,6 +91,6 @@ class Effectors(Protocol):
 
     def stop(self, action: str, about: str | None) -> None: ...
 
-    def act(self, action: str, about: str | None, cause: int) -> Outcome: ...
+    def act(self, action: str, about: str | None, cause: int) -> object: ...
 
     def express(self, tone: str | None, cause: int) -> None: ...

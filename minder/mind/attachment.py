@@ -107,14 +107,14 @@ class Attachments:
         structure = self.structures.get(motivator.about)
         if structure is None or structure.evaluator is None or not self._parameters.evaluators:
             return 0.0
-        return self._mind.valuation.strength(structure.evaluator)
+        return self._mind.strength(structure.evaluator)
 
     def dwell(self, motivator: Motivator) -> int:
         """The management time that a producer's strength claims for reasoning about its figure."""
         structure = self.structures.get(motivator.about)
         if structure is None or structure.model is None or not self._parameters.models:
             return 0
-        return int(self._parameters.dwell * self._mind.valuation.strength(motivator.producer))
+        return int(self._parameters.dwell * self._mind.strength(motivator.producer))
 
     def contact(self, figure: str | None, cause: int) -> tuple[Substate, ...]:
         """Learn from a contact. Gives the model, as a supplier, if it saw this coming."""

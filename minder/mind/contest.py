@@ -56,7 +56,7 @@ class Contest:
         self._reward += self._mind.valuation.repertoire.worth(outcome)
 
     def _auction(self, rivals: list[Generactivator]) -> int:
-        strengths = [rival.valuation.strength(rival) for rival in rivals]
+        strengths = [self._mind.strength(rival) for rival in rivals]
         best, temperature = max(strengths), self._mind.selection.temperature
         return roulette([exp((each - best) / temperature) for each in strengths], self._draw())
 

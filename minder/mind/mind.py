@@ -188,6 +188,10 @@ class Mind(Senses):
 
     # Between the layers
 
+    def strength(self, substate: Substate) -> float:
+        """As a Python float. NumPy's narrower ones would round what is worked out from it."""
+        return float(self.valuation.strength(substate))
+
     def raise_cue(self, cue: Cue, suppliers: tuple[Substate, ...], cause: int) -> None:
         """A cue that the mind's own substates have brought about."""
         event = self.reactive.recorder.event("cue", cue.name, cue.about, cause)

@@ -72,7 +72,7 @@ class Revision:
             return None
         if not substate.assumes:
             outdated = [child for child in self._graph.children(substate) if child.assumes]
-            return min(outdated, key=self._mind.valuation.strength) if outdated else None
+            return min(outdated, key=self._mind.strength) if outdated else None
         while (parent := self._graph.parent(substate)) is not None and parent.assumes:
             substate = parent
         return substate
@@ -81,7 +81,7 @@ class Revision:
         for substate in targets:
             if substate.selected and substate.assumes:
                 substate.doubt += 1
-                strength = self._mind.valuation.strength(substate)
+                strength = self._mind.strength(substate)
                 needed = 1 + self._parameters.resistance * strength
                 progress = min(1.0, substate.doubt / needed)
                 attempt = self._recorder.event(

@@ -140,7 +140,7 @@ class Selection:
             self._practise(producer, outcome, cause)
         if producer.innate and producer.about is None and not producer.lineage.spreads:
             return
-        strength = self._valuation.strength(producer)
+        strength = self._mind.strength(producer)
         sources = self._reinforcers.get(outcome.signal)
         if sources and outcome.magnitude > 0:
             if strength >= self._parameters.bond and outcome.responded:
@@ -195,7 +195,7 @@ class Selection:
         plan = parent.plan
         if draw() < parameters.crossover:
             relatives = list(lineage.members.values())
-            strengths = [self._valuation.strength(relative) for relative in relatives]
+            strengths = [self._mind.strength(relative) for relative in relatives]
             plan = relatives[tournament(strengths, (draw(), draw()))].plan
         if draw() < parameters.mutation:
             plan = pick(draw, lineage.plans)

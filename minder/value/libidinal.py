@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from mypy_extensions import mypyc_attr
+
 from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, Ledger, units
 from minder.core.protocols import Outcome
 from minder.core.repertoire import Repertoire
@@ -13,6 +15,7 @@ from minder.value.insistence import insistence
 from minder.value.parameters import EconomyParameters
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class LibidinalEconomy(Valuation):
     """A learnt substate that cannot pay is neither matched nor heard. An innate one always is.
 

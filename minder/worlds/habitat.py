@@ -120,7 +120,8 @@ class Habitat(Scenario):
 
     def figure_names(self) -> list[str]:
         figures = self.implementation.figures
-        return [figures] if isinstance(figures, str) else list(figures)
+        # As plain texts, since they may be an enum's members, which print as `Figure.ROBIN`.
+        return list(map(str.__str__, [figures] if isinstance(figures, str) else figures))
 
     def known_to(self, agent: str) -> list[str]:
         knows = self.minds[agent].knows if agent in self.minds else None

@@ -152,7 +152,7 @@ class World:
         self, fact: str, holds: bool = True, about: str | None = None, cause: int = NO_EVENT
     ) -> None:
         """Let the mind see how things stand."""
-        self.senses.believe(fact, about, bool(holds), cause)
+        self.senses.believe(fact, about, bool(holds), int(cause))
 
     def set_fact(self, fact: str, holds: bool, cause: int = NO_EVENT) -> None:
         """Make it so, in the mind's plain sight."""
