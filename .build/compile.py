@@ -21,7 +21,8 @@ CHECKS = [
     "--config-file=", "--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent",
 ]  # fmt: skip
 # A fused multiply-add rounds differently from Python, and would change a seed's events.
-FLAGS = ["/fp:strict"] if os.name == "nt" else ["-ffp-contract=off"]
+# mypyc makes errors of warnings, so a newer compiler's first new one would cost the build.
+FLAGS = ["/fp:strict"] if os.name == "nt" else ["-ffp-contract=off", "-Wno-error"]
 
 
 def compile_into(folder: Path, scratch: Path) -> None:
