@@ -80,8 +80,10 @@ class Recorder:
     ) -> int:
         """Its x and y, and its velocity in distance a second. The sort "gone" takes it away."""
         x, y, vx, vy = motion
-        self._journal.motions.append((self._journal.timeline.events, x, y, vx, vy))
-        return self.event("move", thing, None, cause, radius, NO_EVENT, sort)
+        move = self.event("move", thing, None, cause, radius, NO_EVENT, sort)
+        for number in [float(move), x, y, vx, vy]:
+            write_f64_le(self._journal.motions, number)
+        return move
 
     def _write(
         self,

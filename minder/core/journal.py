@@ -53,5 +53,5 @@ class Journal:
         self.detail: Final = Labels(numbering())
         self.value: Final = BytesWriter()
         self.rate: Final = BytesWriter()
-        self.motions: list[tuple[int, float, float, float, float]] = []
-        """Of each `move`: its id, its position and its velocity."""
+        self.motions: Final = BytesWriter()
+        """Five floats for each `move`: its id, its position and its velocity."""

@@ -102,11 +102,10 @@ class EventLog:
             "urgency": to_arrow(rate, ~valence & ~np.isnan(rate)),
             "intensity": to_arrow(rate, valence),
         }
-        if journal.motions:
-            motions, spread = np.array(journal.motions), np.full((4, len(ids)), nan)
+        if len(motions := _emptied(journal.motions, "<f8").reshape(-1, 5)):
+            spread = np.full((4, len(ids)), nan)
             spread[:, motions[:, 0].astype(int) - first] = motions[:, 1:].T
             columns |= {n: to_arrow(v, ~np.isnan(v)) for n, v in zip(_AXES, spread, strict=True)}
-            journal.motions.clear()
         unused = pa.nulls(len(ids), pa.float64())
         return pa.record_batch([columns.get(name, unused) for name in SCHEMA.names], schema=SCHEMA)
 

@@ -114,9 +114,9 @@ class Floor:
         return self.layout.recharge_point
 
     def ditch_gap(self, place: Point) -> float:
-        (x, y), least = place, inf
+        least = inf
         for ditch in self.ditches:
-            least = min(least, ditch.gap(x, y))
+            least = min(least, ditch.gap(place[0], place[1]))
         return least
 
     def is_penned(self, minibot: Minibot) -> bool:
@@ -247,7 +247,8 @@ class Floor:
             for grade in range(1, GRADES + 1):
                 if (until_grade := ceil(left - grade * step)) > 0:
                     wait = min(wait, float(until_grade))
-            (x, y), reach = motion.at(now), self._kind.speed / MINUTE * wait
+            x, y = motion.at(now)
+            reach = self._kind.speed / MINUTE * wait
             if not minibot.holder and self.ditch_gap((x, y)) <= self.layout.margin + reach:
                 for zone in self._zones:
                     wait = min(wait, until_edge(zone, x, y, motion.vx, motion.vy) + 1)

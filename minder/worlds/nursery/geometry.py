@@ -61,16 +61,19 @@ class Box:
 
 def until_edge(box: Box, x: float, y: float, vx: float, vy: float) -> float:
     """Until the point enters the box or, if it is inside, leaves."""
-    enters, leaves = -inf, inf
-    for place, speed, low, high in ((x, vx, box.west, box.east), (y, vy, box.south, box.north)):
-        if speed:
-            one, other = (low - place) / speed, (high - place) / speed
-            enters, leaves = max(enters, min(one, other)), min(leaves, max(one, other))
-        elif not low <= place <= high:
-            return inf
+    across, up = _between(box.west, box.east, x, vx), _between(box.south, box.north, y, vy)
+    enters, leaves = max(across[0], up[0]), min(across[1], up[1])
     if enters > leaves or leaves < 0:
         return inf
     return enters if enters > 0 else leaves
+
+
+def _between(low: float, high: float, place: float, speed: float) -> tuple[float, float]:
+    """From when until when it lies between the two, along one axis."""
+    if not speed:
+        return (-inf, inf) if low <= place <= high else (inf, -inf)
+    one, other = (low - place) / speed, (high - place) / speed
+    return min(one, other), max(one, other)
 
 
 def until_barrier(barriers: list[Box], x: float, y: float, vx: float, vy: float) -> float:

@@ -19,6 +19,7 @@ CUES: Final = ("ditch", "flat", "stray", "wreck")
 
 @dataclass(slots=True)
 class Sighting:
+    minibot: Minibot
     place: Point | None = None
     """Where it was last seen. None until it has been."""
     visible: bool = False
@@ -39,12 +40,12 @@ class Sight:
     def attend_to(self, minibot: Minibot) -> None:
         """It has changed, or has crossed the edge of sight."""
         if minibot.name not in self.sightings:
-            self.sightings[minibot.name] = Sighting()
+            self.sightings[minibot.name] = Sighting(minibot)
         sighting, now = self.sightings[minibot.name], self._timeline.now
         place = minibot.motion.at(now)
         visible = dist(place, self._body.place) <= self._radius
         was, sighting.visible = sighting.visible, visible
-        self._await_crossing(minibot, sighting)
+        self._await_crossing(sighting)
         if visible:
             self._perceive(minibot, sighting, place)
         elif was:
@@ -56,22 +57,24 @@ class Sight:
 
     def look_round(self) -> None:
         """Whatever is in sight and still in trouble gives its cue again."""
-        for name, sighting in self.sightings.items():
+        for sighting in self.sightings.values():
             if sighting.visible and any(sighting.grades):
                 sighting.grades = ()
-                self.attend_to(self._floor.minibots[name])
+                self.attend_to(sighting.minibot)
 
     def change_course(self) -> None:
         """The minder has started or stopped, so every crossing falls at another time."""
-        for name, sighting in self.sightings.items():
-            self._await_crossing(self._floor.minibots[name], sighting)
+        for sighting in self.sightings.values():
+            self._await_crossing(sighting)
 
-    def _await_crossing(self, minibot: Minibot, sighting: Sighting) -> None:
+    def _await_crossing(self, sighting: Sighting) -> None:
+        minibot = sighting.minibot
         sighting.ticket += 1
         if minibot.fate == "dismissed" and sighting.place is None:
             return
         now, mine, its = self._timeline.now, self._body.motion, minibot.motion
-        (x, y), (from_x, from_y) = its.at(now), mine.at(now)
+        x, y = its.at(now)
+        from_x, from_y = mine.at(now)
         wait = until_circle(
             x - from_x, y - from_y, its.vx - mine.vx, its.vy - mine.vy, self._radius,
             sighting.visible,
