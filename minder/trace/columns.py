@@ -1,6 +1,6 @@
 """Selects rows of a batch by their labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -14,6 +14,7 @@ _FEW = 8
 # The same few words are asked after in every batch.
 _texts = lru_cache(256)(arrays.texts)
 
+Key = tuple[str, ...]
 Event = dict[str, Any]
 """One row, without the columns that it leaves empty."""
 
@@ -24,7 +25,9 @@ class Rows:
     def __init__(self, batch: pa.RecordBatch) -> None:
         self.batch = batch
         self._numbers: dict[str, np.ndarray] = {}
-        self._masks: dict[tuple[str, ...], np.ndarray] = {}
+        self._masks: dict[Key, np.ndarray] = {}
+        self._places: dict[Key, np.ndarray] = {}
+        """In a dictionary, and so the same for each agent's rows."""
         self._own: dict[str, Rows] = {}
 
     def of(self, agent: str, agents: Sequence[str]) -> "Rows":
@@ -32,8 +35,9 @@ class Rows:
         if len(agents) == 1:
             return self
         if agent not in self._own:
-            own = self.among("agent", agent) | ~self.present("agent")
-            self._own[agent] = Rows(self.batch.filter(arrays.to_arrow(own)))
+            own = np.flatnonzero(self.among("agent", agent) | ~self.present("agent"))
+            self._own[agent] = Rows(self.batch.take(arrays.to_arrow(own)))
+            self._own[agent]._places = self._places
         return self._own[agent]
 
     def numbers(self, column: str) -> np.ndarray:
@@ -56,18 +60,10 @@ class Rows:
         return self._numbers[column]
 
     def among(self, column: str, *words: str) -> np.ndarray:
-        key = (column, "among", *words)
-        if key not in self._masks:
-            dictionary = self.batch[column].dictionary
-            self._masks[key] = self._spread(column, pc.is_in(dictionary, _texts(words)))
-        return self._masks[key]
+        return self._chosen((column, "among", *words), lambda them: pc.is_in(them, _texts(words)))
 
     def starting(self, column: str, prefix: str) -> np.ndarray:
-        key = (column, "starting", prefix)
-        if key not in self._masks:
-            dictionary = self.batch[column].dictionary
-            self._masks[key] = self._spread(column, pc.starts_with(dictionary, prefix))
-        return self._masks[key]
+        return self._chosen((column, "starting", prefix), lambda them: pc.starts_with(them, prefix))
 
     def stemming_from(self, *names: str) -> np.ndarray:
         """Rows whose subject is one of these, a copy of it for a figure, or bred from it."""
@@ -77,13 +73,23 @@ class Rows:
             self._masks[key] = np.any([self.among("subject", *names), *copies], axis=0)
         return self._masks[key]
 
-    def _spread(self, column: str, chosen: pa.BooleanArray) -> np.ndarray:
-        flags = np.append(arrays.truths(chosen), False)
-        if len(places := np.flatnonzero(flags).tolist()) > _FEW:
+    def _chosen(self, key: Key, test: Callable[[pa.Array], pa.BooleanArray]) -> np.ndarray:
+        """Rows whose label passes the test, in the column that the key begins with."""
+        if key not in self._masks:
+            if key not in self._places:
+                passes = arrays.truths(test(self.batch[key[0]].dictionary))
+                self._places[key] = np.flatnonzero(passes)
+            self._masks[key] = self._at(key[0], self._places[key])
+        return self._masks[key]
+
+    def _at(self, column: str, places: np.ndarray) -> np.ndarray:
+        if len(places) > _FEW:
+            flags = np.zeros(len(self.batch[column].dictionary) + 1, bool)
+            flags[places] = True
             return flags.take(self.indices(column))
         # A comparison costs a tenth as much as a look-up.
         mask = np.zeros(len(self.batch), bool)
-        for place in places:
+        for place in places.tolist():
             mask |= self.indices(column) == place
         return mask
 
@@ -97,7 +103,7 @@ class Rows:
         """The chosen rows as tuples."""
         if not mask.any():
             return []
-        chosen = self.batch.select(columns).filter(arrays.to_arrow(mask))
+        chosen = self.batch.select(columns).take(arrays.to_arrow(np.flatnonzero(mask)))
         plain = (
             c.dictionary_decode() if pa.types.is_dictionary(c.type) else c for c in chosen.columns
         )
