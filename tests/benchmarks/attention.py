@@ -17,6 +17,7 @@ import simpy
 
 import minder
 
+RULES = (10, 100, 10_000)
 # pyactr tries every rule in turn, so it gets fewer cues, and is left out of the largest size.
 PYACTR_CUES = {10: 2000, 100: 500}
 
@@ -88,18 +89,20 @@ def require_right_answers(result, episodes):
         raise SystemExit("Minder gave a wrong answer, or missed a payment")
 
 
-def episodes_beside_peers(rules, episodes, rounds, output):
-    empty, full, samples = probe(rules, 0), probe(rules, episodes), []
-    for _ in range(rounds):
-        setup, _ = timed(empty, output)
-        soar = answers_a_second(peers.soar(rules), rules, episodes // 2)
-        wall, result = timed(full, output)
-        ours, pyactr = episodes / (wall - setup), float("nan")
-        if rules in PYACTR_CUES:
-            pyactr = answers_a_second(peers.pyactr(rules), rules, PYACTR_CUES[rules])
-        timeouts = 1 / ours / bare_timeout()
-        samples.append((ours, soar, ours / soar, pyactr, ours / pyactr, timeouts, setup))
+def beside_peers(rules, episodes, output):
+    setup, _ = timed(probe(rules, 0), output)
+    full = probe(rules, episodes)
+    soar = answers_a_second(peers.soar(rules), rules, episodes // 2)
+    wall, result = timed(full, output)
+    ours, pyactr = episodes / (wall - setup), float("nan")
+    timeouts = 1 / ours / bare_timeout()
+    if rules in PYACTR_CUES:
+        pyactr = answers_a_second(peers.pyactr(rules), rules, PYACTR_CUES[rules])
     require_right_answers(result, episodes)
+    return ours, soar, ours / soar, pyactr, ours / pyactr, timeouts, setup
+
+
+def medians(samples):
     return [median(column) for column in zip(*samples, strict=True)]
 
 
@@ -110,29 +113,36 @@ def mourning_beside_timeouts(rounds, output):
         result = minder.run("mourning", seed=seed, output=output)
         wall = time.perf_counter() - start
         samples.append((wall, wall / count(result, "generate") / bare_timeout()))
-    return [median(column) for column in zip(*samples, strict=True)]
+    return medians(samples)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--episodes", type=int, default=200_000)
-    parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder, "benchmark.parquet")
         minder.run(probe(10, 10), output=output)
         print(" rules   Minder/s     Soar/s  ratio  pyactr/s  ratio  bare timeouts  set-up")
-        for rules in (10, 100, 10_000):
-            row = episodes_beside_peers(rules, options.episodes, options.rounds, output)
+        # The sizes take turns, so that a machine whose speed drifts favours none.
+        rounds = [
+            {rules: beside_peers(rules, options.episodes, output) for rules in RULES}
+            for _ in range(options.rounds)
+        ]
+        for rules in RULES:
+            row = medians(each[rules] for each in rounds)
             line = "{:6,} {:10,.0f} {:10,.0f} {:6.2f} {:9,.0f} {:6.1f} {:14.1f} {:6.2f}s"
             print(line.format(rules, *row).replace("nan", "  -"), flush=True)
+        growth = median(each[10][0] / each[10_000][0] for each in rounds)
+        print(f"An episode with 10,000 rules costs {growth:.2f} times as much as with 10")
         cycle, start = peers.soar_alone(), time.perf_counter()
         cycles = cycle(options.episodes)
         print(
             f"Soar with no input or output: {cycles / (time.perf_counter() - start):,.0f} a second"
         )
         wall, ratio = mourning_beside_timeouts(options.rounds, output)
-        print(f"mourning: {wall:.1f}s, or {ratio:.0f} bare timeouts for each motivator generated")
+        print(f"mourning: {wall:.2f}s, or {ratio:.0f} bare timeouts for each motivator generated")
 
 
 if __name__ == "__main__":

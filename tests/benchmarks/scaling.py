@@ -1,6 +1,6 @@
 """The cost of an event, and peak memory, at ten times the size.
 
-Each run has a process of its own, and leaves a trace.
+Each run has a process of its own, and leaves a trace. Each figure is the median of three.
 """
 
 import resource
@@ -8,6 +8,7 @@ import tempfile
 import time
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from statistics import median
 
 import minder
 
@@ -42,9 +43,12 @@ def measured(build, size):
 def main():
     print("          size      events  CPU µs each  peak MB")
     for name, build, size in (("years", life, 4), ("minibots", nursery, 10), ("minds", company, 2)):
-        for each in (size, 10 * size):
+        samples = {size: [], 10 * size: []}
+        for each in [*samples] * 3:
             with ProcessPoolExecutor(1) as pool:
-                row = pool.submit(measured, build, each).result()
+                samples[each].append(pool.submit(measured, build, each).result())
+        for each, rows in samples.items():
+            row = map(median, zip(*rows, strict=True))
             print("{:9} {:4} {:11,} {:12.1f} {:8.0f}".format(name, each, *row), flush=True)
 
 
