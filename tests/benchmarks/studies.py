@@ -26,10 +26,10 @@ def measured(folder, *arguments):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        work = ("compare", "mourning", "cle", "minder1", "--seeds", 16)
+        work = ("compare", "mourning", "cle", "minder1", "--seeds", 48)
         for _ in range(3):
             one, two = (measured(folder, *work, "--workers", workers)[0] for workers in (1, 2))
-            print(f"32 runs: {one:.1f}s on one worker, {two:.1f}s on two: {one / two:.2f} times")
+            print(f"96 runs: {one:.1f}s on one worker, {two:.1f}s on two: {one / two:.2f} times")
 
         study = Path(folder, "short.toml")
         study.write_text(
