@@ -1,5 +1,6 @@
 """The `life` world. What it presents to a mind alone in it never depends on what that mind does."""
 
+from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
@@ -38,7 +39,8 @@ class Life(World):
         known = scenario.known_to(self.agent)
         self.whereabouts = {name: Whereabouts(scenario.figures[name]) for name in known}
         self._deeds = Deeds(self, self._company)
-        self._tasks: dict[int, float] = {}
+        self._tasks: Counter[float] = Counter()
+        """How many are under way, by importance."""
 
     def open(self, senses: Senses) -> None:
         self.senses, scenario = senses, self.scenario
@@ -125,8 +127,7 @@ class Life(World):
                 cue = Cue(name, event.who, family, associable=family in self.scenario.cues)
                 senses.notice(cue, self._record("cue", name, event.who, staged), event.importance)
             case "task":
-                self._tasks[staged] = 0.9 if size is None else size
-                self._announce_tasks(staged)
+                self._count_task(event, 1, staged)
             case _:
                 super().stage(event, staged)
         if event.event in ("loss", "absence", "return"):
@@ -139,8 +140,7 @@ class Life(World):
                 self.whereabouts[who].absences.discard(staged)
                 self._announce_whereabouts(who, ended)
         elif event.event == "task":
-            del self._tasks[staged]
-            self._announce_tasks(ended)
+            self._count_task(event, -1, ended)
 
     def _announce_whereabouts(self, name: str, cause: int) -> None:
         whereabouts = self.whereabouts[name]
@@ -150,8 +150,12 @@ class Life(World):
             whereabouts.near_until = 0
             self.senses.believe(NEAR, name, False, cause)
 
-    def _announce_tasks(self, cause: int) -> None:
+    def _count_task(self, task: LifeEvent, change: int, cause: int) -> None:
+        importance = 0.9 if task.size is None else task.size
+        self._tasks[importance] += change
+        if not self._tasks[importance]:
+            del self._tasks[importance]
         self.set_fact(BUSY, bool(self._tasks), cause)
         if self._tasks:
             demand = self._record("cue", TASK, None, cause)
-            self.senses.notice(Cue(TASK), demand, max(self._tasks.values()))
+            self.senses.notice(Cue(TASK), demand, max(self._tasks))
