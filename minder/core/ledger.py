@@ -60,8 +60,6 @@ class Ledger:
     def __init__(self, recorder: Recorder | None) -> None:
         self.balances = dict.fromkeys((CAPITAL, REWARD, PROCESSING, PENALTY), 0)
         self.circulation = Circulation()
-        self.about: str | None = None
-        """The figure of any transfer that names none."""
         self._recorder = recorder
 
     def open(self, account: str) -> None:
@@ -130,6 +128,5 @@ class Ledger:
         self.balances[target] += amount
         if self._recorder is not None:
             self.circulation.latest = self._recorder.relation(
-                "transfer", source, target, self.about if about is None else about, purpose,
-                cause, amount,
-            )  # fmt: skip
+                "transfer", source, target, about, purpose, cause, amount
+            )

@@ -33,6 +33,8 @@ class Economy(Learner):
 
     keeps_accounts = True
     parameters: EconomyParameters
+    about: str | None = None
+    """The figure that its transfers concern, when it serves as a mind's theory of value."""
 
     def start(self) -> None:
         self.ledger = Ledger(self.problem.recorder)
@@ -59,7 +61,9 @@ class Economy(Learner):
         self.largest_reward = real(saved, "largest_reward")
         for account in [each for each in self.wealth if not each.startswith("@")]:
             # The first capital was never used, so it goes back and does not count as spent.
-            self.ledger.spend(account, CAPITAL, self.wealth[account], None, "reloading", self.cause)
+            self.ledger.spend(
+                account, CAPITAL, self.wealth[account], self.about, "reloading", self.cause
+            )
         self.restore(saved)
         if -self.wealth[CAPITAL] > units(_MOST_LOADED):
             raise ValueError(f"its accounts hold more than {_MOST_LOADED:g} CUE in all")
@@ -84,16 +88,16 @@ class Economy(Learner):
     def close(self, account: str, heir: str | None) -> None:
         if heir is not None:
             self.pay(account, heir, self.wealth[account], "estate")
-        self.ledger.close(account, None, self.cause)
+        self.ledger.close(account, self.about, self.cause)
 
     def endow(self, account: str, amount: int) -> None:
-        self.ledger.receive(CAPITAL, account, amount, None, "capital", self.cause)
+        self.ledger.receive(CAPITAL, account, amount, self.about, "capital", self.cause)
 
     def pay(self, payer: str, payee: str, amount: int, purpose: str) -> None:
-        self.ledger.exchange(payer, payee, amount, None, purpose, self.cause)
+        self.ledger.exchange(payer, payee, amount, self.about, purpose, self.cause)
 
     def consume(self, account: str, amount: int, purpose: str) -> None:
-        self.ledger.spend(account, PROCESSING, amount, None, purpose, self.cause)
+        self.ledger.spend(account, PROCESSING, amount, self.about, purpose, self.cause)
 
     def share(
         self, payer: str, payees: Sequence[str], amount: int, purpose: str,
@@ -118,9 +122,9 @@ class Economy(Learner):
 
     def reward(self, account: str, amount: int) -> None:
         if amount > 0:
-            self.ledger.receive(REWARD, account, amount, None, "reward", self.cause)
+            self.ledger.receive(REWARD, account, amount, self.about, "reward", self.cause)
         elif amount < 0:
-            self.ledger.spend(account, PENALTY, -amount, None, "penalty", self.cause)
+            self.ledger.spend(account, PENALTY, -amount, self.about, "penalty", self.cause)
 
 
 def money(table: Any, key: str) -> int:

@@ -2,16 +2,13 @@
 
 from heapq import heapify, heappop, heappush
 from math import ceil, inf
-from typing import Final
 
 from minder.core.events import NO_EVENT
-from minder.core.timer import Schedule
+from minder.core.timer import NEVER, Schedule
 from minder.mind.control import Control
 from minder.mind.motivator import Motivator
 from minder.mind.parameters import FilterParameters
 from minder.spec.units import HOUR, LONGEST
-
-_NEVER: Final = 3 * LONGEST
 
 
 class AttentionFilter:
@@ -28,7 +25,7 @@ class AttentionFilter:
         self._tickets = 0
         self._count = 0
         self._abandoned = 0
-        self._next_look = _NEVER
+        self._next_look = NEVER
 
     def retune(self, parameters: FilterParameters, now: int) -> None:
         if (parameters.enabled, parameters.urgency) == (self._enabled, self._grows):
@@ -106,7 +103,7 @@ class AttentionFilter:
 
     def _look(self, now: int) -> None:
         if now == self._next_look:
-            self._next_look = _NEVER
+            self._next_look = NEVER
             self.sift(now)
 
     def _sweep(self) -> None:

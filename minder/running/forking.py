@@ -11,7 +11,7 @@ from minder.running.result import Result
 from minder.running.run import Progress, run_resolved
 from minder.running.stages import stages
 from minder.running.verify import specifications
-from minder.spec.errors import InputError, unknown
+from minder.spec.errors import InputError
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
 from minder.spec.versions import require_versions
@@ -19,7 +19,7 @@ from minder.trace.file import Time
 from minder.trace.parting import Parting, parting
 from minder.trace.reader import Trace, opened
 from minder.trace.schema import Fork
-from minder.worlds.script import Occurrences
+from minder.worlds.script import Occurrences, no_such_event
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,8 +98,7 @@ def _with(forks: list[Fork], change: Fork) -> list[Fork]:
 def _require_ahead(place: Path, label: str, at: int, script: Occurrences) -> None:
     times = [time for time, event in script if label and label in (event.label, event.event)]
     if not times:
-        names = {name for _, event in script for name in (event.label, event.event) if name}
-        raise InputError(f"{place}: {unknown('script event', label, names)}")
+        raise InputError(f"{place}: {no_such_event(label, script)}")
     if max(times) < at:
         raise InputError(
             f"{place}: {label!r} happens at {format_duration(max(times))}, before the fork; "

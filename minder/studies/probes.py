@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, model_validator
 
 from minder.core.conditions import FIGURE
-from minder.spec.errors import InputError, KeyFault, unknown
+from minder.spec.errors import InputError, KeyFault
 from minder.spec.fields import Name, Spec, Width, Window
 from minder.spec.units import (
     DAY,
@@ -26,6 +26,7 @@ from minder.trace.measures import Query
 from minder.trace.series import ROUND_COUNTS
 from minder.trace.tally import Tally
 from minder.worlds.scenario import Scenario
+from minder.worlds.script import no_such_event
 
 MOST_BINS = 10_000
 _BIN_WIDTHS = (MINUTE, HOUR, DAY, WEEK, 30 * DAY, YEAR, 20 * YEAR)
@@ -125,8 +126,7 @@ def anchors(scenario: Scenario, since: str | None) -> list[tuple[int, str | None
     script = scenario.occurrences()
     found = [(time, e.who or first_figure) for time, e in script if since in (e.label, e.event)]
     if not found:
-        names = {name for _, event in script for name in (event.label, event.event) if name}
-        raise Unmeasurable(unknown("script event", since, names))
+        raise Unmeasurable(no_such_event(since, script))
     return sorted(found, key=lambda anchor: anchor[0])
 
 

@@ -77,14 +77,14 @@ class Auctions(Trials):
 
     def forget(self, substate: Substate, cause: int) -> None:
         super().forget(substate, cause)
-        self._markets.ledger.about, self._markets.cause = substate.about, cause
+        self._markets.about, self._markets.cause = substate.about, cause
         self._markets.wind_up(self._states.pop(substate.name))
 
     def learn(
         self, substate: Substate, outcome: Outcome, successor: Substate | None, cause: int
     ) -> float:
         markets, state = self._markets, self._states[substate.name]
-        markets.ledger.about, markets.cause = substate.about, cause
+        markets.about, markets.cause = substate.about, cause
         following = None if successor is None else self._states[successor.name]
         profit = markets.trade(state, self.repertoire.worth(outcome), following)
         self.feel("profit", profit, substate, cause)

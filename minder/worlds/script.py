@@ -4,6 +4,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import Field, model_validator
 
+from minder.spec.errors import unknown
 from minder.spec.fields import Duration, Name, Share, Span, Spec, Text, written
 
 Keys = dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
@@ -60,3 +61,9 @@ class ScriptEvent(Spec):
 
 
 Occurrences = list[tuple[int, ScriptEvent]]
+
+
+def no_such_event(name: str, script: Occurrences) -> str:
+    """The complaint for a name that is the label or the kind of none of these."""
+    names = {each for _, event in script for each in (event.label, event.event) if each}
+    return unknown("script event", name, names)

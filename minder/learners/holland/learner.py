@@ -140,7 +140,7 @@ class Holland(Economy):
 
     def _mint(self, account: str, amount: int, purpose: str) -> None:
         self.minted[purpose] += amount
-        self.ledger.receive(MINT, account, amount, None, purpose, self.cause)
+        self.ledger.receive(MINT, account, amount, self.about, purpose, self.cause)
 
     def _cover(self, seeing: list[Rule], observation: int) -> bool:
         """Makes a rule for this observation, if there is room or no strong rule acts on it."""
