@@ -26,7 +26,7 @@ from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 from minder.worlds.world import Situation, World
 
-MODEL_VERSION = 2
+MODEL_VERSION = 3
 """Raised whenever the same specifications and seed would give other events."""
 
 
