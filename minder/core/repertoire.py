@@ -61,7 +61,7 @@ class Motive(Declaration):
     )
     """What it gains in insistence and in priority while it waits."""
     expires: Span | None = None
-    """How long after it is generated it lapses. Left out, it never does."""
+    """How long after it is generated it lapses, even in mid-action. Left out, it never does."""
 
 
 class FirstOrder(Motive):
@@ -81,6 +81,8 @@ class FirstOrder(Motive):
     """CUE that it starts with."""
     bodily: bool = False
     """Whether it stands for a state of the body. Under `bodily`, only these have a tone."""
+    everyday: bool = False
+    """Whether reaching its goal is healthy functioning, which the measure `goals` counts."""
     contest: Name | None = None
     """Makes its plans rivals, of which one is chosen each time. A chain's stages share the name."""
 

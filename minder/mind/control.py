@@ -22,6 +22,10 @@ class Control:
         """Beliefs have changed, or sleep has come: read the plan again."""
         raise NotImplementedError
 
+    def lapse(self, motivator: Motivator) -> None:
+        """Time has run out for a motivator that is past the filter."""
+        raise NotImplementedError
+
     def retune(self, parameters: MindParameters) -> None:
         raise NotImplementedError
 

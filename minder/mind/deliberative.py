@@ -180,6 +180,18 @@ class Management(Control):
             self._break_off()
         self.release(motivator, cause)
 
+    def lapse(self, motivator: Motivator) -> None:
+        mind = self._mind
+        if motivator.state == "surfaced":
+            mind.reactive.drop(motivator, "lapse", motivator.latest)
+        else:
+            if motivator is self._current:
+                self._break_off()
+            mind.execution.stop(motivator)
+            habit = motivator.state == "automatic"
+            mind.execution.next_step(motivator, mind.reactive.recorder if habit else self._recorder)
+        self.resume()
+
     def reassess(self, motivator: Motivator, merit: float, cause: int) -> None:
         former, motivator.merit = motivator.merit, merit
         if motivator.state == "adopted" and merit != former:
@@ -227,10 +239,8 @@ class Management(Control):
     def _break_off(self) -> None:
         motivator = self._current
         if motivator is not None and self._task is not None:
-            spent = self._timeline.now - self._began
-            motivator.attended += spent
-            if self._task == "act":
-                self._mind.execution.stop(motivator, spent)
+            motivator.attended += self._timeline.now - self._began
+            self._mind.execution.stop(motivator)
         self._current = self._task = None
 
     def _restart(self) -> None:
@@ -335,7 +345,6 @@ class Management(Control):
         self.release(motivator, motivator.latest)
         motivator.state = "postponed"
         self._postponed[motivator.id] = motivator
-        self._mind.reactive.time_out(motivator, self._timeline.now)
 
     def _recall(self, now: int) -> None:
         """There is room for another commitment, so a postponed motivator may try the filter."""
@@ -344,6 +353,8 @@ class Management(Control):
         self._mind.filter.offer(motivator, now)
 
     def _schedule(self) -> None:
+        if not self._adopted:
+            return
         chosen = self._chosen = self._foremost(self._adopted)
         chosen.latest = self._recorder.event(
             "schedule", chosen.name, chosen.about, chosen.latest, self._priority(chosen), chosen.id

@@ -33,7 +33,7 @@ class Execution:
             motivator.latest = max(motivator.latest, self._beliefs.last_change(plan.done, about))
             self._end(motivator, "satisfy", _REACHED, recorder)
             return None
-        if motivator.deadline is not None and self._mind.timeline.now > motivator.deadline:
+        if motivator.deadline is not None and self._mind.timeline.now >= motivator.deadline:
             self._end(motivator, "lapse", LAPSED, recorder)
             return None
         step = plan.step(self._beliefs, about, assumes)
@@ -57,21 +57,25 @@ class Execution:
             time = max(1, ceil(float(left)))
             motivator.length += time - motivator.remaining
             motivator.remaining = time
+        motivator.action_ends = self._mind.timeline.now + motivator.remaining
         return motivator.remaining
 
-    def stop(self, motivator: Motivator, spent: int) -> None:
-        assert motivator.step is not None
-        motivator.remaining -= spent
-        self._world.stop(motivator.step.action, motivator.about)
+    def stop(self, motivator: Motivator) -> None:
+        """Break off its action, if one is under way."""
+        if motivator.step is not None and motivator.action_ends is not None:
+            motivator.remaining = motivator.action_ends - self._mind.timeline.now
+            motivator.action_ends = None
+            self._world.stop(motivator.step.action, motivator.about)
 
     def _follow_on(self, motivator: Motivator, recorder: Recorder) -> None:
-        self.complete_step(motivator, recorder)
+        if motivator.state != "ended":
+            self.complete_step(motivator, recorder)
         if motivator.state != "ended":
             self.follow(motivator, recorder)
 
     def complete_step(self, motivator: Motivator, recorder: Recorder) -> None:
         """The action's time is up, and the world says what came of it."""
-        step, motivator.step = motivator.step, None
+        step, motivator.step, motivator.action_ends = motivator.step, None, None
         assert step is not None
         motivator.latest, outcome = self.perform(
             step, motivator.length, motivator.producer, motivator.about, motivator.suppliers,

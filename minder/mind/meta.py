@@ -135,19 +135,21 @@ class MetaManagement:
                 delay, self.resting = None, False
                 continue
             self._review(self._timeline.now)
-            active = agenda.latest != seen or agenda.committed() or len(perturbances.topics) > 0
+            active = agenda.latest != seen or agenda.committed()
             unsettled = self._overload is not None or any(r != 0 for r in self._raises.values())
             fading = self.valency is not None and self.valency.fading
             seen = agenda.latest
-            self.resting = not (active or unsettled or fading or self._asleep)
-            delay = None if self.resting or self._asleep else self._period
+            busy = (active or unsettled) and not self._asleep
+            # A feeling fades in sleep as it does by day, so it is read through the night.
+            self.resting = not (busy or fading or len(perturbances.topics) > 0)
+            delay = None if self.resting else self._period
             if perturbances.suppression is not None:
                 delay = min(self._period, perturbances.suppressed_until - self._timeline.now)
 
     def _review(self, now: int) -> None:
         perturbances = self._perturbances
         if self.valency is not None:
-            self.valency.read(now)
+            self.valency.read(now, self._period)
         demands = self._agenda.topics() if self._enabled else []
         topics = len(set(demands))
         self._gauge_load(len(demands), topics)

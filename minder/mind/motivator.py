@@ -101,10 +101,10 @@ class Generactivator(Substate):
 
 class Motivator:
     __slots__ = (
-        "about", "assumes", "attended", "born", "deadline", "expanded", "frustrated", "id",
-        "importance", "insistence", "latest", "length", "merit", "name", "plan", "pressure",
-        "producer", "rated", "remaining", "returning", "salience", "state", "step", "suppliers",
-        "surfaced_at", "ticket", "urgency", "wish",
+        "about", "action_ends", "assumes", "attended", "born", "deadline", "expanded",
+        "frustrated", "id", "importance", "insistence", "latest", "length", "merit", "name", "plan",
+        "pressure", "producer", "rated", "remaining", "returning", "salience", "state", "step",
+        "suppliers", "surfaced_at", "ticket", "urgency", "wish",
     )  # fmt: skip
 
     def __init__(
@@ -151,6 +151,8 @@ class Motivator:
         self.step: Step | None = None
         self.length = self.remaining = 0
         """The whole time of the action in `step`, and what is left of it."""
+        self.action_ends: int | None = None
+        """When that action will end, while it is under way."""
         self.attended = 0
         self.ticket = NO_EVENT
         """Its place in the filter."""

@@ -8,6 +8,7 @@ from minder.core.events import NO_EVENT, Kind
 from minder.core.protocols import Cue, Outcome
 from minder.core.streams import Draw, exponential
 from minder.core.substate import Substate
+from minder.mind.deadlines import Deadlines
 from minder.mind.execution import LAPSED
 from minder.mind.motivator import WISH, Generactivator, Motivator
 from minder.mind.parameters import ReactiveParameters
@@ -36,6 +37,7 @@ class ReactiveLayer:
         self.retune(parameters)
         self._draw = draw
         self._schedule = mind.schedule
+        self._deadlines = Deadlines(mind.timeline, mind.schedule, self._expire)
         self.recorder = mind.recorder("reactive")
         self._watchers: dict[str, dict[Generactivator, None]] = {}
         self._everyone: dict[str, tuple[Generactivator, ...]] = {}
@@ -166,13 +168,13 @@ class ReactiveLayer:
         producer.motivator = self.motivators[id] = motivator
         if producer.lineage.when:
             self._guarded.setdefault(producer.lineage.guard, {})[id] = motivator
+        if motivator.deadline is not None:
+            self._deadlines.watch(motivator, motivator.deadline)
         if producer.automatic and not mind.asleep and not wish:
             self.make_habit(motivator)
             mind.execution.follow(motivator, self.recorder)
             return
         mind.filter.offer(motivator, now)
-        if motivator.state == "waiting":
-            self.time_out(motivator, now)
 
     def _rerate(self, motivator: Motivator, guess: float, now: int, cause: int) -> None:
         filter = self._mind.filter
@@ -187,14 +189,11 @@ class ReactiveLayer:
         filter.remove(motivator)
         filter.offer(motivator, now)
 
-    def time_out(self, motivator: Motivator, now: int) -> None:
-        if motivator.deadline is not None:
-            self._schedule.after(max(0, motivator.deadline - now), self._expire, motivator)
-
     def _expire(self, motivator: Motivator) -> None:
-        # One that management holds lapses there, when its turn comes.
         if motivator.state in ("waiting", "postponed"):
             self.drop(motivator, "lapse", motivator.latest)
+        else:
+            self._mind.control.lapse(motivator)
 
     def drop(self, motivator: Motivator, kind: Kind, cause: int) -> None:
         self._mind.filter.remove(motivator)

@@ -79,12 +79,18 @@ class Reflexes(Control):
         self._driver, self._mind.filter.threshold = driver, threshold
         self._recorder.event("threshold", None, None, cause, threshold, detail="control")
 
+    def lapse(self, motivator: Motivator) -> None:
+        if motivator is self._driver:
+            self.reconsider()
+        self._mind.execution.stop(motivator)
+        self._mind.execution.next_step(motivator, self._recorder)
+
     def halt(self, time: int, cause: int) -> None:
         self._halted_until = max(self._halted_until, self._timeline.now + time)
         self.reconsider()
 
     def reconsider(self) -> None:
-        if self._began is not None and self._driver is not None:
-            self._mind.execution.stop(self._driver, self._timeline.now - self._began)
+        if self._driver is not None:
+            self._mind.execution.stop(self._driver)
         self._began = None
         self._timer.move(0)

@@ -90,11 +90,11 @@ class Selection:
         for name, declared in self._repertoire.generactivators.items():
             if declared.about not in ((about, FIGURE) if about else (None,)):
                 continue
-            concern = "concern" if about else "everyday"
+            origin = "concern" if name in self._repertoire.concerns else "generactivator"
             lineage = Lineage(
                 name,
                 declared,
-                concern if name in self._repertoire.concerns else "generactivator",
+                "everyday" if declared.everyday else origin,
                 about,
                 tuple(self._mind.plans[plan] for plan in declared.plan),
                 parse_conditions(declared.when),

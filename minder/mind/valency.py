@@ -41,13 +41,15 @@ class Valency:
         """Whether a further reading would differ even if nothing more flowed."""
         return self._intensity > 0.01
 
-    def read(self, now: int) -> None:
+    def read(self, now: int, period: int) -> None:
+        """Whatever flows rouses a resting mind, so it came within the last `period`."""
         elapsed = now - self._read_at
         if elapsed == 0 or self._memory is None:
             return
         net, turnover = self._totals()
         kept = exp(-elapsed / self._memory)
-        weight = (1 - kept) * DAY / elapsed / UNIT
+        span = min(elapsed, period)
+        weight = (1 - exp(-span / self._memory)) * DAY / span / UNIT
         self.tone = (self.tone or 0.0) * kept + (net - self._net) * weight
         self._intensity = self._intensity * kept + (turnover - self._turnover) * weight
         self._read_at, self._net, self._turnover = now, net, turnover

@@ -41,8 +41,8 @@ def wealth(life):
 
 @pytest.fixture(scope="module")
 def attached():
-    # In its first months a structure's size is mostly luck.
-    return bonded(duration="1y")
+    # In its first months a structure's size is mostly luck, and so is a rare mutation.
+    return bonded({"selection": {"mutation": 0.6}}, duration="1y")
 
 
 @pytest.fixture(scope="module")
