@@ -127,11 +127,8 @@ def print_verdicts(out: Console, verdicts: list[Verdict]) -> None:
     laid_out = Table.grid(padding=(0, 2))
     laid_out.add_column(no_wrap=True)
     for verdict in verdicts:
-        measured = "no reading" if verdict.measured is None else f"{verdict.measured:.3g}"
-        finding = f"{measured}, expected {verdict.expected}"
-        if verdict.holds is None:
-            finding = "the run ends before its window does"
-        laid_out.add_row(mark(verdict.holds), plain(verdict.name) + plain(f" ({finding})", "dim"))
+        finding = plain(verdict.name) + plain(f" ({verdict.finding})", "dim")
+        laid_out.add_row(mark(verdict.holds, verdict.tested), finding)
     out.print()
     out.print(plain("Expectations", "bold"))
     out.print(laid_out)

@@ -11,7 +11,7 @@ import typer
 import minder
 from minder.cli.mistaken import expecting
 from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings, time_option
-from minder.cli.terminal import complain, page, print_json, progress_bar, safe
+from minder.cli.terminal import complain, exit_status, page, print_json, progress_bar, safe
 from minder.spec.units import on_clock
 
 if TYPE_CHECKING:
@@ -143,4 +143,4 @@ def _tell(start: "Callable[..., Result]", as_json: bool, save: str | None = None
         saved = result.learnt.save(save)
         if not as_json:
             print(f"Learner: {safe(saved)}")
-    raise typer.Exit(0 if result.holds else 1)
+    raise typer.Exit(exit_status(result.holds))

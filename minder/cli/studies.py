@@ -11,7 +11,8 @@ import typer
 import minder
 from minder.cli.mistaken import expecting
 from minder.cli.options import Json, NameOrFile, Settings, parse_settings
-from minder.cli.terminal import complain, page, print_json, progress_bar
+from minder.cli.terminal import complain, exit_status, page, print_json, progress_bar
+from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 
 if TYPE_CHECKING:
@@ -97,7 +98,7 @@ def _report(result: "StudyResult", as_json: bool) -> None:
     else:
         with page() as out:
             study_report.print_study(out, result)
-    raise typer.Exit(0 if result.holds else 1)
+    raise typer.Exit(exit_status(result.holds))
 
 
 def fit(
@@ -151,4 +152,4 @@ def reproduce(
     else:
         with page() as out:
             scorecard.print_findings(out, findings)
-    raise typer.Exit(0 if all(finding.holds for finding in findings) else 1)
+    raise typer.Exit(exit_status(all_hold(finding.holds for finding in findings)))

@@ -27,9 +27,13 @@ def plain(text: object, style: str = "") -> Text:
     return Text(safe(text), style=style)
 
 
-def mark(holds: bool | None) -> Text:
+def exit_status(holds: bool | None) -> int:
+    return {True: 0, False: 1, None: 3}[holds]
+
+
+def mark(holds: bool | None, tested: bool = True) -> Text:
     if holds is None:
-        return plain("untested", "yellow")
+        return plain("cannot be judged" if tested else "untested", "yellow")
     return plain("holds", "green") if holds else plain("FAILS", "bold red")
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 from minder.trace.account import Account
 from minder.trace.display import Drawable, run_html
@@ -23,9 +24,9 @@ class Result(Drawable):
     """What its learners ended with, if it had any and finished."""
 
     @property
-    def holds(self) -> bool:
-        """False if any expectation failed."""
-        return all(verdict.holds is not False for verdict in self.expectations)
+    def holds(self) -> bool | None:
+        """False if an expectation fails; otherwise None if one cannot be judged."""
+        return all_hold(verdict.holds for verdict in self.expectations if verdict.tested)
 
     @property
     def measures(self) -> dict[str, float | None]:

@@ -1,6 +1,5 @@
 """[[expect]] tables, which make a scenario a test of a theory."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Annotated
@@ -21,13 +20,24 @@ MeasureName = Annotated[
 
 @dataclass(frozen=True)
 class Verdict:
+    """What came of one expectation."""
+
     name: str
     holds: bool | None
-    """None if the run was cut short of the window."""
+    """None if it cannot be judged, or was not tested. `note` says why."""
     measured: float | None
     baseline: float | None
     """The measure in the window that it is compared with."""
     expected: str
+    note: str | None = None
+    tested: bool = True
+    """False if it does not apply to this run, and so has no bearing on whether the run holds."""
+    figures: int = 3
+    """The significant figures at which `measured` and `expected` read as they were judged."""
+
+    @property
+    def finding(self) -> str:
+        return self.note or f"{self.measured:.{self.figures}g}, expected {self.expected}"
 
 
 class Selection(Spec):
@@ -47,7 +57,7 @@ class Selection(Spec):
 
 
 class Expectation(Bounded, Selection):
-    """A bound on a measure in a window. With `versus`, the bound is on their ratio."""
+    """A bound on a measure in a window. With `versus`, it is a multiple of the measure there."""
 
     name: Text = ""
     """What it claims, in words."""
@@ -72,13 +82,26 @@ class Expectation(Bounded, Selection):
         expected = self.in_words()
         queries = self.queries(scope, duration)
         if any(query.window[1] > duration for query in queries):
-            return Verdict(name, None, None, None, expected)
+            note = "the run ends before its window does"
+            return Verdict(name, None, None, None, expected, note, tested=False)
         measured = tally.result(queries[0])
         baseline = tally.result(queries[1]) if self.versus else None
-        scale = baseline if self.versus else 1.0
+        times = baseline if self.versus else 1.0
+        if measured is None or times is None:
+            note = "not measured" if measured is None else "not measured in the `versus` window"
+            return Verdict(name, None, measured, baseline, expected, note)
+        if measured == times == 0:
+            return Verdict(name, None, measured, baseline, expected, "zero in both windows")
+        holds = self.admits(measured, times)
+        figures = self._figures(measured, times)
         if baseline is not None:
-            expected += f" times {baseline:.3g}"
-        if measured is None or scale is None or (scale == 0 and measured == 0):
-            return Verdict(name, False, measured, baseline, expected)
-        holds = self.admits(measured / scale if scale else math.copysign(math.inf, measured))
-        return Verdict(name, holds, measured, baseline, expected)
+            expected = self.in_words(f" times {baseline:.{figures}g}")
+        return Verdict(name, holds, measured, baseline, expected, figures=figures)
+
+    def _figures(self, measured: float, times: float) -> int:
+        """Three, unless rounding to so few would carry the value across a bound."""
+        for figures in range(3, 17):
+            rounded = (float(f"{value:.{figures}g}") for value in (measured, times))
+            if self.admits(*rounded) == self.admits(measured, times):
+                return figures
+        return 17
