@@ -41,6 +41,7 @@ def compile_into(folder: Path, scratch: Path) -> None:
     command.parallel = True
     command.ensure_finalized()
     command.run()
+    ENGINE["seal"](folder)
 
 
 def main() -> None:

@@ -16,7 +16,7 @@ class Compile(BuildHookInterface):
         self._scratch = TemporaryDirectory()
         engine = runpy.run_path(str(root / "minder/compilation.py"))
         home = built = engine["build_folder"]()
-        if not engine["is_built"](built):
+        if engine["damage"](built):
             built = home if editable else Path(self._scratch.name, home.name)
             if subprocess.run([sys.executable, root / ".build/compile.py", built]).returncode:
                 self.app.display_warning("Minder's engine was not compiled, and will run slower.")

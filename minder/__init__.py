@@ -1,9 +1,10 @@
 """Minder: a laboratory for minds with limited attention."""
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from minder.compilation import engage
+from minder.compilation import OnDemand, engage
 
 if TYPE_CHECKING:
     from minder.conformance.checker import conform
@@ -41,7 +42,9 @@ if TYPE_CHECKING:
     from minder.worlds.scenario import Scenario
     from minder.worlds.world import World
 
-engine = engage()
+sys.meta_path.insert(0, OnDemand())
+
+engine: str
 """Whether the engine runs compiled or interpreted, and if interpreted, why."""
 
 __all__ = [
@@ -136,6 +139,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "engine":
+        return engage()
     for home, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"minder.{home}"), name)

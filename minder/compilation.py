@@ -3,7 +3,10 @@
 import hashlib
 import os
 import sys
+import zlib
 from collections.abc import Sequence
+from functools import cache
+from importlib import import_module
 from importlib.machinery import EXTENSION_SUFFIXES, ModuleSpec
 from importlib.util import spec_from_file_location
 from pathlib import Path
@@ -12,19 +15,23 @@ PACKAGE = Path(__file__).parent
 BUILDS = PACKAGE / "_compiled"
 SUFFIX = EXTENSION_SUFFIXES[0]
 LIBRARY = "_minder_engine"
+_CHECKSUMS = "checksums.txt"
 
 # The three protocols stay interpreted, and so keep their docstrings and their ordinary attributes.
 _ENGINE = {
     "core": "conditions events journal ledger protocols streams substate timer",
     "mind": "agenda attachment beliefs contest control deliberative execution filter meta mind "
     "modes motivator perturbance plans reactive reflexes revision selection valency",
+    "native": "probe",
     "value": "insistence libidinal",
     "worlds.life": "calendar company deeds routine whereabouts",
     "worlds.nursery": "body floor geometry sight",
 }
 MODULES = [f"minder.{home}.{name}" for home, names in _ENGINE.items() for name in names.split()]
+# Those that hold compiled modules or use librt.
+_PACKAGES = {f"minder.{name}" for name in ("core", "mind", "trace", "value", "worlds")}
 # Compiled code also takes in the constants and types of what it imports.
-_SEEN = ("core", "mind", "spec", "value", "worlds")
+_SEEN = ("core", "mind", "native", "spec", "value", "worlds")
 
 
 def build_folder() -> Path:
@@ -42,28 +49,87 @@ def _files(folder: Path) -> dict[str, Path]:
     return {name: folder / (name.replace(".", "/") + SUFFIX) for name in names}
 
 
-def is_built(folder: Path) -> bool:
-    """Whether it holds a whole build, for this kind of machine."""
-    return all(file.is_file() for file in _files(folder).values())
+def _checksum(file: Path) -> str:
+    return f"{zlib.crc32(file.read_bytes()):08x}"
+
+
+def seal(folder: Path) -> None:
+    """Records what a new build holds."""
+    (folder / _CHECKSUMS).write_text("\n".join(map(_checksum, _files(folder).values())))
+
+
+def damage(folder: Path) -> str | None:
+    """What is wrong with a build's files. To load one that is cut short would kill Python."""
+    try:
+        sealed = (folder / _CHECKSUMS).read_bytes().split()
+        for place, file in enumerate(_files(folder).values()):
+            if sealed[place : place + 1] != [_checksum(file).encode()]:
+                return f"{file.name} is not the file that was built"
+    except OSError as error:
+        return f"{Path(error.filename or folder).name}: {error.strerror}"
+    return None
 
 
 class _Finder:
     def __init__(self, folder: Path) -> None:
-        self._files = _files(folder)
+        self.files = _files(folder)
 
     def find_spec(
         self, name: str, path: Sequence[str] | None = None, target: object = None
     ) -> ModuleSpec | None:
-        return spec_from_file_location(name, self._files[name]) if name in self._files else None
+        return spec_from_file_location(name, self.files[name]) if name in self.files else None
 
 
+def _load(folder: Path) -> str | None:
+    """Serves the engine from a build, or leaves no trace of it and says what went wrong."""
+    sys.meta_path.insert(0, finder := _Finder(folder))
+    try:
+        import_module("minder.native.probe")
+    # A librt of another version gives a ValueError, and a foreign library may give anything.
+    except Exception as error:
+        sys.meta_path.remove(finder)
+        for name in finder.files:
+            sys.modules.pop(name, None)
+        return str(error)
+    return None
+
+
+def _give_way(what: str, fault: str) -> str:
+    from logging import getLogger
+    from multiprocessing import current_process
+
+    reason = f"interpreted, since {what} will not load ({' '.join(fault.split())})"
+    # A study's workers would each say it again.
+    if current_process().name == "MainProcess":
+        advice = "Results are the same, but slower. Reinstall Minder to mend it."
+        getLogger("minder").warning("Minder's engine is %s. %s", reason, advice)
+    return reason
+
+
+@cache
 def engage() -> str:
-    """Call it before any of the engine is imported. It says how the engine will run, and why."""
+    """Settles how the engine will run, before any of it is imported, and says how and why."""
+    # The build reads this file by its path, where the package cannot be imported.
+    from minder.native.stand_ins import supply_librt
+
+    if fault := supply_librt():
+        return _give_way("librt", fault)
     if os.environ.get("MINDER_INTERPRETED"):
         return "interpreted, since MINDER_INTERPRETED is set"
     if not any(BUILDS.glob("*-*")):
         return "interpreted, since it was not compiled at installation"
-    if not is_built(folder := build_folder()):
+    if not (folder := build_folder()).is_dir():
         return "interpreted, since the source or Python has changed since installation"
-    sys.meta_path.insert(0, _Finder(folder))
+    if fault := damage(folder) or _load(folder):
+        return _give_way("the compiled one", fault)
     return "compiled"
+
+
+class OnDemand:
+    """Engages the engine as its first package is imported, so that `minder --help` never does."""
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> None:
+        if name in _PACKAGES:
+            engage()

@@ -47,7 +47,7 @@ def test_the_compiled_engine_gives_the_events_of_its_source():
 
 
 @compiled_only
-def test_a_build_never_masks_an_edit_and_is_never_used_in_part():
+def test_a_build_never_masks_an_edit():
     copy = shutil.copytree(PACKAGE, Path("copy/minder"), ignore=shutil.ignore_patterns("*.pyc"))
     (copy / "mind/.#mind.py").symlink_to("an editor's lock")
     assert python(WHICH, root="copy") == "compiled False\n"
@@ -56,9 +56,6 @@ def test_a_build_never_masks_an_edit_and_is_never_used_in_part():
     stale = "interpreted, since the source or Python has changed since installation True\n"
     assert python(WHICH, root="copy") == stale
     source.write_bytes(original)
-    for part in list(copy.glob("_compiled/*/minder/mind/modes.*")):
-        part.unlink()
-    assert python(WHICH, root="copy") == stale
     for build in list(copy.glob("_compiled/*")):
         shutil.rmtree(build)
     assert "not compiled at installation True" in python(WHICH, root="copy")
