@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from minder.running.architecture import FAMILIES, Architecture
-from minder.running.ending import LENGTHS, refuse_the_unreachable
+from minder.running.ending import refuse_the_unreachable
 from minder.spec.errors import InputError, Key, KeyFault, dotted, nearest
 from minder.spec.fields import Spec
 from minder.spec.files import Layer, Shelf, Table, plain_name
@@ -44,9 +44,12 @@ def resolve_scenario(
     if isinstance(reference, type):
         table: Table = {"world": reference}
         return replace(resolve_scenario(Scenario(**table), settings), name=reference.__name__)
-    resolved, layers = _resolve("scenario", Scenario, reference, settings)
-    refuse_the_unreachable(resolved.spec, layers)
-    return resolved
+    stored, layers = _resolve("scenario", Scenario, reference)
+    origin = _with_settings("scenario", layers)
+    spec = changed("scenario", stored.spec, settings, origin)
+    changes = [key for path in settings if (key := _key_below("scenario", path))]
+    refuse_the_unreachable(spec, stored.spec, layers, changes, origin)
+    return replace(stored, spec=spec)
 
 
 def cast(scenario: Scenario, architecture: Architecture) -> dict[str, Architecture]:
@@ -92,11 +95,17 @@ def _self_contained(spec: S, origin: str, layers: Sequence[Layer] = ()) -> S:
 def resolve_architecture(
     reference: Reference | Architecture, settings: Settings
 ) -> Resolved[Architecture]:
-    return _resolve("architecture", Architecture, reference, settings)[0]
+    stored, layers = _resolve("architecture", Architecture, reference)
+    origin = _with_settings("architecture", layers)
+    return replace(stored, spec=changed("architecture", stored.spec, settings, origin))
+
+
+def _with_settings(kind: str, layers: list[Layer]) -> str:
+    return f"{layers[-1].origin if layers else kind} with --set"
 
 
 def _resolve(
-    kind: str, model: type[S], reference: Reference | S, settings: Settings
+    kind: str, model: type[S], reference: Reference | S
 ) -> tuple[Resolved[S], list[Layer]]:
     if isinstance(reference, Spec):
         name, spec, layers = kind, reference, []
@@ -117,11 +126,6 @@ def _resolve(
         name, spec = plain_name(Path(layers[-1].origin).stem), validated(model, layers)
     spec = _self_contained(spec, name, layers)
     files = [layer.path for layer in layers if layer.path is not None]
-    if any(_key_below(kind, path) for path in settings):
-        origin = f"{layers[-1].origin if layers else kind} with --set"
-        spec = changed(kind, spec, settings, origin)
-        shortened = any(("scenario", key) in map(split_path, settings) for key in LENGTHS)
-        layers = [] if shortened else [Layer(origin, spec.table())]
     return Resolved(name, spec, files), layers
 
 

@@ -67,6 +67,14 @@ class Spec(BaseModel):
                 takes = ", ".join((*needed, *optional))
                 raise KeyFault((key,), f"has no meaning for {chosen!r}, which takes {takes}")
 
+    def idle_keys(self) -> dict[str, str]:
+        """The keys of this table that its other keys leave with no effect, each with the reason.
+
+        A key stands for all that lies below it. Setting one is refused, and one that a file holds
+        is named in the result.
+        """
+        return {}
+
     def table(self) -> dict[str, Any]:
         """Every value, spelt as a file would. The name of a user's class still carries it."""
         return self.model_dump(by_alias=True, exclude_none=True)

@@ -7,6 +7,9 @@ from typing import Any
 from minder.core.conditions import Condition
 from minder.spec.units import format_duration
 
+MISSED = "missed: "
+"""Begins the `detail` of a script event that could not happen. The reason follows."""
+
 _SCRIPT = {
     "loss": "{about} is gone",
     "absence": "{about} goes away",
@@ -79,6 +82,8 @@ _SENTENCES = {
 
 
 def script_sentence(label: str, about: str | None, event: str, value: float | None) -> str:
+    if event.startswith(MISSED):
+        return f"The script's {label!r} is left out, as {event.removeprefix(MISSED)}."
     text = _SCRIPT.get(event, "{event}").format(about=about, value=value, event=event)
     return f"{text}." if event.startswith(label) else f"{text} ({label})."
 

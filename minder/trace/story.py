@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from minder.trace.columns import Rows
-from minder.trace.narration import script_sentence
+from minder.trace.narration import MISSED, script_sentence
 from minder.trace.schema import Header
 
 MOST_LINES = 80
@@ -91,7 +91,8 @@ class Story:
         if not self._is_news(label, about, event):
             return
         text = script_sentence(label, about, event, value)
-        if about in self._told and event not in ("cue", "suppress", "suppress-end"):
+        slight = event in ("cue", "suppress", "suppress-end") or event.startswith(MISSED)
+        if about in self._told and not slight:
             self._told[about] &= {"bond"}
             if event in ("loss", "absence"):
                 text += f" {self.sizes[about]} substates have to do with {about}."

@@ -8,10 +8,12 @@ from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import Field, PlainSerializer, WithJsonSchema, model_validator
 
+from minder.core.conditions import FIGURE
 from minder.core.repertoire import (
     Action,
     Alarm,
     Declaration,
+    FirstOrder,
     Generactivator,
     Norm,
     Plan,
@@ -25,7 +27,7 @@ from minder.spec.files import Table, merged
 from minder.worlds.checks import Checker
 from minder.worlds.kinds import WORLDS
 from minder.worlds.scenario import AGENT, Scenario
-from minder.worlds.script import Occurrences, ScriptEvent
+from minder.worlds.script import PAST_THE_END, Miss, Occurrences, ScriptEvent
 
 D = TypeVar("D", bound=Declaration)
 Declared = Annotated[dict[Name, D], Field(max_length=20_000)]
@@ -147,6 +149,27 @@ class Habitat(Scenario):
 
     def occurrences(self) -> Occurrences:
         return [(time, event) for event in self.script for time in event.moments()]
+
+    def missed(self) -> Iterator[Miss]:
+        """What can be told, before the run, not to happen as the script says."""
+        for entry, event in enumerate(self.script):
+            late = (time for time in event.moments() if time >= self.duration)
+            yield from (Miss(entry, time, PAST_THE_END) for time in late)
+
+    def woken_by(self, cue: str, who: str | None) -> list[FirstOrder]:
+        """The motives that a cue can wake, which may be about a figure."""
+        triggers, figures = {cue, cue.partition(".")[0]}, self.figure_names()
+        abouts = {None, *([who] if who else figures), *([FIGURE] if figures else [])}
+        return [
+            motive
+            for motive in self.repertoire().generactivators.values()
+            if motive.about in abouts
+            and (triggers & set(motive.on) or (motive.spreads and self.is_associable(cue)))
+        ]
+
+    def is_associable(self, cue: str) -> bool:
+        """Whether discovery can tie a generactivator to it."""
+        return False
 
     def obstacles(self, new: Self, at: int) -> Iterator[tuple[Key, str]]:
         yield from super().obstacles(new, at)

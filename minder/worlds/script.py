@@ -1,6 +1,6 @@
 """What the events of a script have in common, in any world."""
 
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -43,6 +43,8 @@ class ScriptEvent(Spec):
     """How many times it happens."""
     every: Duration = written("0d")
     """The time from one of those to the next."""
+    enabled: bool = True
+    """Set to false to leave it out, as one level of a factor might."""
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -57,10 +59,23 @@ class ScriptEvent(Spec):
         return self.importance
 
     def moments(self) -> range:
+        if not self.enabled:
+            return range(0)
         return range(self.at, self.at + (self.times * self.every or 1), self.every or 1)
 
 
 Occurrences = list[tuple[int, ScriptEvent]]
+
+PAST_THE_END = "the run is over by then"
+
+
+class Miss(NamedTuple):
+    """A time at which a script event is due, and cannot happen."""
+
+    entry: int
+    """The event's place in the script."""
+    time: int
+    cause: str
 
 
 def no_such_event(name: str, script: Occurrences) -> str:

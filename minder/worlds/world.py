@@ -13,6 +13,7 @@ from minder.core.timer import Schedule
 from minder.spec.errors import InputError, Key
 from minder.spec.units import format_duration, parse_duration
 from minder.trace.measures import Measure
+from minder.trace.narration import MISSED
 from minder.worlds.checks import Vocabulary
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
@@ -63,6 +64,8 @@ class World:
         self._streams: dict[str, Draw] = {}
         self._spells: dict[str, dict[int, bool]] = {}
         """For each fact, the script events that are holding it true or false for a while."""
+        self._misses: tuple[Any, dict[tuple[int, int], str]] = None, {}
+        """A scenario, and why its events cannot happen, by their place and time."""
 
     def open(self, senses: Senses) -> None:
         """Connect it to its mind, and set it going."""
@@ -95,6 +98,10 @@ class World:
     def retune(self, scenario: Any, named: Collection[Key]) -> None:
         """A fork has changed the scenario, by setting the paths `named`."""
         self.scenario = scenario
+
+    def hindrance(self, event: Any) -> str | None:
+        """Why a script event that is due cannot happen, if it cannot. The result will say so."""
+        return None
 
     def stage(self, event: Any, staged: int) -> None:
         """A script event happens."""
@@ -174,11 +181,26 @@ class World:
         return set(self.scenario.known_to(self.agent))
 
     def schedule_script(self) -> None:
-        for event in filter(self.befalls, self.scenario.script):
-            for time in event.moments():
-                self.schedule.after(time, self._stage, event)
+        for entry, event in enumerate(self.scenario.script):
+            if self.befalls(event):
+                for time in event.moments():
+                    if time < self.scenario.duration:
+                        self.schedule.after(time, self._stage, entry, event)
 
-    def _stage(self, event: ScriptEvent) -> None:
+    def _foreseen_misses(self) -> dict[tuple[int, int], str]:
+        if self._misses[0] is not self.scenario:
+            causes = {(entry, time): cause for entry, time, cause in self.scenario.missed()}
+            self._misses = self.scenario, causes
+        return self._misses[1]
+
+    def _stage(self, entry: int, event: ScriptEvent) -> None:
+        # They are the same for every mind, so one world works them out.
+        first: World = next(iter(self.others.values()), self)
+        cause = first._foreseen_misses().get((entry, self.clock.now)) or self.hindrance(event)
+        if cause is not None:
+            label = event.label or event.event
+            self.recorder.event("script", label, event.who, NO_EVENT, detail=MISSED + cause)
+            return
         staged = self.recorder.event(
             "script", event.label or event.event, event.who, NO_EVENT,
             nan if event.size is None else event.size, detail=event.event,

@@ -103,10 +103,12 @@ class LifeChecker(Checker):
         super()._check_script()
         scenario = self._scenario
         heeded = {signal for entry in scenario.reinforcers.values() for signal in entry.on}
-        losses = sorted(scenario.script, key=lambda event: -event.at)
+        losses = sorted((e for e in scenario.script if e.enabled), key=lambda event: -event.at)
         minds = enabled(scenario.minds)
         lost = {e.who: e.at for e in losses if e.event == "loss" and e.who in minds}
         for index, event in enumerate(scenario.script):
+            if not event.enabled:
+                continue
             key = ("script", index)
             if event.who is not None and event.at < (meeting := scenario.figures[event.who].from_):
                 cause = f"comes before the meeting at {format_duration(meeting)}"

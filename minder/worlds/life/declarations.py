@@ -19,6 +19,7 @@ from minder.spec.fields import (
     written,
 )
 from minder.spec.units import DAY
+from minder.worlds.life.vocabulary import REMINDER
 from minder.worlds.script import ScriptEvent
 
 
@@ -150,7 +151,7 @@ class LifeEvent(ScriptEvent):
     importance: Share | None = None
     """Of a task (0.9 if left out), or of the motivators that a cue wakes."""
     cue: str | None = None
-    """The cue to present ("reminder" if left out)."""
+    """The cue to present ("reminder" if left out). With "contact", `who` pays a visit."""
     amount: Annotated[float, Field(ge=0, le=100_000)] | None = None
     """The magnitude of a gain."""
     signal: str | None = None
@@ -165,6 +166,11 @@ class LifeEvent(ScriptEvent):
         if self.event == "change" and self.reward is None and self.conflict is None:
             raise ValueError("a change needs a `reward` or a `conflict`")
         return self
+
+    @property
+    def presented(self) -> str:
+        """The name of its cue."""
+        return self.cue or REMINDER
 
     @property
     def size(self) -> float | None:

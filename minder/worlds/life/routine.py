@@ -136,15 +136,15 @@ class Routine:
             if not whereabouts.away:
                 self.come_together(name, NO_EVENT)
 
-    def come_together(self, name: str, cause: int) -> None:
+    def come_together(self, name: str, cause: int, importance: float | None = None) -> None:
         lasts = self._figures[name].figure.visit
-        self._company.visit(name, lasts, self.receive(name, lasts, cause))
+        self._company.visit(name, lasts, self.receive(name, lasts, cause, importance))
 
-    def receive(self, name: str, lasts: int, cause: int) -> int:
+    def receive(self, name: str, lasts: int, cause: int, importance: float | None = None) -> int:
         arrival = self._recorder.event("cue", CONTACT, name, cause)
         self._figures[name].near_until = self._timeline.now + lasts
         self._senses.believe(NEAR, name, True, arrival)
-        self._senses.notice(Cue(CONTACT, name), arrival)
+        self._senses.notice(Cue(CONTACT, name), arrival, importance)
         self._schedule.after(lasts, self._end_visit, name, arrival)
         return arrival
 

@@ -20,9 +20,9 @@ from minder.worlds.life.declarations import (
     LifeEvent,
     Recurring,
 )
-from minder.worlds.script import Occurrences
-
-_TURNS = ("loss", "absence", "return", "gain")
+from minder.worlds.life.missed import missed
+from minder.worlds.life.turns import turns
+from minder.worlds.script import Miss, Occurrences
 
 
 class LifeScenario(Habitat):
@@ -61,25 +61,22 @@ class LifeScenario(Habitat):
 
     def landmarks(self) -> list[tuple[int, str, str]]:
         """The turns in the script that change how things stand with a figure."""
-        steps = [(at, 1, i, e) for i, (at, e) in enumerate(self.occurrences()) if e.event in _TURNS]
-        steps += [(at + e.lasts, 2, i, e) for at, _, i, e in steps if e.lasts]
-        apart = {name: _Reasons() for name in self.figures}
-        turns = []
-        for time, phase, index, event in sorted(steps, key=lambda step: step[:3]):
-            who, kind = event.who or "", str(event.event)
-            before = apart[who].gravest
-            if phase == 2:
-                apart[who].absences.discard(index)
-            elif kind == "return":
-                apart[who] = _Reasons()
-            elif kind == "absence":
-                apart[who].absences.add(index)
-            elif kind == "loss":
-                apart[who].lost = True
-            after = apart[who].gravest
-            if time <= self.duration and (kind == "gain" or after != before):
-                turns.append((time, kind if kind == "gain" else after, who))
-        return turns
+        found = []
+        for turn in turns(self.script):
+            if turn.time >= self.duration + turn.ends:
+                continue
+            if turn.event.event == "gain":
+                found.append((turn.time, "gain", turn.event.who or ""))
+            elif turn.after != turn.before:
+                found.append((turn.time, turn.after, turn.event.who or ""))
+        return found
+
+    def missed(self) -> Iterator[Miss]:
+        yield from super().missed()
+        yield from missed(self)
+
+    def is_associable(self, cue: str) -> bool:
+        return cue.partition(".")[0] in self.cues
 
     def obstacles(self, new: Self, at: int) -> Iterator[tuple[Key, str]]:
         yield from super().obstacles(new, at)
@@ -98,16 +95,3 @@ class LifeScenario(Habitat):
             meeting = [life for start, life in stages if start <= max(at, figure.from_)][-1]
             figures[name] = meeting.figures.get(name, figure)
         return super().lived(at, stages, script).model_copy(update={"figures": figures})
-
-
-class _Reasons:
-    """Those that keep a figure away."""
-
-    def __init__(self) -> None:
-        self.lost = False
-        self.absences: set[int] = set()
-
-    @property
-    def gravest(self) -> str:
-        """Or "return", if there is none."""
-        return "loss" if self.lost else "absence" if self.absences else "return"

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Cue, Outcome, Senses
-from minder.core.repertoire import FAILING, GONE
+from minder.core.repertoire import CONTACT, FAILING, GONE
 from minder.core.streams import stream
 from minder.spec.errors import Key
 from minder.spec.units import DAY
@@ -15,7 +15,7 @@ from minder.worlds.life.declarations import LifeEvent
 from minder.worlds.life.deeds import Deeds
 from minder.worlds.life.routine import Routine
 from minder.worlds.life.scenario import LifeScenario
-from minder.worlds.life.vocabulary import AWAY, BUSY, NEAR, REMINDER, TASK, TRIUMPH
+from minder.worlds.life.vocabulary import AWAY, BUSY, NEAR, TASK, TRIUMPH
 from minder.worlds.life.whereabouts import Whereabouts
 from minder.worlds.script import ScriptEvent
 from minder.worlds.world import Situation, World
@@ -121,10 +121,13 @@ class Life(World):
                 senses.instruct(who, event.lasts or 0, staged)
             case "gain":
                 senses.undergo(Outcome(True, event.signal or TRIUMPH, size or 0.0), who, staged)
+            case "cue" if event.cue == CONTACT:
+                self.routine.come_together(who, staged, event.importance)
             case "cue":
-                name = event.cue or REMINDER
-                family = name.partition(".")[0]
-                cue = Cue(name, event.who, family, associable=family in self.scenario.cues)
+                name = event.presented
+                cue = Cue(
+                    name, event.who, name.partition(".")[0], self.scenario.is_associable(name)
+                )
                 senses.notice(cue, self._record("cue", name, event.who, staged), event.importance)
             case "task":
                 self._count_task(event, 1, staged)

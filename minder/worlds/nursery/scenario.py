@@ -129,14 +129,14 @@ class NurseryScenario(Habitat):
 
     def population(self) -> int:
         """With all those that arrive later."""
-        return self.minibots.count + sum(e.count * e.times for e in self.script if e.count)
+        return self.minibots.count + sum(e.count * len(e.moments()) for e in self.script if e.count)
 
     def figure_names(self) -> list[str]:
         return [f"minibot-{n}" for n in range(1, min(self.population(), MOST_MINIBOTS) + 1)]
 
     def landmarks(self) -> list[tuple[int, str, str]]:
         falls = ((at, str(e.event), e.who or "") for at, e in self.occurrences())
-        return sorted(fall for fall in falls if fall[1] == "fall" and fall[0] <= self.duration)
+        return sorted(fall for fall in falls if fall[1] == "fall" and fall[0] < self.duration)
 
     @model_validator(mode="after")
     def _check_nursery(self) -> Self:
@@ -162,6 +162,8 @@ class NurseryScenario(Habitat):
         later = sorted(t for e in self.script if e.count for t in [*e.moments()] * e.count)
         arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
         for index, event in enumerate(self.script):
+            if not event.enabled:
+                continue
             if event.event == "fall" and not self.floor.ditches:
                 raise KeyFault(("script", index), "there is no ditch to fall into")
             if event.at <= arrivals.get(event.who or "", -1):

@@ -74,6 +74,7 @@ class Nursery(World):
         super().__init__(scenario, situation)
         first, timeline = next(iter(self.others.values()), None), self.clock.timeline
         self._keeps_script = first is None
+        self._falls: set[tuple[int, str | None]] = set()
         self.floor: Floor = (
             Floor(scenario, timeline, self.common, self.seed) if first is None else first.floor
         )
@@ -95,11 +96,20 @@ class Nursery(World):
         self.after(0, self._remind, "round", self.scenario.minder.rounds)
         self.after(0, self._remind, "idle", self.scenario.minder.idles)
 
-    def stage(self, event: NurseryEvent, staged: int) -> None:
+    def hindrance(self, event: NurseryEvent) -> str | None:
         if event.event == "cue" and event.who and not self._has_seen(event.who):
-            return
+            return f"the minder has not seen {event.who}"
+        if event.event == "fall" and self.floor.minibots[event.who or ""].fate is not None:
+            # Another minder may have come to this very fall first.
+            fall = self.clock.now, event.who
+            if not any(fall in minder._falls for minder in self.others.values()):
+                return f"{event.who} is already {self.floor.minibots[event.who or ''].fate}"
+        return None
+
+    def stage(self, event: NurseryEvent, staged: int) -> None:
         super().stage(event, staged)
         if event.event == "fall" and self._keeps_script:
+            self._falls.add((self.clock.now, event.who))
             self.floor.drop_into_ditch(event.who or "", staged)
             for minder in self.others.values():
                 minder.tell_load(staged)
