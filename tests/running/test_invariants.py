@@ -12,7 +12,8 @@ from hypothesis import strategies as st
 from pydantic import ValidationError
 
 import minder
-from minder.running.catalogue import cast
+from minder.running.catalogue import Resolved, cast
+from minder.running.run import run_resolved
 from minder.running.runner import start
 from minder.running.simulation import Simulation
 from minder.spec.units import DAY, HOUR
@@ -111,7 +112,9 @@ def test_the_replayed_state_equals_the_live_one_at_any_time(
         patch("minder.trace.writer.CHECKPOINT_EVENTS", 3000),
         patch("minder.trace.writer._EVENTS_PER_SUBSTATE", 0),
     ):
-        trace = minder.run(scenario, architecture, seed=seed, output=Path(folder, "t")).trace
+        # Past the refusals, so that scripts with events that cannot happen are tried too.
+        life, build = Resolved("life", scenario, []), Resolved("build", architecture, [])
+        trace = run_resolved(life, build, seed, Path(folder, "t"), None, None).trace
         live = Simulation(scenario, architecture, seed)
         for time in sorted({*times, hour * HOUR, DAYS * DAY}):
             list(live.advance(time))
