@@ -16,6 +16,7 @@ from minder.studies.design import Design
 from minder.studies.folder import Journal
 from minder.studies.job import Record
 from minder.studies.wording import as_text
+from minder.trace.encoding import PORTABLE
 from minder.trace.export import inert
 from minder.trace.output import writing
 
@@ -29,9 +30,7 @@ def write(folder: Path, name: str, pieces: Iterable[pa.Table]) -> None:
     first = next(pieces)
     with (
         writing(folder / f"{name}.parquet") as binary,
-        pq.ParquetWriter(
-            binary, first.schema, compression="zstd", write_page_checksum=True
-        ) as parquet,
+        pq.ParquetWriter(binary, first.schema, **PORTABLE) as parquet,
         writing(folder / f"{name}.csv") as text,
         pyarrow.csv.CSVWriter(text, _guarded(first).schema) as csv,
     ):

@@ -16,7 +16,6 @@ CHECKPOINTS_KEY = "minder.checkpoints"
 LEARNT_KEY = "minder.learnt"
 
 LABELS = ("agent", "layer", "kind", "subject", "about", "source", "target", "other", "detail")
-COUNTERS = ("id", "time", "cause", "motivator")
 
 # Labels are dictionary-coded in memory. In the file they are plain strings to any reader.
 _LABEL = pa.dictionary(pa.int32(), pa.string())

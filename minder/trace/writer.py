@@ -13,10 +13,10 @@ import pyarrow.parquet as pq
 from minder.trace.checkpoints import Checkpoint, pack
 from minder.trace.columns import Rows
 from minder.trace.destination import Destination
+from minder.trace.encoding import PORTABLE
 from minder.trace.history import History
 from minder.trace.schema import (
     CHECKPOINTS_KEY,
-    COUNTERS,
     HEADER_KEY,
     LABELS,
     LEARNT_KEY,
@@ -44,13 +44,11 @@ class TraceWriter:
         self._parquet = pq.ParquetWriter(
             self._sink,
             SCHEMA,
-            compression="zstd",
             store_schema=False,
             use_dictionary=list(LABELS),
-            column_encoding=dict.fromkeys(COUNTERS, "DELTA_BINARY_PACKED"),
             write_statistics=["id", "time"],
-            write_page_checksum=True,
             write_batch_size=1 << 14,
+            **PORTABLE,
         )
         self._thread = ThreadPoolExecutor(1)
         self._writing: Future[None] | None = None
