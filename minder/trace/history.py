@@ -1,6 +1,7 @@
 """How a mind came by its state: what each account earned and spent, and what set the threshold."""
 
 from collections.abc import Iterable
+from math import fsum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -77,7 +78,7 @@ class History:
         for id, reason, level in rows.records(moved, "id", "detail", "value"):
             terms.pop(reason, None)
             # Rounding keeps a term that has gone back to nothing from lingering as dust.
-            if term := round(level - sum(terms.values()), 12):
+            if term := round(level - fsum(terms.values()), 12):
                 terms[reason] = term
             self.threshold_event = id
 

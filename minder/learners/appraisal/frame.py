@@ -1,5 +1,6 @@
 """An appraisal frame, and its intensity. Emotion, mood and feeling are each one frame."""
 
+from math import fsum
 from typing import NamedTuple
 
 
@@ -51,13 +52,13 @@ class Frame(NamedTuple):
     def intensity(self) -> float:
         """The surprise factor times the mean size of the appraisals that are not categories."""
         sizes = [abs(value) for value in self[:7] if value is not None]
-        return self.surprise * sum(sizes) / len(sizes) if sizes else 0.0
+        return self.surprise * fsum(sizes) / len(sizes) if sizes else 0.0
 
     @property
     def tone(self) -> float:
         """The mean of the appraisals that have a sign."""
         signed = [value for value in self[3:7] if value is not None]
-        return sum(signed) / len(signed) if signed else 0.0
+        return fsum(signed) / len(signed) if signed else 0.0
 
 
 def _largest(**categories: float | None) -> str | None:

@@ -1,5 +1,6 @@
 """The governors' rival: one table of values, rewarded by the fall in one drive."""
 
+from math import fsum
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -63,7 +64,7 @@ class Homeostatic(QLearning):
             self._states[self._key(self.body.read(observation))] = observation
 
     def _drive(self, levels: dict[str, float]) -> float:
-        total = sum(error**self.parameters.power for error in self.body.errors(levels))
+        total = fsum(error**self.parameters.power for error in self.body.errors(levels))
         return float(total ** (1 / self.parameters.root))
 
     def _key(self, levels: dict[str, float]) -> tuple[float, ...]:

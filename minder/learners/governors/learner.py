@@ -1,6 +1,6 @@
 """Governors in a step task."""
 
-from math import isfinite
+from math import fsum, isfinite
 from typing import Any
 
 from minder.core.learner import Row
@@ -60,7 +60,7 @@ class Governors(Introspective):
             votes = [governor.vote(levels[variable], action) for action in actions]
             # What would have happened anyway is no reason to act.
             self._ballots[name] = [vote - votes[IDLE] for vote in votes]
-        totals = [sum(ballot[action] for ballot in self._ballots.values()) for action in actions]
+        totals = [fsum(ballot[action] for ballot in self._ballots.values()) for action in actions]
         self._totals = totals.copy()
         self._curiosity = 0.0
         if exploring and (strangest := self._strangest()):

@@ -1,6 +1,7 @@
 """Units wired together, and the two diffuse discrepancies that select among their connections."""
 
 from collections.abc import Mapping
+from math import fsum
 
 from minder.core.streams import Draw
 from minder.learners.selectionist.unit import NetworkRules, Role, Unit
@@ -83,4 +84,4 @@ class Network:
 
 
 def _mean(values: list[float]) -> float:
-    return sum(values) / len(values) if values else 0.0
+    return fsum(values) / len(values) if values else 0.0

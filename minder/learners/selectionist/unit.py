@@ -1,6 +1,6 @@
 """One unit of a selection network: its activation rule and its learning rule."""
 
-from math import erf, exp, sqrt
+from math import erf, exp, fsum, sqrt
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -63,7 +63,7 @@ class Afferents:
         """They compete for the weight that is left, each by its part in the drive."""
         weights = self.weights
         if drive := self.drive():
-            gain = rate * (1 - sum(weights.values())) / drive
+            gain = rate * (1 - fsum(weights.values())) / drive
             for source in weights:
                 weights[source] *= 1 + gain * source.activation
 

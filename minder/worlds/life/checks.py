@@ -1,6 +1,6 @@
 """Checks what is particular to a `life` scenario, and that it can be run."""
 
-from math import inf
+from math import fsum, inf
 from typing import TYPE_CHECKING
 
 from minder.core.conditions import FIGURE
@@ -81,7 +81,7 @@ class LifeChecker(Checker):
                 if variants * len(self._minds) > MOST_VARIANTS:
                     cause = f"over the limit of {MOST_VARIANTS:,} distinct cues, in all the minds"
                     raise KeyFault((section, name), cause)
-        if (total := sum(loads.values()) * len(self._minds)) > MOST_CUES:
+        if (total := fsum(loads.values()) * len(self._minds)) > MOST_CUES:
             cause = f"the run would present {total:.2g} cues; the limit is {MOST_CUES:,}"
             raise KeyFault(max(loads, key=loads.__getitem__), cause)
 

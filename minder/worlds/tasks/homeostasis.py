@@ -1,5 +1,6 @@
 """A body to be kept within its set points: the cage with two levers, and its kin."""
 
+from math import fsum
 from typing import Annotated, Any, Self
 
 import gymnasium
@@ -125,7 +126,7 @@ class Homeostasis(gymnasium.Env[Any, Any]):
         for name, variable in self.options.variables.items():
             change = effects.get(name, 0) + self.np_random.normal(variable.drift, variable.noise)
             levels[name] = min(max(levels[name] + change, variable.range[0]), variable.range[1])
-        discomfort = sum(self.legend.errors(levels))
+        discomfort = fsum(self.legend.errors(levels))
         info = {name: float(name == taken) for name in self.legend.actions}
         return self._view(), -discomfort, False, False, info | levels | {"discomfort": discomfort}
 
