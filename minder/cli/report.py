@@ -15,12 +15,12 @@ from minder.trace.display import moment, title_of
 from minder.trace.expectations import Verdict
 from minder.trace.schema import Header
 
-_BAR = 12
+_BAR = 8
 _MOST_FIGURES = 12
 _MOST_MINDS = 3
 _HEADINGS = {
     "goals": ("everyday\ngoals", "{:.1f}"),
-    "cue_flow": ("net\nCUE", "{:+.1f}"),
+    "cue_flow": ("net\nCUE\nin all", "{:+.1f}"),
     "valence": ("mean\nvalence", "{:+.1f}"),
     "perturbances": ("pertur-\nbances", "{:.2f}"),
 }
@@ -97,17 +97,24 @@ def _course(out: Console, course: Course) -> Table:
     laid_out = table("<")
     about = f"\nabout {course.figure}" if course.figure else ""
     laid_out.add_column(plain(f"surfacings{about}"))
-    for heading, _ in _HEADINGS.values():
-        laid_out.add_column(heading, justify="right")
+    columns = dict(_HEADINGS)
+    # The figure's own account, in the currency if there is one, and else as it was felt.
+    for name, heading in (("figure_flow", "net CUE"), ("figure_felt", "felt")):
+        if any(period.measures.get(name) is not None for period in course.periods):
+            columns = {name: (f"{heading}\nabout\n{course.figure}", "{:+.1f}"), **columns}
+            break
+    for heading, _ in columns.values():
+        laid_out.add_column(plain(heading), justify="right")
     most = max(period.measures["surfacings"] or 0 for period in course.periods)
     for period in course.periods:
-        rate = period.measures["surfacings"] or 0
         cells = [
             "-" if (value := period.measures[name]) is None else form.format(value)
-            for name, (_, form) in _HEADINGS.items()
+            for name, (_, form) in columns.items()
         ]
-        drawn = bar(out, _BAR * rate / most if most else 0)
-        laid_out.add_row(period.name, f"{rate:5.1f} {drawn}", *cells)
+        surfacings = "    -"
+        if (rate := period.measures["surfacings"]) is not None:
+            surfacings = f"{rate:5.1f} {bar(out, _BAR * rate / most if most else 0)}"
+        laid_out.add_row(period.name, surfacings, *cells)
     return laid_out
 
 

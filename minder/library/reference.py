@@ -21,6 +21,7 @@ _REDUCTIONS = {
     "most": "greatest",
     "deficit": "mean over time",
     "level": "mean over time",
+    "hours": "hours a day",
     "flow": "CUE a day",
 }
 _BOUNDS = {

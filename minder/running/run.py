@@ -29,6 +29,7 @@ from minder.spec.errors import InputError
 from minder.spec.versions import versions
 from minder.trace.columns import Rows
 from minder.trace.destination import SUFFIX, Destination
+from minder.trace.faculties import faculties_in
 from minder.trace.learning import chronicler_for
 from minder.trace.learnt import Learnt
 from minder.trace.schema import Fork, Header
@@ -144,7 +145,7 @@ def _execute(
         e for e in expected if e.under in (None, minds[e.mind or header.agents[0]].value.kind)
     ]
     queries = (query for e in expectations for query in e.queries(scope, duration))
-    tally = Tally(queries, UNIT, header.currencies)
+    tally = Tally(queries, UNIT, faculties_in(header))
     chronicler = chronicler_for(header)
     path, finished, learnt, packed = None, False, None, None
     events = reached = 0

@@ -12,8 +12,9 @@ from minder.running.architecture import Architecture
 from minder.running.catalogue import cast
 from minder.running.pairing import require_fit
 from minder.running.simulation import Simulation
-from minder.running.stages import stages
+from minder.running.stages import Stage, stages
 from minder.spec.errors import InputError, unknown
+from minder.trace.faculties import Faculties, faculties_of
 from minder.trace.log import EventLog
 from minder.trace.schema import Fork
 from minder.trace.state import State
@@ -86,3 +87,14 @@ def currencies(
         trades = taught is not None and LEARNERS.implementation(taught.kind).keeps_accounts
         return {LEARNER: trades and detail == "everything"}
     return {name: own.valuation.has_currency for name, own in cast(scenario, architecture).items()}
+
+
+def faculties(life: Sequence[Stage], detail: str = "measures") -> dict[str, Faculties]:
+    """Each agent, and what it has to be measured by in each stage of the life."""
+    found: dict[str, Faculties] = {}
+    for stage in life:
+        minds = cast(stage.scenario, stage.architecture)
+        for name, keeps in currencies(stage.scenario, stage.architecture, detail).items():
+            has = faculties_of(vars(stage.scenario), minds[name].table(), keeps)
+            found.setdefault(name, []).append((stage.at, has))
+    return found

@@ -10,12 +10,14 @@ from typing import Any, NamedTuple, TypeVar
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import changed
-from minder.running.runner import currencies, start
+from minder.running.runner import faculties, start
+from minder.running.stages import stages
 from minder.spec.errors import InputError
 from minder.studies.fingerprint import fingerprint
 from minder.studies.probes import Probe, Series, Unmeasurable
 from minder.studies.sampling import Sampling
 from minder.trace.columns import Rows
+from minder.trace.faculties import Faculties
 from minder.trace.measures import Query
 from minder.trace.tally import Tally
 from minder.worlds.scenario import Scenario
@@ -87,6 +89,7 @@ class _Plan(NamedTuple):
     probed: list[list[Query]]
     origin: int
     points: list[tuple[int, Query]]
+    faculties: dict[str, Faculties]
 
 
 # A worker gets one seed after another, and to plan a short run takes a fifth of its time.
@@ -99,16 +102,17 @@ def _planned(job: Job) -> _Plan:
         scenario, architecture = with_settings(job.scenario, job.architecture, job.settings)
         probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
         origin, points = job.series.queries(scenario) if job.series else (0, [])
+        equipped = faculties(stages(scenario, architecture, ()))
         _latest.clear()
-        plan = _latest[key] = _Plan(scenario, architecture, probed, origin, points)
+        plan = _latest[key] = _Plan(scenario, architecture, probed, origin, points, equipped)
     return plan
 
 
 def _measure(job: Job) -> Record:
-    scenario, architecture, probed, origin, points = _planned(job)
+    scenario, architecture, probed, origin, points, equipped = _planned(job)
     prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
     wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
-    tally = Tally([*wanted, *(q for _, q in points)], UNIT, currencies(scenario, architecture))
+    tally = Tally([*wanted, *(q for _, q in points)], UNIT, equipped)
     simulation = start(scenario, architecture, job.seed)
     for batch in simulation.advance(scenario.duration):
         tally.add(Rows(batch))

@@ -79,9 +79,13 @@ class Probe(Selection):
     def value(self, queries: list[Query], tally: Tally) -> float | None:
         stride = 2 if self.versus or self.minus else 1
         results = [[tally.result(q) for q in queries[first::stride]] for first in range(stride)]
-        known = [[result for result in arm if result is not None] for arm in results]
-        if not all(known):
+        # An event counts only if both of its windows were measured, so that like meets like.
+        whole = [each for each in zip(*results, strict=True) if None not in each]
+        if not whole:
             return None
+        known = [
+            [result for result in arm if result is not None] for arm in zip(*whole, strict=True)
+        ]
         if self.minus:
             return fmean(known[0]) - fmean(known[1])
         baseline = fmean(known[1]) if self.versus else 1
@@ -120,11 +124,10 @@ class Series(Spec):
 
 def anchors(scenario: Scenario, since: str | None) -> list[tuple[int, str | None]]:
     """The time and the figure of each script event of that label or kind, in order."""
-    first_figure = next(iter(scenario.figure_names()), None)
     if since is None:
-        return [(0, first_figure)]
+        return [(0, None)]
     script = scenario.occurrences()
-    found = [(time, e.who or first_figure) for time, e in script if since in (e.label, e.event)]
+    found = [(time, e.who) for time, e in script if since in (e.label, e.event)]
     if not found:
         raise Unmeasurable(no_such_event(since, script))
     return sorted(found, key=lambda anchor: anchor[0])
@@ -139,8 +142,14 @@ def within(scenario: Scenario, origin: int, window: list[int]) -> tuple[int, int
 
 
 def query(chosen: Selection, scenario: Scenario, who: str | None, start: int, end: int) -> Query:
-    about = (who or FIGURE) if chosen.about == FIGURE else chosen.about
-    return scenario.scope().query(*chosen.query((start, end))._replace(about=about))
+    """The figure is `who` or, failing that, the first whom the mind can meet."""
+    scope, about = scenario.scope(), chosen.about
+    if about == FIGURE:
+        known = scope.known_to(chosen.mind)
+        if who in scope.figures and who not in known:
+            raise Unmeasurable(f"the event concerns {who!r}, whom this mind never meets")
+        about = who or next(iter(known), FIGURE)
+    return scope.query(*chosen.query((start, end))._replace(about=about))
 
 
 def standard_probes(scenarios: list[Scenario]) -> dict[str, Probe]:
@@ -179,6 +188,6 @@ def standard_series(scenarios: list[Scenario]) -> dict[str, Selection]:
         }
     drawn = [name for name in _shared(scenarios) if name in own or name in _DRAWN]
     series = {name: Selection(measure=name) for name in drawn}
-    if not own and all(scenario.figure_names() for scenario in scenarios):
+    if not own and all(scenario.scope().known_to(None) for scenario in scenarios):
         series["figure_surfacings"] = Selection(measure="surfacings", about=FIGURE)
     return series

@@ -74,7 +74,8 @@ class Sampling(Spec):
     prompts: Annotated[int, Field(ge=1, le=1000)] = 5
     """How many a day."""
     recall: Span = written("3h")
-    """The time before a prompt that an answer is about."""
+    """The time before a prompt that an answer is about. Unless it is whole days, a rate in it
+    is for 24 waking hours."""
     missed: Share = 0.0
     """The probability that a prompt goes unanswered."""
     items: Annotated[dict[Name, Item], Field(min_length=1, max_length=100)]
@@ -97,6 +98,10 @@ class Sampling(Spec):
         if not times:
             raise Unmeasurable("no prompt falls in the window; it needs waking hours")
         wholes = [query(item, scenario, who, start, end) for item in self.items.values()]
+        # Or an early prompt would find less than a late one, for looking back on sleep.
+        # Whole days have as much of it at any hour.
+        if self.recall % DAY:
+            wholes = [whole._replace(sleep="left out") for whole in wholes]
         return [
             Prompt(
                 time - origin,
@@ -107,13 +112,16 @@ class Sampling(Spec):
         ]
 
     def answers(self, schedule: list[Prompt], tally: Tally, seed: int) -> list[list[float]]:
-        """By prompt and then by item, with NaN for a missed prompt."""
+        """By prompt and then by item, with NaN for a missed prompt and from a dead mind."""
         luck = stream(seed, "sampling", "missed")
         items = [(item, stream(seed, "sampling", "noise", n)) for n, item in self.items.items()]
         rows = []
         for prompt in schedule:
             asked = zip(items, prompt.queries, strict=True)
-            row = [item.answer(tally.result(wanted), draw) for (item, draw), wanted in asked]
+            row = [
+                item.answer(tally.result(wanted) if tally.outlives(wanted) else None, draw)
+                for (item, draw), wanted in asked
+            ]
             rows.append([math.nan] * len(row) if luck() < self.missed else row)
         return rows
 

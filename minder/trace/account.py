@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from minder.spec.units import DAY, WEEK, YEAR, format_duration
 from minder.trace.columns import Rows
+from minder.trace.faculties import faculties_in
 from minder.trace.measures import Query
 from minder.trace.schema import Header
 from minder.trace.story import Line, Story
@@ -12,6 +13,8 @@ from minder.trace.tally import Tally
 
 MOST_COURSES = 4
 COURSE_MEASURES = ("surfacings", "goals", "cue_flow", "valence", "perturbances")
+FIGURE_MEASURES = {"surfacings": "surfacings", "figure_flow": "cue_flow", "figure_felt": "felt"}
+"""Those of a course that are about its figure. In the whole mind, one bond can hide another."""
 
 _AFTERMATH = (
     ("first week", WEEK),
@@ -35,7 +38,7 @@ class Period:
 
 @dataclass(frozen=True)
 class Course:
-    """Surfacings are those about the figure. The other measures are of the whole mind."""
+    """`FIGURE_MEASURES` are about the figure, if it has one. The others are of the whole mind."""
 
     title: str
     figure: str | None
@@ -75,9 +78,9 @@ class Chronicler:
             query
             for _, figure, windows in self._outlines
             for window in windows.values()
-            for query in self._queries(figure, window)
+            for query in self._queries(figure, window).values()
         ]
-        self._tally = Tally([*queries, *self._totals], header.units_per_cue, header.currencies)
+        self._tally = Tally([*queries, *self._totals], header.units_per_cue, faculties_in(header))
 
     def add(self, rows: Rows) -> None:
         for other in self._others.values():
@@ -92,7 +95,9 @@ class Chronicler:
         courses = []
         for title, figure, windows in self._outlines:
             periods = [
-                Period(name, *window, {q.measure: result(q) for q in self._queries(figure, window)})
+                Period(
+                    name, *window, {n: result(q) for n, q in self._queries(figure, window).items()}
+                )
                 for name, window in windows.items()
                 if window[1] <= header.end
             ]
@@ -109,11 +114,12 @@ class Chronicler:
             {name: other.account(header.of(name)) for name, other in self._others.items()},
         )
 
-    def _queries(self, figure: str | None, window: tuple[int, int]) -> list[Query]:
-        return [
-            self._scope.query(name, figure if name == "surfacings" else None, window)
-            for name in (*COURSE_MEASURES, *self._own)
-        ]
+    def _queries(self, figure: str | None, window: tuple[int, int]) -> dict[str, Query]:
+        query = self._scope.query
+        queries = {name: query(name, None, window) for name in (*COURSE_MEASURES, *self._own)}
+        if figure is not None:
+            queries |= {key: query(name, figure, window) for key, name in FIGURE_MEASURES.items()}
+        return queries
 
 
 def _outline(header: Header) -> list[tuple[str, str | None, dict[str, tuple[int, int]]]]:

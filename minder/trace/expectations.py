@@ -88,7 +88,8 @@ class Expectation(Bounded, Selection):
         baseline = tally.result(queries[1]) if self.versus else None
         times = baseline if self.versus else 1.0
         if measured is None or times is None:
-            note = "not measured" if measured is None else "not measured in the `versus` window"
+            place, gap = ("", queries[0]) if measured is None else (" in `versus`", queries[1])
+            note = f"not measured{place}: {tally.gap(gap)}"
             return Verdict(name, None, measured, baseline, expected, note)
         if measured == times == 0:
             return Verdict(name, None, measured, baseline, expected, "zero in both windows")

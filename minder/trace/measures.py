@@ -2,13 +2,15 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple, get_args
 
+from minder.core.conditions import FIGURE
 from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, KeyFault, require, unknown
 from minder.spec.units import Clock
 from minder.trace.derived import DERIVATIONS
+from minder.trace.motives import Motive
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,12 @@ class Measure:
     kind: str = "note"
     reduce: Literal[
         "rate", "count", "sum", "total", "running", "mean", "least", "most", "last", "level",
-        "deficit", "flow",
+        "deficit", "flow", "hours",
     ] = "rate"  # fmt: skip
     """"rate" and "sum" are a day. A "level" holds until the next, and is averaged over time.
 
-    A "running" total counts from the start of the run, wherever its window starts.
+    A "running" total counts from the start of the run, wherever its window starts. "hours" are
+    those a day from each event of its `kind` to one of the kinds in `also`.
     """
     details: tuple[str, ...] = ()
     column: str = "value"
@@ -53,7 +56,7 @@ class Measure:
     @property
     def is_level(self) -> bool:
         """Whether each value holds until the next."""
-        return self.reduce in ("level", "deficit")
+        return self.reduce in ("level", "deficit", "hours")
 
     @property
     def looks_back(self) -> bool:
@@ -84,7 +87,7 @@ MEASURES = {
     "lapses": Measure("Motivators that run out of time", "lapse"),
     "habits": Measure("Motivators acted on without attention", "habit"),
     "goals": Measure(
-        "Everyday goals reached: satisfied concerns that are about no figure",
+        "Everyday goals reached: satisfied concerns that are declared `everyday`",
         "satisfy",
         details=("everyday",),
         whole_mind=True,
@@ -118,7 +121,7 @@ MEASURES = {
     ),
     "acceptances": Measure("Substates that take in news", "accept"),
     "pain": Measure(
-        "How far valence is below zero, in CUE a day. Zero where there is no valence",
+        "How far valence is below zero, in CUE a day",
         "valence",
         "deficit",
         whole_mind=True,
@@ -157,7 +160,8 @@ MEASURES = {
         also=("reject",),
     ),
     "perturbed_hours": _special(
-        "Hours of perturbance, counted when it ends", "calm", "sum", details=("perturbance",)
+        "Hours of perturbance, summed over topics", "perturbance", "hours", also=("calm",),
+        without="overload",
     ),
     "last_resort_valence": _special(
         "Valence on turning to the last resort",
@@ -213,6 +217,34 @@ MEASURES = {
 }  # fmt: skip
 STANDARD = [name for name, measure in MEASURES.items() if measure.standard]
 
+_NEEDS = {
+    **dict.fromkeys(("surface", "adopt", "reject", "revise"), ("management", "waking")),
+    **dict.fromkeys(("satisfy", "fail", "habit", "act", "expand", "preempt"), ("waking",)),
+    **dict.fromkeys(
+        ("perturbance", "overload", "suppress", "strategy", "defer"), ("meta", "waking")
+    ),
+    "calm": ("meta",),
+    "valence": ("monitoring",),
+    "threshold": ("filter",),
+    "transfer": ("currency",),
+    "signal": ("signals",),
+}
+"""What it takes for each kind of event to happen: faculties, waking time, or a theory's signals."""
+_OF_TOPICS = {"perturbance", "calm", "suppress"}
+"""The subject of these is a topic, which is a motive only if that is about nothing else."""
+_BEYOND_NORMS = {"transfer", "signal", "deselect", "revise", "defer", "accept"}
+"""Norms stand outside the economy, and take in no news."""
+
+
+@cache
+def _needs(measure: Measure, by_subject: bool) -> frozenset[str]:
+    needs = set.intersection(*(set(_NEEDS.get(k, ())) for k in (measure.kind, *measure.also)))
+    if measure.details == ("everyday",):
+        needs.add("everyday")
+    if measure.kind == "transfer" and (measure.prefix or measure.details or by_subject):
+        needs.add("wealth")
+    return frozenset(needs)
+
 
 class Query(NamedTuple):
     measure: str
@@ -225,10 +257,24 @@ class Query(NamedTuple):
     """Left out, it is the first."""
     own: Measure | None = None
     """The definition, if the measure is a world's own."""
+    sleep: Literal["dilutes", "left out", "zero"] = "dilutes"
+    """What sleep does to an amount a day.
+
+    It "dilutes" it, and a window of nothing but sleep has no value of what needs a waking mind.
+    With "zero" such a window has the value 0, so that bins add up. If it is "left out", the amount
+    is for 24 waking hours.
+    """
 
     @property
     def rule(self) -> Measure:
         return self.own or MEASURES[self.measure]
+
+    @property
+    def needs(self) -> frozenset[str]:
+        """What the mind must have for this to be measured."""
+        if self.own is not None:
+            return frozenset(["currency"] if self.own.reduce == "flow" else [])
+        return _needs(self.rule, self.subject is not None)
 
 
 class Scope(NamedTuple):
@@ -236,9 +282,14 @@ class Scope(NamedTuple):
 
     agents: Sequence[str]
     figures: Collection[str]
-    motives: Collection[str]
+    motives: Any
     own: Mapping[str, Measure]
     clock: Clock = "ms"
+    known: Mapping[str, Collection[str]] = {}
+    """The figures that each agent can meet, where that is not all of them."""
+
+    def known_to(self, agent: str | None) -> Collection[str]:
+        return self.known.get(agent or self.agents[0], self.figures)
 
     @property
     def measures(self) -> dict[str, Measure]:
@@ -259,7 +310,19 @@ class Scope(NamedTuple):
             whose = "world" if query.own else "whole mind"
             cause = f"{query.measure!r} is a measure of the {whose}; leave out `{misfit}`"
             raise KeyFault((misfit,), cause)
+        if query.own is None:
+            self._require_about(query)
+        if query.subject is not None and (never := _never(query, self.motives[query.subject])):
+            raise KeyFault(("subject",), f"{query.measure!r} can never count {never}")
         return query
+
+    def _require_about(self, query: Query) -> None:
+        if query.about == SELF and query.rule.kind in _BEYOND_NORMS:
+            raise KeyFault(("about",), f"{query.measure!r} can never count anything about {SELF!r}")
+        if query.about in self.figures and query.about not in self.known_to(query.agent):
+            agent = query.agent or self.agents[0]
+            cause = f"the mind {agent!r} never meets {query.about!r}; name another with `mind`"
+            raise KeyFault(("about",), cause)
 
     def query(self, *fields: Any) -> Query:
         """A query that is known to make sense."""
@@ -270,3 +333,25 @@ class Scope(NamedTuple):
         if query.window[1] <= query.window[0]:
             raise InputError("a window must end after it starts")
         return query
+
+
+def _never(query: Query, motive: Motive) -> str | None:
+    """Why no event of the measure could have this motive as its subject, if none could."""
+    measure, name = query.rule, repr(query.subject)
+    if measure.kind == "strategy":
+        # A norm is called on against any topic, so `about` is free.
+        if not motive.norm:
+            return f"{name}, which is no norm"
+        if "norm" not in measure.details and not motive.last_resort:
+            return f"{name}, which is no last resort"
+        return None
+    if measure.kind in _OF_TOPICS and motive.about is not None:
+        return f"{name}: it counts by what a motive is about, so use `about` in place of `subject`"
+    if measure.kind in _BEYOND_NORMS and motive.norm:
+        return f"{name}, which is a norm"
+    if "everyday" in query.needs and not motive.everyday:
+        return f"{name}, which is not an `everyday` concern; 'satisfactions' counts any motive"
+    any_figure = motive.about == FIGURE and query.about != SELF
+    if query.about not in (None, motive.about) and not any_figure:
+        return f"{name} together with {query.about!r}, which it is not about"
+    return None

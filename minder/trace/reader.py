@@ -10,12 +10,17 @@ import numpy as np
 import pyarrow as pa
 
 from minder.core.events import Kind, Relation
+from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, unknown
+from minder.trace import presence
 from minder.trace.account import Account
 from minder.trace.columns import Event, Rows
 from minder.trace.display import Drawable, frame_of, run_html
+from minder.trace.faculties import faculties_in
 from minder.trace.file import Time, TraceFile
 from minder.trace.learning import chronicler_for
+from minder.trace.measures import Scope
+from minder.trace.motives import motives_in
 from minder.trace.series import Series, bins, fitting
 from minder.trace.state import FOLDED, State
 from minder.trace.tally import Tally
@@ -108,7 +113,8 @@ class Trace(TraceFile, Drawable):
         self.require_whole()
         window = self.window(start, until)
         names = [measures] if isinstance(measures, str) else measures or fitting(self.header, about)
-        queries = {name: self.header.scope().query(name, about, window) for name in names}
+        scope = self._scope(about)
+        queries = {name: scope.query(name, about, window) for name in names}
         series = Series(self.header, queries, bins(*window, self.ticks(every), len(queries)))
         for batch in self.batches(0, window[1]):
             series.add(Rows(batch))
@@ -134,15 +140,27 @@ class Trace(TraceFile, Drawable):
         until: Time | None = None,
         subject: str | None = None,
     ) -> float | None:
-        """A named measure from `start` up to `until`. None for a mean of no readings."""
+        """A named measure from `start` up to `until`. None if it could not be measured."""
         self.require_whole()
         window = (self.within(start), self.header.end if until is None else self.within(until))
-        query = self.header.scope(self.propositions()).query(measure, about, window, subject)
-        tally = Tally([query], self.header.units_per_cue, self.header.currencies)
+        query = self._scope(about).query(measure, about, window, subject)
+        tally = Tally([query], self.header.units_per_cue, faculties_in(self.header))
         first = 0 if query.rule.looks_back else window[0]
+        if first and query.own is None:
+            for batch in self.batches(0, first - 1, columns=presence.COLUMNS):
+                tally.skim(Rows(batch))
         for batch in self.batches(first, window[1]):
             tally.add(Rows(batch))
         return tally.result(query)
+
+    def _scope(self, about: str | None) -> Scope:
+        """Whatever its events are about can be asked after, declared or not."""
+        with self.reading():
+            scope = self.header.scope(motives_in(self.header.scenario))
+        if about is None or about == SELF or about in scope.figures:
+            return scope
+        self._require_label("about", about)
+        return scope._replace(figures=[*scope.figures, about])
 
     def propositions(self) -> dict[str, str]:
         """What each declared motive wants, by its name."""

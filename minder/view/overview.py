@@ -65,10 +65,12 @@ class Overview:
         self._random = np.random.default_rng(0)
 
         own = [name for name in header.standard if name in header.own_measures]
-        queries = {
-            name: header.scope().checked(Query(name, None, (0, 0))) for name in (*MEASURED, *own)
+        # A page joins bins into longer ones, so those of the night must count.
+        scope, blank = header.scope(), Query("surfacings", None, (0, 0), sleep="zero")
+        queries = {name: scope.checked(blank._replace(measure=name)) for name in (*MEASURED, *own)}
+        abouts = {
+            f"about {topic.about}": blank._replace(about=topic.about) for topic in topics[:-1]
         }
-        abouts = {f"about {t.about}": Query("surfacings", t.about, (0, 0)) for t in topics[:-1]}
         series, chronicler = Series(header, queries | abouts, bins), Chronicler(header, alone=True)
         with trace.reading():
             for batch in trace.batches():
@@ -88,8 +90,8 @@ class Overview:
         self.world = {name: values[name] for name in own}
         """The world's own, likewise."""
         named = [values[name] for name in abouts]
-        self.attention = [*named, np.maximum(0, values["surfacings"] - np.sum(named, axis=0))]
-        """Surfacings a day, by topic and bin."""
+        self.attention = [*named, np.maximum(0, values["surfacings"] - np.nansum(named, axis=0))]
+        """Surfacings a day, by topic and bin. NaN before a figure is met, and after death."""
 
     @property
     def episodes(self) -> list[Episode]:

@@ -161,12 +161,12 @@ class _Course:
                 life.attention[place] * (1 if self.width >= DAY else np.diff(x) * self.unit / DAY)
                 for life, x in self._lives
             ]
-            if not any(rate.any() for rate in rates):
+            if not any((rate > 0).any() for rate in rates):
                 continue
             if len(self._lives) > 1:
                 drawn = self._lines(axes, rates, topic.colour)
             else:
-                top = floor + rates[0]
+                top = floor + np.nan_to_num(rates[0])
                 drawn = axes.stairs(top, edges, baseline=floor, fill=True, color=topic.colour, lw=0)
                 floor = top
             entries.append((drawn, topic.label))

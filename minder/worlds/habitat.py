@@ -144,9 +144,6 @@ class Habitat(Scenario):
             reinforcers=enabled(self.reinforcers),
         )
 
-    def motives(self) -> set[str]:
-        return {*enabled(self.generactivators), *enabled(self.norms)}
-
     def occurrences(self) -> Occurrences:
         return [(time, event) for event in self.script for time in event.moments()]
 

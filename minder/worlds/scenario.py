@@ -11,6 +11,7 @@ from minder.spec.plugins import Kind
 from minder.spec.units import Clock
 from minder.trace.expectations import Expectation
 from minder.trace.measures import MEASURES, STANDARD, Measure, Scope
+from minder.trace.motives import motives_in
 from minder.value.kinds import VALUATIONS
 from minder.worlds.kinds import WORLDS
 from minder.worlds.script import Occurrences
@@ -61,9 +62,9 @@ class Scenario(Spec):
     def figure_names(self) -> list[str]:
         return []
 
-    def motives(self) -> set[str]:
-        """The names of all that can produce a motivator."""
-        return set()
+    def known_to(self, agent: str) -> list[str]:
+        """The figures that this agent can meet."""
+        return self.figure_names()
 
     def occurrences(self) -> Occurrences:
         """The script with its repeats written out."""
@@ -83,7 +84,12 @@ class Scenario(Spec):
 
     def scope(self) -> Scope:
         return Scope(
-            self.agents(), self.figure_names(), self.motives(), self.own_measures(), self.clock
+            agents=self.agents(),
+            figures=self.figure_names(),
+            motives=motives_in(vars(self)),
+            own=self.own_measures(),
+            clock=self.clock,
+            known={agent: self.known_to(agent) for agent in self.agents()},
         )
 
     def obstacles(self, new: Self, at: int) -> Iterator[tuple[Key, str]]:

@@ -15,7 +15,9 @@ from minder.trace.expectations import Expectation
 
 def judged(measured, baseline, **bounds):
     expectation = Expectation(measure="valence", window=["1d", "2d"], versus=["0d", "1d"], **bounds)
-    tally = SimpleNamespace(result=lambda query: measured if query.window[0] else baseline)
+    tally = SimpleNamespace(
+        result=lambda query: measured if query.window[0] else baseline, gap=lambda query: "why"
+    )
     verdict = expectation.verdict(tally, minder.Scenario(duration="2d").scope(), 2 * DAY)
     return verdict.holds, verdict.finding
 
@@ -31,8 +33,8 @@ def judged(measured, baseline, **bounds):
         (3, 2, {"above": 1, "below": 2}, True, "3, expected above 1 times 2 and below 2 times 2"),
         (2.0001, 2, {"above": 1}, True, "2.0001, expected above 1 times 2"),
         (0, 0, {"at_least": 5}, None, "zero in both windows"),
-        (None, 1, {"at_most": 5}, None, "not measured"),
-        (1, None, {"at_most": 5}, None, "not measured in the `versus` window"),
+        (None, 1, {"at_most": 5}, None, "not measured: why"),
+        (1, None, {"at_most": 5}, None, "not measured in `versus`: why"),
     ],
 )
 def test_a_bound_against_another_window_is_true_as_printed(measured, baseline, bounds, holds, line):
@@ -54,4 +56,6 @@ def test_what_was_not_measured_neither_holds_nor_fails_a_run(least, status):
         ]""")
     result = CliRunner().invoke(app, ["run", "s.toml"])
     assert result.exit_code == status
-    assert "cannot be judged  perturbant_valence (not measured)" in result.output
+    assert (
+        "cannot be judged  perturbant_valence (not measured: there is no reading" in result.output
+    )

@@ -35,7 +35,7 @@ def test_the_delay_of_a_decision_counts_from_the_surfacing():
     assert trace.measure("importance") == 0.5
 
 
-def test_pain_is_the_negative_part_of_valence_and_zero_without_it():
+def test_pain_is_the_negative_part_of_valence_and_empty_without_it():
     def life(pays, **meta):
         return traced(
             {"value": FREE, "meta": meta},
@@ -47,7 +47,8 @@ def test_pain_is_the_negative_part_of_valence_and_zero_without_it():
     sore = life(-1)
     assert sore.measure("pain", start="12h") == -sore.measure("valence", start="12h") > 15
     assert sore.measure("innate_reward") == -24
-    assert life(1).measure("pain") == life(-1, monitoring=False).measure("pain") == 0
+    assert life(1).measure("pain") == 0
+    assert life(-1, monitoring=False).measure("pain") is None
 
 
 def test_measures_of_mourning_agree_with_a_count_of_the_events(short_run):

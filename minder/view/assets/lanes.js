@@ -144,7 +144,7 @@ function drawFromAfar(lanes, life, behind, view, ghost) {
   edges.slice(1).forEach((right, bin) => {
     let floor = 0;
     data.topics.forEach(({ colour }, topic) => {
-      attention.box(edges[bin], right, floor, (floor += bins.attention[topic][bin]), colour);
+      attention.box(edges[bin], right, floor, (floor += bins.attention[topic][bin] || 0), colour);
     });
     valency.box(edges[bin], right, 0, bins.valence[bin], toneOf(data, bins.valence[bin]));
     flow.box(edges[bin], right, 0, bins.cue_flow[bin], toneOf(data, bins.cue_flow[bin]), 0.7);

@@ -56,9 +56,6 @@ class LifeScenario(Habitat):
         generactivators = {**needs, **declared.generactivators}
         return replace(declared, concerns=frozenset(concerns), generactivators=generactivators)
 
-    def motives(self) -> set[str]:
-        return super().motives() | set(enabled(self.concerns))
-
     def landmarks(self) -> list[tuple[int, str, str]]:
         """The turns in the script that change how things stand with a figure."""
         found = []

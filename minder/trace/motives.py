@@ -1,0 +1,29 @@
+"""The declared motives, as far as a measure needs to know them to select by `subject`."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from minder.core.repertoire import SELF
+
+
+class Motive(NamedTuple):
+    about: str | None
+    norm: bool
+    last_resort: bool
+    everyday: bool
+
+
+def motives_in(scenario: Mapping[str, Any]) -> dict[str, Motive]:
+    """Those that are enabled. Each declaration may be a model or a plain table."""
+    motives = {}
+    for section in ("concerns", "generactivators", "norms"):
+        for name, declared in scenario.get(section, {}).items():
+            keys = declared if isinstance(declared, dict) else vars(declared)
+            about = SELF if section == "norms" else keys.get("about")
+            # In traces from before the key `everyday`, any concern about no figure was one.
+            everyday = keys.get("everyday", section == "concerns" and about is None)
+            if keys.get("enabled", True):
+                motives[name] = Motive(
+                    about, section == "norms", keys.get("last_resort", False), everyday
+                )
+    return motives

@@ -1,0 +1,59 @@
+"""When a mind was there to be measured: alive, awake, and acquainted with a topic."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+
+from minder.trace.columns import Rows
+
+COLUMNS = ("id", "agent", "kind", "about", "detail", "cause")
+"""Those that it reads, beside the time."""
+
+
+class Presence:
+    """Follows one agent's events, batch by batch."""
+
+    def __init__(self, agent: str, topics: Iterable[str]) -> None:
+        self.died: int | None = None
+        self.met: dict[str, int] = {}
+        """The time of the first event about each of the topics, of those that have had one."""
+        self.signalled: int | None = None
+        """The time of the first signal."""
+        self._agent = agent
+        self._unmet = set(topics)
+        self._own_loss: int | None = None
+        self._times = [0]
+        """Of the start, and of each falling asleep and waking since."""
+        self._turns = [(True, 0)]
+        """Whether it was awake from then on, and how long it had been awake in all."""
+
+    def add(self, rows: Rows) -> None:
+        times, scripted = rows.numbers("time"), rows.among("kind", "script")
+        for topic in list(self._unmet):
+            # The script may name someone whom this mind never comes across.
+            if (mentions := rows.among("about", topic) & ~scripted).any():
+                self.met[topic] = int(times[mentions.argmax()])
+                self._unmet.remove(topic)
+        if self.signalled is None and (signals := rows.among("kind", "signal")).any():
+            self.signalled = int(times[signals.argmax()])
+        turns = rows.among("kind", "sleep", "wake")
+        if scripted.any():
+            turns = turns | (
+                scripted & rows.among("detail", "loss") & rows.among("about", self._agent)
+            )
+        for id, time, kind, cause in rows.records(turns, "id", "time", "kind", "cause"):
+            if kind == "script":
+                self._own_loss = id
+            elif cause is not None and cause == self._own_loss:
+                self.died = time
+            else:
+                self._turns.append((kind == "wake", self._awake_until(time)))
+                self._times.append(time)
+
+    def awake(self, start: int, end: int) -> int:
+        """For how many of those milliseconds."""
+        return self._awake_until(end) - self._awake_until(start)
+
+    def _awake_until(self, time: int) -> int:
+        place = bisect_right(self._times, time) - 1
+        awake, before = self._turns[place]
+        return before + (time - self._times[place] if awake else 0)
