@@ -10,11 +10,11 @@ from minder.running.catalogue import Resolved, Settings
 from minder.running.result import Result
 from minder.running.run import Progress, run_resolved
 from minder.running.stages import stages
-from minder.running.verify import specifications
+from minder.running.verify import specifications, verify
 from minder.spec.errors import InputError
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
-from minder.spec.versions import require_versions
+from minder.spec.versions import differences
 from minder.trace.file import Time
 from minder.trace.parting import Parting, parting
 from minder.trace.reader import Trace, opened
@@ -43,7 +43,6 @@ def fork(
     """
     trace = opened(trace)
     header, (scenario, architecture) = trace.header, specifications(trace)
-    require_versions(trace.path, header.plugins, [scenario.table(), architecture.table()])
     if header.clock != "ms":
         raise InputError(
             f"{trace.path}: a step task cannot be forked, since its learner and its environment "
@@ -63,6 +62,12 @@ def fork(
         script = stages(scenario, architecture, kept)[0].scenario.occurrences()
         for label in change.drop:
             _require_ahead(trace.path, label, change.at, script)
+    # Whatever else has changed would pass for the fork's doing, even if it shows only later.
+    if (header.plugins or differences(header.versions)) and not (found := verify(trace)):
+        raise InputError(
+            f"{trace.path}: cannot be forked, since a rerun differs from it: {found.difference}. "
+            "Run it afresh with minder.run"
+        )
     life = Resolved(header.scenario_name, scenario, [trace.path])
     build = Resolved(header.architecture_name, architecture, [])
     result = run_resolved(life, build, header.seed, output, "everything", progress, forks)

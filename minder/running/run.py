@@ -25,7 +25,9 @@ from minder.running.runner import (
 )
 from minder.running.signals import orderly_stop
 from minder.running.simulation import MODEL_VERSION
+from minder.running.user_code import user_code
 from minder.spec.errors import InputError
+from minder.spec.plugins import carried
 from minder.spec.versions import versions
 from minder.trace.columns import Rows
 from minder.trace.destination import SUFFIX, Destination
@@ -94,6 +96,7 @@ def _header(
     lived, tables = runner.scenario, [life.spec.table(), build.spec.table()]
     accounts = currencies(lived, runner.architecture, detail)
     first, *others = accounts
+    named = [life.spec, build.spec, [carried(fork.settings) for fork in forks]]
     return Header(
         model_version=MODEL_VERSION,
         seed=seed,
@@ -102,7 +105,8 @@ def _header(
         scenario=tables[0],
         architecture=tables[1],
         forks=list(forks),
-        plugins=versions(tables),
+        plugins={code.name: code.module for code in user_code(named)},
+        versions=versions(),
         agents=list(accounts),
         figures=lived.figure_names(),
         landmarks=lived.landmarks(),

@@ -1,6 +1,6 @@
 """Reruns a trace from what its footer records, and compares the two event by event."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
@@ -10,6 +10,7 @@ from minder.running.catalogue import from_table
 from minder.running.run import Progress
 from minder.running.runner import start
 from minder.running.simulation import require_this_model
+from minder.spec.versions import differences
 from minder.trace.learnt import Learnt
 from minder.trace.packing import inflated
 from minder.trace.parting import agreement, in_step
@@ -44,6 +45,24 @@ def specifications(trace: Trace) -> tuple[Scenario, Architecture]:
 def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verification:
     """An unfinished trace is compared as far as it goes."""
     trace = opened(trace)
+    found = _compared(trace, progress)
+    if found:
+        return found
+    causes = suspects(trace.header.versions, list(trace.header.plugins))
+    return replace(found, difference=f"{found.difference}{causes}")
+
+
+def suspects(versions: dict[str, str], user_code: list[str]) -> str:
+    """What may explain why a rerun differs, to go after the difference. Empty if nothing does."""
+    causes = ""
+    if other := differences(versions):
+        causes += f". It was made with {', '.join(other)}"
+    if user_code:
+        causes += f". It runs code of yours ({', '.join(user_code)}), which may have changed"
+    return causes
+
+
+def _compared(trace: Trace, progress: Progress | None) -> Verification:
     header = trace.header
     runner = start(*specifications(trace), header.seed, header.forks, header.detail)
     checkpoints = {checkpoint.events: checkpoint for checkpoint in trace.checkpoints}

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -28,7 +29,7 @@ from minder.studies.curve import CurvePoint, curve_findings, trace_curve
 from minder.studies.design import Design
 from minder.studies.execution import Runner
 from minder.studies.findings import Finding
-from minder.studies.folder import Journal, open_folder
+from minder.studies.folder import Journal, in_folder
 from minder.studies.loading import load_design
 from minder.studies.manifest import ANALYSES
 from minder.studies.provenance import provenance
@@ -54,6 +55,8 @@ class StudyResult(StudyTables):
     """Whether its counts are per day: not so in step tasks."""
     resumed: int = 0
     """Runs that an earlier call had already done."""
+    afresh: str | None = None
+    """Why the runs of an earlier call were not reused, and where they are."""
     failed: int = 0
     failures: dict[int, str] = field(default_factory=dict)
     """The first few, by run."""
@@ -99,7 +102,7 @@ def study(
 ) -> StudyResult:
     """Run a study on local processes, or on the Dask cluster at `scheduler`.
 
-    The same call resumes it, however it was stopped.
+    The same call resumes it, however it was stopped, if its stored runs are still current.
     """
     design = load_design(study, seeds=seeds, first_seed=first_seed)
     if design.study.fit is not None:
@@ -149,28 +152,34 @@ def compare(
 def conduct(
     design: Design, runner: Runner, output: str | Path | None, progress: Progress | None
 ) -> StudyResult:
-    size, plan = len(design), design.study
     # This takes the samples, so that one which cannot be taken leaves no folder behind.
     design.job(0)
-    with open_folder(output, design.name, provenance(design)) as journal:
-        result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
-        result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
-        jobs = map(design.job, range(size))
-        result.resumed = runner.complete(
-            jobs, journal, lambda done: progress and progress(done / size)
-        )
-        tables.write(journal.folder, "series", tables.series(design, journal))
-        if plan.sampling is not None:
-            tables.write(journal.folder, "samples", tables.samples(design, journal))
-        _analyse(design, *_values(design, journal, result), result)
-        for name in ANALYSES:
-            if rows := getattr(result, name):
-                tables.write(journal.folder, name, [tables.of_rows(rows)])
-            else:
-                # Claims and classes can be edited away, and their old table would mislead.
-                tables.remove(journal.folder, name)
-        # Last, since readers take it as the sign that the study is finished.
-        tables.write(journal.folder, "runs", tables.runs(design, journal))
+    work = partial(_carry_out, design, runner, progress)
+    return in_folder(output, design.name, provenance(design), work)
+
+
+def _carry_out(
+    design: Design, runner: Runner, progress: Progress | None, journal: Journal
+) -> StudyResult:
+    size, plan = len(design), design.study
+    result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
+    result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
+    result.afresh = journal.afresh
+    result.resumed = runner.complete(
+        map(design.job, range(size)), journal, lambda done: progress and progress(done / size)
+    )
+    tables.write(journal.folder, "series", tables.series(design, journal))
+    if plan.sampling is not None:
+        tables.write(journal.folder, "samples", tables.samples(design, journal))
+    _analyse(design, *_values(design, journal, result), result)
+    for name in ANALYSES:
+        if rows := getattr(result, name):
+            tables.write(journal.folder, name, [tables.of_rows(rows)])
+        else:
+            # Claims and classes can be edited away, and their old table would mislead.
+            tables.remove(journal.folder, name)
+    # Last, since readers take it as the sign that the study is finished.
+    tables.write(journal.folder, "runs", tables.runs(design, journal))
     return result
 
 

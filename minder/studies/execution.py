@@ -2,13 +2,16 @@
 
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
 from itertools import islice
 from typing import Self
 
 from minder.spec.errors import InputError
 from minder.studies.folder import Journal
+from minder.studies.inputs import Inputs
 from minder.studies.job import Job, Record, perform
 from minder.studies.pools import Pool, open_pool
+from minder.studies.resuming import Outdated, to_repeat
 
 _CHANCES = 2
 
@@ -26,46 +29,65 @@ class Runner:
         self._pool.close()
 
     def complete(
-        self, jobs: Iterable[Job], journal: Journal, advance: Callable[[int], object]
+        self,
+        jobs: Iterable[Job],
+        journal: Journal,
+        advance: Callable[[int], object],
     ) -> int:
         """See that the journal has every job, and say how many it had already.
 
-        `advance` is told how many are done.
+        `advance` is told how many are done. Raises `Outdated` if stored runs prove to be so.
         """
         found = 0
 
         def missing() -> Iterator[Job]:
             nonlocal found
-            for job in jobs:
-                if journal.has(job):
+            for each in jobs:
+                if journal.has(each):
                     found += 1
                 else:
-                    yield job
+                    yield each
 
-        for fresh, (job, record) in enumerate(execute(self._pool, missing()), 1):
-            journal.add(job, record)
+        if journal.inputs.user_code and journal.has_any(range(2**62)):
+            jobs = list(jobs)
+            repeats = to_repeat(filter(journal.has, jobs), journal.inputs)
+            for repeated, record in execute(self._pool, repeats, journal.inputs):
+                if not journal.agrees(repeated, record):
+                    raise Outdated(f"run {repeated.index} no longer gives what was stored")
+        for fresh, (done, record) in enumerate(execute(self._pool, missing(), journal.inputs), 1):
+            journal.add(done, record)
             advance(found + fresh)
         return found
 
 
-def execute(pool: Pool, jobs: Iterable[Job]) -> Iterator[tuple[Job, Record]]:
+def execute(
+    pool: Pool, jobs: Iterable[Job], inputs: Inputs | None = None
+) -> Iterator[tuple[Job, Record]]:
     """Each job once, in the order that they finish."""
     jobs = iter(jobs)
     while True:
-        suspects = yield from _until_a_death(pool, jobs)
+        suspects = yield from _until_a_death(pool, jobs, inputs)
         if not suspects:
             return
         # Any of them may have killed its worker. Run alone, each is blamed only for its own doing.
         for job in suspects:
             for _ in range(_CHANCES):
-                if not (yield from _until_a_death(pool, iter([job]))):
+                if not (yield from _until_a_death(pool, iter([job]), inputs)):
                     break
             else:
                 yield job, job.failure("its worker process died each time that it was tried")
 
 
+def _checked(job: Job, inputs: Inputs | None) -> Record:
+    """Runs in the worker. The check comes last, since a file may be edited at any moment."""
+    record = perform(job)
+    if inputs:
+        inputs.require_here()
+    return record
+
+
 def _until_a_death(
-    pool: Pool, jobs: Iterator[Job]
+    pool: Pool, jobs: Iterator[Job], inputs: Inputs | None
 ) -> Generator[tuple[Job, Record], None, list[Job]]:
     """Returns the jobs that were in flight if a worker died, and none if all were done."""
     flying: dict[Future[Record], Job] = {}
@@ -74,7 +96,7 @@ def _until_a_death(
         try:
             unsent += islice(jobs, max(0, pool.room() - len(flying)))
             while unsent:
-                flying[pool.executor.submit(perform, unsent[0])] = unsent[0]
+                flying[pool.submit(partial(_checked, unsent[0], inputs))] = unsent[0]
                 del unsent[0]
             if not flying:
                 return []

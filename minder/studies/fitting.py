@@ -16,7 +16,7 @@ from minder.studies.design import Design
 from minder.studies.discrepancy import observed_as
 from minder.studies.execution import Runner
 from minder.studies.extras import require
-from minder.studies.folder import open_folder
+from minder.studies.folder import Journal, in_folder
 from minder.studies.loading import data_file, load_design
 from minder.studies.observations import Observations
 from minder.studies.provenance import provenance
@@ -69,6 +69,8 @@ class FitResult:
     first_error: str | None
     skipped_lines: list[int]
     ignored_columns: list[str]
+    afresh: str | None = None
+    """Why the runs of an earlier call were not reused, and where they are."""
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -99,20 +101,20 @@ def fit(
     design.dials = design.dials_for(plan.ranges, plan.logarithmic)
     require("optuna", "fit")
     rows = zip(targets.probes, targets.values, targets.errors, strict=True)
-    manifest = provenance(design) | {
-        "fit": plan.table(),
-        "data": [[probe.table(), value, error] for probe, value, error in rows],
-    }
-    with (
-        Runner(workers, scheduler) as runner,
-        open_folder(output, f"{design.name}-fit", manifest) as journal,
-    ):
+    observed = [[probe.table(), value, error] for probe, value, error in rows]
+    origin = provenance(design, fit=plan.table(), data=observed)
+
+    def work(journal: Journal) -> FitResult:
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal.folder)
+        result = replace(result, afresh=journal.afresh)
         tables.write(journal.folder, "trials", [search.trials()])
         with writing(journal.folder / "fit.json") as file:
             file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())
-    return result
+        return result
+
+    with Runner(workers, scheduler) as runner:
+        return in_folder(output, f"{design.name}-fit", origin, work)
 
 
 def _report(

@@ -21,6 +21,12 @@ def read_manifest(folder: Path) -> dict[str, Any]:
         raise InputError(f"{folder}: not a study's folder: {MANIFEST}: {error.strerror}") from None
     except (ValueError, LookupError, TypeError):
         raise InputError(f"{path}: damaged, or not written by Minder") from None
+    inputs = manifest.get("inputs", {})
+    tables = [manifest.get("versions", {}), inputs]
+    if isinstance(inputs, dict):
+        tables += [inputs.get("files", {}), inputs.get("modules", {})]
+    if not newer and not all(isinstance(table, dict) for table in tables):
+        raise InputError(f"{path}: damaged, or not written by Minder")
     if newer:
         raise InputError(
             f"{path}: written in a newer format than this release reads; upgrade Minder"

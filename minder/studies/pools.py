@@ -1,19 +1,27 @@
-"""Where jobs run: local processes or a Dask cluster, each as a standard executor."""
+"""Where jobs run: local processes or a Dask cluster. Either way, in freshly started processes."""
 
 import logging
+import multiprocessing
 import os
+import pickle
 import signal
 import threading
 import time
 import warnings
-from concurrent.futures import BrokenExecutor, Executor
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any, Protocol
+from uuid import uuid4
 
 import loky
 
 from minder.spec.errors import InputError
 from minder.studies.extras import require
+from minder.studies.job import Record
+
+Task = Callable[[], Record]
 
 MOST_WORKERS = 1024
 # Windows cannot tell a worker that its parent has died, so there it leaves when idle this long.
@@ -21,7 +29,7 @@ _IDLE_SECONDS = 600 if os.name == "nt" else None
 
 
 class Pool(Protocol):
-    executor: Executor
+    def submit(self, task: Task) -> Future[Record]: ...
 
     def room(self) -> int:
         """How many jobs to have in flight: enough that no worker waits."""
@@ -45,7 +53,8 @@ def open_pool(workers: int | None, scheduler: str | None) -> Pool:
 class Processes:
     """Fresh interpreters that do not import the caller's script, so it needs no main guard."""
 
-    def __init__(self, workers: int, **environment: str) -> None:
+    def __init__(self, workers: int, idle: int | None = _IDLE_SECONDS, **environment: Any) -> None:
+        self._idle = idle
         self._workers = workers
         self._environment = environment
         # Loky takes the loading of compiled code for a leak. It restarts the worker, at no loss.
@@ -56,7 +65,7 @@ class Processes:
         self._others = set(threading.enumerate())
         self.executor = loky.ProcessPoolExecutor(
             self._workers,
-            timeout=_IDLE_SECONDS,
+            timeout=self._idle,
             initializer=_serve,
             initargs=(os.getpid(),),
             env={"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", **self._environment},
@@ -69,6 +78,10 @@ class Processes:
                 self.executor.submit(int)
             finally:
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+
+    def submit(self, task: Task) -> Future[Record]:
+        future: Future[Record] = self.executor.submit(task)
+        return future
 
     def room(self) -> int:
         return 2 * self._workers
@@ -111,10 +124,17 @@ class Cluster:
             self._client = self._dask.Client(address, timeout=10, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InputError(f"{address}: no Dask scheduler answers there ({error})") from None
-        self.executor = self._client.get_executor(pure=False)
+        self._executor = self._client.get_executor(pure=False)
+        self._call = uuid4().hex
         self._address = address
         self._workers: dict[str, int] | None = None
         self._counted = float("-inf")
+
+    def submit(self, task: Task) -> Future[Record]:
+        # As bytes, so that only the fresh process imports what the task names.
+        packed = self._dask.protocol.pickle.dumps(task)
+        future: Future[Record] = self._executor.submit(_delegate, self._call, packed)
+        return future
 
     def room(self) -> int:
         # A batch queue may bring workers, and take them away, at any time.
@@ -136,7 +156,7 @@ class Cluster:
         self._workers = workers
 
     def recover(self, error: BaseException) -> bool:
-        return isinstance(error, self._dask.KilledWorker)
+        return isinstance(error, self._dask.KilledWorker | BrokenExecutor)
 
     def close(self) -> None:
         # Dask logs a traceback for each job that is still in flight.
@@ -146,10 +166,45 @@ class Cluster:
         for logger in loggers:
             logger.addFilter(_silent)
         try:
+            # If the cluster is out of reach, the deputies leave by themselves when idle.
+            with suppress(Exception):
+                if self._client.status == "running":
+                    self._client.run(_dismiss, self._call, on_error="ignore", callback_timeout=5)
             self._client.close()
         finally:
             for logger in loggers:
                 logger.removeFilter(_silent)
+
+
+# On a Dask worker: the process that does the runs of each call and thread.
+_deputies: dict[tuple[str, int], Processes] = {}
+
+
+def _delegate(call: str, packed: bytes) -> Record:
+    """A Dask worker outlives edits and keeps its old modules, so it does no run itself."""
+    key = call, threading.get_ident()
+    if key not in _deputies:
+        # Python lets no daemon have children, lest they be orphaned. Ours leave with their parent.
+        multiprocessing.current_process().daemon = False
+        _deputies[key] = Processes(1, idle=60)
+    try:
+        record: Record = _deputies[key].executor.submit(_perform_packed, packed).result()
+    except BrokenExecutor:
+        if deputy := _deputies.pop(key, None):
+            deputy.close()
+        raise
+    return record
+
+
+def _perform_packed(packed: bytes) -> Record:
+    task: Task = pickle.loads(packed)
+    return task()
+
+
+def _dismiss(call: str) -> None:
+    for key in list(_deputies):
+        if key[0] == call:
+            _deputies.pop(key).executor.shutdown(wait=False, kill_workers=True)
 
 
 def _silent(record: logging.LogRecord) -> bool:

@@ -1,7 +1,11 @@
 """Turns one row of a study back into a full trace, from the study's folder alone."""
 
 import json
+import math
+from array import array
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -11,11 +15,17 @@ from minder.running.catalogue import Resolved, changed
 from minder.running.result import Result
 from minder.running.run import Progress, run_resolved
 from minder.running.simulation import require_this_model
+from minder.running.user_code import user_code
+from minder.running.verify import suspects
 from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
-from minder.spec.versions import require_versions
+from minder.spec.versions import differences
+from minder.studies.inputs import files_read
+from minder.studies.job import Job, perform
 from minder.studies.manifest import MANIFEST, RESULTS, read_finished
+from minder.studies.probes import Probe, Series
+from minder.studies.stored import StoredStudy
 from minder.worlds.scenario import Scenario
 
 
@@ -44,10 +54,57 @@ def rerun(
         )
     except (OSError, KeyError, OverflowError, json.JSONDecodeError, pa.ArrowException) as error:
         raise InputError(f"{runs}: damaged, or not this study's ({error})") from None
+    inputs = manifest.get("inputs", {})
+    for name, digest in files_read(settings).items():
+        if inputs.get("files", {}).get(name, digest) != digest:
+            raise InputError(f"{folder}: {name} has changed since run {run} was made from it")
     life = changed("scenario", life, settings, f"run {run}")
     build = changed("architecture", build, settings, f"run {run}")
-    require_versions(folder, manifest.get("plugins", {}), [life.table(), build.table()])
+    code, versions = (
+        sorted({c.name for c in user_code([life, build])}),
+        manifest.get("versions", {}),
+    )
+    # A run that failed has nothing to compare, and is rerun to see why.
+    doubtful = (code or differences(versions)) and row["error"] is None
+    if doubtful and (difference := _difference(StoredStudy(folder), row, life, build)):
+        raise InputError(
+            f"{folder}: run {run} cannot be made again: {difference}{suspects(versions, code)}. "
+            "Run the study afresh"
+        )
     results = [path for path in folder.iterdir() if path.stem in RESULTS]
     names = [Path(row[column]).name for column in ("scenario", "architecture")]
     resolved = Resolved(names[0], life, results), Resolved(names[1], build, [])
     return run_resolved(*resolved, seed, output, None, progress)
+
+
+def _difference(
+    study: StoredStudy, row: dict[str, Any], life: Scenario, build: Architecture
+) -> str | None:
+    """How what the run gives now differs from what the study stored of it."""
+    origin, measures = str(study.folder / MANIFEST), study.manifest["measures"]
+    job = Job(
+        index=row["run"],
+        scenario=life,
+        architecture=build,
+        settings={},
+        seed=row["seed"],
+        probes=[validated(Probe, [Layer(origin, table)]) for table in measures.values()],
+        series=validated(Series, [Layer(origin, study.manifest["series"])]),
+        sampling=None,
+        condition=uuid4().hex,
+    )
+    record = perform(job)
+    if record.error is not None:
+        return f"it now fails with {record.error}"
+    for name, now in (*zip(measures, record.measures, strict=True), ("events", record.events)):
+        if _known(now) != _known(row.get(name)):
+            return f"its {name} was {row.get(name)}, and is now {now}"
+    with study.reading("series") as path:
+        stored = pq.read_table(path, columns=["value"], filters=[("run", "=", row["run"])])
+    if stored["value"].to_pylist() != list(map(_known, array("d", record.series)[3::4])):
+        return "its series differ"
+    return None
+
+
+def _known(value: float | None) -> float | None:
+    return None if value is None or math.isnan(value) else value

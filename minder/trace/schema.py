@@ -75,7 +75,9 @@ class Header(BaseModel):
     forks: list[Fork] = []
     """In order of time. `scenario` and `architecture` are as they stood before the first."""
     plugins: dict[str, str] = {}
-    """A digest of each user's class that they name."""
+    """The user's classes and environments that they name, each with its module."""
+    versions: dict[str, str] = {}
+    """Of Minder, Python and the libraries that bear on events."""
     agents: list[str]
     figures: list[str]
     landmarks: list[tuple[int, str, str]]

@@ -66,10 +66,10 @@ def test_two_classes_of_one_name_stay_apart_in_a_study_and_a_changed_one_is_not_
         False,
         True,
     ]
-    assert compare(steady(0.1)).resumed == 2
-    with pytest.raises(minder.InputError, match="plugins"):
-        compare(steady(0.2))
-    with pytest.raises(minder.InputError, match="not made with the class that is now called"):
+    assert all(compare(steady(0.8)).runs["surfacings"].to_pylist())
+    assert minder.rerun("out", 1).header.plugins.keys() == {"Steady"}
+    minder.register(steady(0.1))
+    with pytest.raises(minder.InputError, match=r"cannot be made again.*code of yours \(Steady"):
         minder.rerun("out", 0)
 
 
@@ -78,8 +78,33 @@ def test_a_trace_is_not_forked_with_another_class_of_the_same_name():
     minder.register(steady(0.5))
     assert minder.fork(path, "5h").parting is None
     minder.register(steady(0.6))
-    with pytest.raises(minder.InputError, match="not made with the class"):
+    with pytest.raises(minder.InputError, match=r"cannot be forked.*code of yours \(Steady"):
         minder.fork(path, "5h")
+
+
+def test_nor_with_one_that_differs_only_after_the_time_of_the_fork():
+    late = []
+
+    class Tiring(minder.Valuation):
+        def produce(self, substate, cause):
+            return 0.4 if late and cause > late[0] else 0.5
+
+    trace = minder.run(minder.Scenario(**DAY), minder.Architecture(value=Tiring)).trace
+    late.append(next(trace.events("6h"))["id"])
+    with pytest.raises(minder.InputError, match="cannot be forked"):
+        minder.fork(trace, "1h")
+
+
+def test_a_failed_verification_names_the_versions_that_differ(monkeypatch):
+    with monkeypatch.context() as earlier:
+        earlier.setattr("platform.python_version", lambda: "3.1.4")
+        trace = minder.run(minder.Scenario(**DAY), minder.Architecture(value=steady(0.5))).trace
+    assert {"minder", "python", "numpy", "simpy"} <= trace.header.versions.keys()
+    assert minder.verify(trace)
+    minder.register(steady(0.6))
+    difference = minder.verify(trace).difference
+    assert "It was made with python 3.1.4 (here 3." in difference
+    assert "numpy" not in difference
 
 
 def test_a_world_can_be_given_bare_and_have_a_process_a_figure_and_a_key_to_fork():

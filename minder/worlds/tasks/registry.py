@@ -34,7 +34,7 @@ for _name, _entry in ENVIRONMENTS.items():
 
 
 class _Carrier(str):
-    """The name of a world that takes a user's registration along to another process."""
+    """The name of a world that takes its registration along to another process."""
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _arrive, (str(self), gymnasium.registry[self.partition(":")[2]])
@@ -54,10 +54,8 @@ def portable(world: str) -> str:
                 entry.load()
             except (ImportError, AttributeError) as error:
                 raise ValueError(f"{entry.value} cannot be loaded: {error}") from None
-    spec = gymnasium.registry.get(id)
-    if spec is None or str(spec.entry_point).startswith(("gymnasium.", "minder.")):
-        return world
-    return _Carrier(world)
+    # Even bundled code may have been registered anew, with other arguments.
+    return _Carrier(world) if id in gymnasium.registry else world
 
 
 def make(id: str, options: Mapping[str, Any]) -> tuple[Env, int | None]:
