@@ -16,7 +16,7 @@ import pytest
 import minder
 from minder.studies.execution import execute
 from minder.studies.loading import load_design
-from minder.studies.pools import Processes
+from minder.studies.pools import Cluster, Processes
 
 STUDY = 'architectures = ["cle", "minder1"]\n[settings]\nscenario.duration = "100d"\n'
 SEEDS = 30
@@ -154,6 +154,16 @@ def test_dask_gives_the_same_rows_even_if_a_worker_is_killed(expected, cluster):
     result = minder.study("s.toml", scheduler=address, progress=meddle)
     assert listening == {"127.0.0.1"}
     assert tables(result.folder) == expected
+
+
+def test_on_dask_too_a_run_that_kills_its_process_is_blamed_and_no_other(write_study, cluster):
+    address, _, workers = cluster
+    design = load_design(write_study())
+    jobs = [design.job(0), replace(design.job(1), settings={"x": Deadly()})]
+    with closing(Cluster(address)) as pool:
+        failed = {job.index: record.error is not None for job, record in execute(pool, jobs)}
+    assert failed == {0: False, 1: True}
+    wait_for(lambda: not any(workers_of(worker.pid) for worker in workers))
 
 
 def test_losing_the_scheduler_stops_the_study_and_it_resumes_locally(expected, cluster):
