@@ -7,10 +7,12 @@ from rich.console import Console
 from rich.table import Table
 
 from minder.cli.terminal import mark, plain, table
-from minder.studies.findings import Finding
+from minder.studies.findings import Finding, count_in_words
 from minder.studies.wording import figure
 
 Grid = dict[tuple[str, str], dict[str, Finding]]
+
+_UNCLEAR = "A cell that is unclear, or has no value, cannot be judged: it is neither yes nor no."
 
 
 def print_findings(out: Console, findings: list[Finding]) -> None:
@@ -29,12 +31,16 @@ def print_findings(out: Console, findings: list[Finding]) -> None:
         if grid:
             out.print(plain(f"{group}: which meet each criterion, with the estimate", "bold"))
             out.print(_table(grid, levels))
-            if not all(cell.holds for cells in grid.values() for cell in cells.values()):
-                out.print("! is against what was claimed.")
-            if any(cell.marginal for cells in grid.values() for cell in cells.values()):
-                out.print("? goes either way on other seeds, so nothing is claimed.")
+            cells = [cell for row in grid.values() for cell in row.values()]
+            for applies, words in (
+                (any(c.met is None for c in cells), _UNCLEAR),
+                (any(c.holds is False for c in cells), "! is against what was claimed."),
+                (any(c.marginal for c in cells), "? marks a cell of which nothing is claimed."),
+            ):
+                if applies:
+                    out.print(words)
             out.print()
-    out.print(f"{sum(finding.holds for finding in findings)} of {len(findings)} claims hold.")
+    out.print(count_in_words(findings))
 
 
 def _sorted_out(findings: list[Finding]) -> tuple[list[Finding], Grid, list[str]]:
@@ -51,7 +57,9 @@ def _sorted_out(findings: list[Finding]) -> tuple[list[Finding], Grid, list[str]
 def _cell(finding: Finding | None, gap: str) -> str:
     if finding is None:
         return ""
-    verdict = ("yes" if finding.met else "no") + "?" * finding.marginal + "!" * (not finding.holds)
+    unjudged = "no value" if finding.measured is None else "unclear"
+    verdict = {True: "yes", False: "no", None: unjudged}[finding.met]
+    verdict += "?" * finding.marginal + "!" * (finding.holds is False)
     return verdict if finding.measured is None else f"{verdict}{gap}{figure(finding.measured)}"
 
 
@@ -81,7 +89,7 @@ def markdown(findings: list[Finding]) -> str:
                 f.standing,
                 f.expected,
                 f.result,
-                "yes" if f.holds else "**no**",
+                {True: "yes", False: "**no**", None: "**cannot be judged**"}[f.holds],
                 f.source,
             )
             for f in singles

@@ -18,8 +18,8 @@ from minder.studies.wording import between, comparison_cells, contrast, figure
 _MOST_TABLES = 12
 _METHOD = (
     "Differences are paired by seed, and d is their mean over their "
-    "standard deviation. Intervals are 95% bootstrap-t. p, and so the verdict, is corrected for "
-    "all the comparisons together; comparisons.csv has corrected intervals too."
+    "standard deviation. Each 95% interval, p and verdict come from one test, which allows for "
+    "all the comparisons together."
 )
 
 
@@ -103,7 +103,7 @@ def _print_sensitivity(out: Console, influences: list[Influence]) -> None:
     for measure, group in groupby(influences, lambda row: row.measure):
         rows = list(group)
         _heading(out, measure + (f": {rows[0].note}" if rows[0].note else ""))
-        if not rows[0].note:
+        if rows[0].value is not None:
             laid_out = table("<parameter", *dict.fromkeys(row.index for row in rows))
             for parameter, indices in groupby(rows, lambda row: row.parameter):
                 cells = [
@@ -120,15 +120,22 @@ def _print_classes(out: Console, profiles: list[Profile]) -> None:
     for condition, rows in conditions[:_MOST_TABLES]:
         classes = [list(group) for _, group in groupby(rows, lambda row: row.name)]
         laid_out = table("<mean (separation)", *(group[0].name for group in classes))
-        laid_out.add_row("lives", *(f"{g[0].lives:,} ({g[0].share:.1%})" for g in classes))
+        laid_out.add_row("lives", *(_lives(group[0]) for group in classes))
         for across in zip(*classes, strict=True):
-            cells = [
-                figure(row.mean) + ("" if row.separation is None else f" ({row.separation:.2f})")
-                for row in across
-            ]
-            laid_out.add_row(plain(across[0].variable), *cells)
+            laid_out.add_row(plain(across[0].variable), *map(_profile, across))
         _heading(out, f"Classes ({condition})" if condition else "Classes")
         out.print(laid_out)
+    if conditions:
+        out.print(plain("* sets the class apart by more than chance would.", "dim"))
+
+
+def _lives(row: Profile) -> str:
+    return "-" if row.share is None else f"{row.lives:,} ({row.share:.1%})"
+
+
+def _profile(row: Profile) -> str:
+    apart = "" if row.separation is None else f" ({row.separation:.2f}{'*' * row.clear})"
+    return figure(row.mean) + apart
 
 
 def _print_curve(out: Console, points: list[CurvePoint]) -> None:

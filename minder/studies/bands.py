@@ -1,16 +1,18 @@
 """Reduces a study's series over its seeds, reading them a piece at a time."""
 
+import json
 from collections.abc import Iterable
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.dataset
 from pyarrow import acero
-from scipy.special import stdtrit
 
-from minder.studies.statistics import ALPHA, FEWEST_SEEDS
+from minder.studies.intervals import median
+from minder.studies.statistics import FEWEST_SEEDS, skew_allowance, student
 from minder.studies.wording import as_text
 
 _BIN = ("measure", "start", "end")
@@ -31,9 +33,11 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
         ("value", "hash_count", None, "n"),
         ("value", "hash_mean", None, "mean"),
         ("value", "hash_stddev", pc.VarianceOptions(ddof=1), "sd"),
+        ("cube", "hash_mean", None, "cube"),
         *[("value", "hash_list", None, "values")] * (centre == "median"),
     ]
-    renamed = acero.ProjectNodeOptions(list(map(pc.field, read)), [*keys, "run", "value"])
+    columns = [*map(pc.field, read), pc.power(pc.field("value"), 3)]
+    renamed = acero.ProjectNodeOptions(columns, [*keys, "run", "value", "cube"])
     steps = [
         acero.Declaration("scan", acero.ScanNodeOptions(series, columns=read)),
         acero.Declaration("project", renamed),
@@ -48,15 +52,18 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
         ", ".join(f"{name} = {as_text(column[row])}" for name, column in varied.items())
         for row in range(len(table))
     ]
-    n, mean, sd = (table[name].to_numpy() for name in ("n", "mean", "sd"))
+    n, mean, sd, cube = (table[name].to_numpy() for name in ("n", "mean", "sd", "cube"))
     # Runs at different points share their seeds, so they give no interval.
     enough = (n >= FEWEST_SEEDS) & (axes == labels)
-    reach = np.where(enough, stdtrit(n - 1, 1 - ALPHA / 2) * sd / np.sqrt(np.maximum(n, 1)), np.nan)
-    middle, low, high = mean, mean - reach, mean + reach
+    middle, low, high = mean, *_reach(np.maximum(n, FEWEST_SEEDS), mean, sd, cube)
     if centre == "median":
-        found = np.array([_median(values) for values in table["values"].to_pylist()])
+        found = np.array([_median(values) for values in table["values"].to_pylist()], float)
         middle, low, high = found.reshape(-1, 3).T
-        low, high = (np.where(enough, end, np.nan) for end in (low, high))
+    limits = json.loads((series.schema.metadata or {}).get(b"limits", "{}"))
+    possible = [limits.get(name, (None, None)) for name in table["measure"].to_pylist()]
+    least, most = np.array(possible, float).reshape(-1, 2).T
+    low = np.where(enough, np.minimum(np.fmax(low, least), middle), np.nan)
+    high = np.where(enough, np.maximum(np.fmin(high, most), middle), np.nan)
     return pa.table(
         {
             "condition": pa.array(conditions, pa.string()),
@@ -68,11 +75,17 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
     )
 
 
-def _median(values: list[float | None]) -> tuple[float, float, float]:
-    """With the interval that the sign test gives, which assumes nothing of the distribution."""
-    from scipy.stats import binom
+def _reach(n: Any, mean: Any, sd: Any, cube: Any) -> tuple[Any, Any]:
+    """The ends that `estimate` would give, from moments, since the values may not fit in memory."""
+    third = cube - 3 * mean * sd**2 * (n - 1) / n - mean**3
+    # Where the spread is a speck beside the mean, rounding leaves nothing of the third moment.
+    spread = np.where(sd > 1e-4 * abs(mean), sd, np.inf)
+    error, critical = sd / np.sqrt(n), student(n)
+    below, above = skew_allowance(n, third / spread**3 * n**2 / ((n - 1) * (n - 2)), critical)
+    return mean - (critical + below) * error, mean + (critical + above) * error
 
-    if not (ordered := sorted(value for value in values if value is not None)):
-        return np.nan, np.nan, np.nan
-    rank = max(1, int(binom.ppf(ALPHA / 2, len(ordered), 0.5)))
-    return float(np.median(ordered)), ordered[rank - 1], ordered[-rank]
+
+def _median(values: list[float | None]) -> tuple[float | None, ...]:
+    known = np.array([value for value in values if value is not None])
+    value, interval = median(known) if len(known) else (None, None)
+    return value, *(interval or (None, None))

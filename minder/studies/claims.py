@@ -1,52 +1,36 @@
 """Holds a study's results against what it claims."""
 
-from collections.abc import Callable, Sequence
+import math
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError, unknown
+from minder.studies import intervals, limits
 from minder.studies.axes import Cell
-from minder.studies.curve import misfit
+from minder.studies.curve import standard_misses
 from minder.studies.design import Design
 from minder.studies.findings import Finding
+from minder.studies.intervals import Found
 from minder.studies.specification import Claim
-from minder.studies.statistics import estimate, rank_correlation, resampled, separation
-from minder.studies.wording import as_text
+from minder.studies.statistics import UNLIMITED, Interval, confined, estimate, less, student
+from minder.studies.wording import as_text, figure
 
-
-def _standardised(first: np.ndarray, second: np.ndarray) -> Any:
-    spread = np.sqrt((first.var(-1, ddof=1) + second.var(-1, ddof=1)) / 2)
-    return (first.mean(-1) - second.mean(-1)) / spread
-
-
-def _median(first: np.ndarray, *control: np.ndarray) -> Any:
-    return np.median(first, -1) - sum(np.median(column, -1) for column in control)
-
-
-def _best_separation(members: np.ndarray, *others: np.ndarray) -> Any:
-    """Too little of a trait sets a class apart as well as too much."""
-    return 0.5 + np.max([abs(separation(members, other) - 0.5) for other in others], axis=0)
-
-
-# For each statistic: how it is found from columns by seed, and how it is put in words.
-_STATISTICS: dict[str, tuple[Callable[..., Any], str]] = {
-    "mean": (lambda first: first.mean(-1), "{0}"),
-    "median": (_median, "median {0}"),
-    "difference": (lambda first: first.mean(-1), "{0} less {1},"),
-    "ratio": (lambda first, second: first.mean(-1) / second.mean(-1), "mean {0} over mean {1},"),
-    "standardised": (_standardised, "{0} less {1} in standard deviations,"),
-    "correlation": (rank_correlation, "rank correlation of {0} with {1},"),
-    "separation": (_best_separation, "separation of {0} by {1},"),
-    "misfit": (misfit, "largest miss of the {0} in standard errors,"),
+_IN_WORDS = {
+    "mean": "{0}",
+    "median": "median {0}",
+    "difference": "{0} less {1},",
+    "ratio": "mean {0} over mean {1},",
+    "standardised": "{0} less {1} in standard deviations,",
+    "correlation": "rank correlation of {0} with {1},",
+    "separation": "separation of {0} by {1},",
+    "misfit": "largest miss of the {0} in standard errors,",
 }
-
-
-def _statistic(design: Design, claim: Claim) -> Callable[..., Any]:
-    function = _STATISTICS[claim.statistic][0]
-    return partial(function, design) if claim.statistic == "misfit" else function
+_CHANCE = 0.5
+"""The separation by a trait that has nothing to do with the class."""
 
 
 def condition_of(design: Design, claim: Claim) -> tuple[Cell, Cell | None]:
@@ -101,37 +85,90 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> list[np.ndarray
     columns = [variables[name] for name in names]
     if control is not None:
         other = design.variables(values[control])[claim.measure]
-        columns = [*columns, other] if claim.statistic == "median" else [columns[0] - other]
+        columns = [*columns, other] if claim.statistic == "median" else [less(columns[0], other)]
     elif claim.other is not None:
         other = variables[claim.other]
-        columns = [columns[0] - other] if claim.statistic == "difference" else [*columns, other]
+        paired = claim.statistic == "difference"
+        columns = [less(columns[0], other)] if paired else [*columns, other]
     elif claim.statistic == "separation":
         columns += [variables[path] for path in design.numeric_traits]
     whole = ~np.isnan(columns).any(axis=0)
     return [column[whole] for column in columns]
 
 
-def _estimate(design: Design, claim: Claim, columns: list[np.ndarray]) -> float | None:
-    if len(columns[0]) < (2 if claim.statistic == "standardised" else 1):
-        return None
-    with np.errstate(all="ignore"):
-        value = float(_statistic(design, claim)(*columns))
-    return value if np.isfinite(value) else None
+def _statistic(design: Design, claim: Claim, columns: list[np.ndarray]) -> Found:
+    first, *others = columns
+    if not len(first):
+        return Found(None)
+    match claim.statistic:
+        case "median":
+            return intervals.median_difference(*columns) if others else intervals.median(first)
+        case "ratio":
+            return intervals.ratio(*columns)
+        case "standardised":
+            return intervals.standardised(*columns)
+        case "correlation":
+            return intervals.correlation(*columns)
+        case "separation":
+            return intervals.separation(first, others)
+        case "misfit":
+            misses = partial(standard_misses, design)
+            return intervals.largest_miss(misses, np.column_stack(columns))
+        case "mean" if claim.measure in design.study.classes and claim.versus is None:
+            return intervals.share(int(first.sum()), len(first))
+    found = estimate(first)
+    if found.mean is not None and found.sd == 0:
+        return Found(found.mean, (found.mean, found.mean))
+    return Found(found.mean, found.interval)
+
+
+def _limits(design: Design, claim: Claim) -> Interval:
+    """Where they depend on the measures. The other statistics keep to their own."""
+    own, other = (limits.of_column(design, name or "") for name in (claim.measure, claim.other))
+    if claim.versus is not None:
+        return limits.of_difference(own, own)
+    return {
+        "mean": own,
+        "difference": limits.of_difference(own, other),
+        "ratio": limits.of_ratio(own, other),
+    }.get(claim.statistic, UNLIMITED)
+
+
+def _on_estimate(claim: Claim, value: float, interval: Interval | None) -> bool | None:
+    # A separation is above chance even on noise, so its estimate counts only once it is clear.
+    if claim.statistic == "separation" and (interval is None or interval[0] <= _CHANCE):
+        return claim.outcome(_CHANCE, value)
+    return claim.admits(value)
+
+
+def _on_every_seed(claim: Claim, columns: list[np.ndarray]) -> bool:
+    return not claim.every_seed or all(map(claim.admits, columns[0]))
+
+
+def _on_effect(claim: Claim, differences: np.ndarray) -> bool | None:
+    """An effect size that falls short fails only if it is clearly short."""
+    if claim.effect is None:
+        return True
+    found = estimate(differences)
+    if found.effect_size is None:
+        # A difference that is the same on every seed has no finite effect size.
+        return bool(found.mean)
+    size = abs(found.effect_size)
+    if size >= claim.effect:
+        return True
+    reach = student(found.n) * math.sqrt((1 + size**2 / 2) / found.n)
+    return None if claim.interval and size + reach >= claim.effect else False
 
 
 def holds_on_estimate(
     design: Design, claim: Claim, values: np.ndarray
-) -> tuple[float | None, bool]:
+) -> tuple[float | None, bool | None]:
     """For seeds too few to give an interval or an effect size."""
     columns = _sample(design, claim, values)
-    value = _estimate(design, claim, columns)
-    whole = value is not None and len(columns[0]) == len(design.seeds)
-    return value, whole and _admits(claim, [value], columns)
-
-
-def _admits(claim: Claim, ends: Sequence[float | None], columns: list[np.ndarray]) -> bool:
-    values = [*ends, *(columns[0] if claim.every_seed else ())]
-    return all(value is not None and claim.admits(value) for value in values)
+    value, interval = _statistic(design, claim, columns)
+    if value is None or len(columns[0]) < len(design.seeds):
+        return value, None
+    return value, all_hold([_on_estimate(claim, value, interval), _on_every_seed(claim, columns)])
 
 
 def findings(design: Design, claim: Claim, values: np.ndarray, broken: np.ndarray) -> list[Finding]:
@@ -140,50 +177,72 @@ def findings(design: Design, claim: Claim, values: np.ndarray, broken: np.ndarra
         return [judge(design, claim, values)]
     cells = []
     for level in levels_of(design, claim.across):
-        found = judge(
-            design, claim.model_copy(update={"where": claim.where | {claim.across: level}}), values
-        )
+        here = claim.model_copy(update={"where": claim.where | {claim.across: level}})
+        found = judge(design, here, values)
         should = claim.met_by is None or level in claim.met_by
         marginal = level in claim.either_way
         prefix = "either way: " if marginal else "" if should else "not that "
-        # A run that broke says nothing either way, whereas one with nothing to measure falls short.
-        sound = not broken[_cell(design, claim.where | {claim.across: level})].any()
-        cells.append(
-            replace(
-                found, name=f"{claim.name}: {as_text(level)}",
-                holds=sound and (marginal or found.holds == should),
-                expected=prefix + found.expected, marginal=marginal,
-                criterion=claim.name, level=as_text(level), met=found.holds,
-            )
-        )  # fmt: skip
+        as_claimed = None if found.holds is None else found.holds == should
+        # Even where nothing is claimed, a run that broke must not pass unnoticed.
+        sound = not broken[_cell(design, here.where)].any()
+        cell = replace(
+            found,
+            name=f"{claim.name}: {as_text(level)}",
+            holds=(marginal and sound) or as_claimed,
+            expected=prefix + found.expected,
+            marginal=marginal,
+            criterion=claim.name,
+            level=as_text(level),
+            met=found.holds,
+        )
+        cells.append(cell)
     return cells
 
 
 def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
     columns = _sample(design, claim, values)
-    value, note = _estimate(design, claim, columns), design.shortfall(len(columns[0]))
-    interval = effect = None
-    if claim.statistic not in ("misfit", "median") and len(columns) == 1:
-        found = estimate(columns[0])
-        interval, effect = found.interval, found.effect_size if claim.versus else None
-    elif note is None:
-        with np.errstate(all="ignore"):
-            interval = resampled(_statistic(design, claim), *columns)
-        if value is None or interval is None:
-            note = "undefined on these seeds"
-    ends = interval if interval and claim.interval else (value,)
-    holds = note is None and _admits(claim, ends, columns)
-    if claim.effect is not None:
-        # A difference that is the same on every seed has no finite effect size.
-        holds = holds and (bool(value) if effect is None else abs(effect) >= claim.effect)
+    value, interval = _statistic(design, claim, columns)
+    note = design.shortfall(len(columns[0]))
+    outcomes: list[bool | None] = [_on_every_seed(claim, columns)]
+    if note is not None or value is None:
+        note, interval = note or "undefined on these seeds", None
+        outcomes.append(None)
+    else:
+        outcomes.append(_on_effect(claim, columns[0]))
+        if interval is not None:
+            interval = confined(interval, value, _limits(design, claim))
+        if not claim.interval:
+            outcomes.append(_on_estimate(claim, value, interval))
+        else:
+            outcomes.append(None if interval is None else claim.outcome(*interval))
+        if interval is None:
+            note = f"{figure(value)}, with no interval on these seeds"
+        elif claim.statistic in ("mean", "difference") and interval[0] == interval[1]:
+            interval = None
+    if not outcomes[0]:
+        stray = next(each for each in columns[0] if not claim.admits(each))
+        note = f"{figure(value)}, but {figure(stray)} on one seed"
+    paired = claim.versus is not None and claim.statistic == "mean"
     return Finding(
-        design.group, claim.name, holds, value, _expectation(claim), interval, len(columns[0]),
-        design.name, claim.source, note, effect, claim.phenomenon, claim.basis, claim.fitted,
-    )  # fmt: skip
+        group=design.group,
+        name=claim.name,
+        holds=all_hold(outcomes),
+        measured=value,
+        expected=_expectation(claim),
+        interval=interval,
+        seeds=len(columns[0]),
+        study=design.name,
+        source=claim.source,
+        note=note,
+        effect_size=estimate(columns[0]).effect_size if paired else None,
+        phenomenon=claim.phenomenon,
+        basis=claim.basis,
+        fitted=claim.fitted,
+    )
 
 
 def _expectation(claim: Claim) -> str:
-    subject = _STATISTICS[claim.statistic][1].format(claim.measure, claim.other or "any one trait")
+    subject = _IN_WORDS[claim.statistic].format(claim.measure, claim.other or "any one trait")
     if claim.versus is not None:
         subject += f" less that of {', '.join(map(as_text, claim.versus.values()))},"
     effect = "" if claim.effect is None else f", with d of {claim.effect:g} or more"

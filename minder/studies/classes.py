@@ -6,7 +6,8 @@ import numpy as np
 
 from minder.studies.comparisons import describe
 from minder.studies.design import Design
-from minder.studies.statistics import separation
+from minder.studies.intervals import area
+from minder.studies.statistics import ALPHA, Interval
 
 
 @dataclass(frozen=True)
@@ -16,11 +17,19 @@ class Profile:
     condition: str
     name: str
     lives: int
-    share: float
+    share: float | None
+    """Of the lives that can be classed."""
     variable: str
     mean: float | None
     separation: float | None
     """The chance that a life of the class has more of it than a life outside."""
+    interval: Interval | None = None
+    """Of the separation. Those of one condition's table hold at once, 95 times in 100."""
+
+    @property
+    def clear(self) -> bool:
+        """Whether the variable sets the class apart by more than chance would."""
+        return self.interval is not None and not self.interval[0] <= 0.5 <= self.interval[1]
 
 
 def profiles(design: Design, values: np.ndarray) -> list[Profile]:
@@ -28,19 +37,23 @@ def profiles(design: Design, values: np.ndarray) -> list[Profile]:
     classes, rows = design.study.classes, []
     for cell in design.cells() if classes else ():
         variables = design.variables(values[cell])
+        others = {name: column for name, column in variables.items() if name not in classes}
+        alpha = ALPHA / max(1, len(classes) * len(others))
         for name in classes:
             known = ~np.isnan(variables[name])
             members = variables[name] == 1
-            share = float(members.sum() / max(1, known.sum()))
-            for variable, column in variables.items():
-                if variable not in classes:
-                    kept = known & ~np.isnan(column)
-                    own = column[kept & members]
-                    apart = float(separation(members[kept], column[kept])) if len(own) else np.nan
-                    row = Profile(
-                        describe(design, cell), name, int(members.sum()), share, variable,
-                        float(own.mean()) if len(own) else None,
-                        None if np.isnan(apart) else apart,
-                    )  # fmt: skip
-                    rows.append(row)
+            for variable, column in others.items():
+                kept = known & ~np.isnan(column)
+                own, apart = column[kept & members], area(members[kept], column[kept], alpha)
+                row = Profile(
+                    condition=describe(design, cell),
+                    name=name,
+                    lives=int(members.sum()),
+                    share=float(members[known].mean()) if known.any() else None,
+                    variable=variable,
+                    mean=float(own.mean()) if len(own) else None,
+                    separation=apart.value,
+                    interval=apart.interval,
+                )
+                rows.append(row)
     return rows

@@ -6,14 +6,17 @@ from math import prod
 
 import numpy as np
 
+from minder.studies import intervals, limits
 from minder.studies.axes import Cell
 from minder.studies.design import Design
 from minder.studies.statistics import (
     ALPHA,
     FEWEST_SEEDS,
     Estimate,
-    corrected_p,
+    compared,
+    confined,
     estimate,
+    less,
     resamples_for,
 )
 from minder.studies.wording import as_text
@@ -50,7 +53,9 @@ class Comparison:
     difference: float | None
     low: float | None
     high: float | None
+    """The intervals of all the study's comparisons hold at once, 95 times in 100."""
     low_corrected: float | None
+    """The same as `low`. In a study stored by 0.4.0, only this pair allows for the others."""
     high_corrected: float | None
     effect_size: float | None
     """The mean difference over its standard deviation."""
@@ -83,12 +88,15 @@ def too_many(design: Design) -> bool:
 
 def summarise(design: Design, values: np.ndarray) -> list[Summary]:
     """`values` is indexed by condition, then seed, then measure."""
-    resamples, rows = resamples_for(values.size), []
+    rows, possible = [], {name: limits.of_column(design, name) for name in design.columns}
     for cell in design.cells():
         condition = describe(design, cell)
         for name, column in zip(design.columns, values[cell].T, strict=True):
-            found = estimate(column, resamples=resamples)
-            low, high = found.interval or (None, None)
+            found = estimate(column, possible[name])
+            interval = found.interval
+            if name in design.study.classes and found.n >= FEWEST_SEEDS:
+                interval = intervals.share(int(np.nansum(column)), found.n).interval
+            low, high = interval or (None, None)
             rows.append(Summary(condition, name, found.n, found.mean, found.sd, low, high))
     return rows
 
@@ -97,31 +105,27 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
     pairs = list(contrasts(design))
     if not pairs:
         return []
-    differences = np.hstack([values[cell] - values[baseline] for _, baseline, cell in pairs])
-    testable = ((~np.isnan(differences)).sum(axis=0) >= FEWEST_SEEDS) & (
-        np.nan_to_num(differences) != 0
-    ).any(axis=0)
-    resamples, family = resamples_for(differences.size), max(1, int(testable.sum()))
-    p = np.full(len(testable), np.nan)
-    p[testable] = corrected_p(differences[:, testable], resamples)
+    differences = np.hstack([less(values[cell], values[baseline]) for _, baseline, cell in pairs])
+    estimates = compared(differences, resamples_for(differences.size))
+    possible = [limits.of_column(design, name) for name in design.columns]
 
     rows: list[Comparison] = []
     for place, baseline, cell in pairs:
         axis, condition = design.axes[place], describe(design, cell, but=place)
         for column, measure in enumerate(design.columns):
             index = len(rows)
-            found = estimate(differences[:, index], family, resamples)
+            found = estimates[index]
             arms = [values[arm][:, column] for arm in (baseline, cell)]
             # With no pairs, each arm's own mean is still worth showing.
             kept = [~np.isnan(differences[:, index] if found.n else arm) for arm in arms]
             means = [
                 float(a[k].mean()) if k.any() else None for a, k in zip(arms, kept, strict=True)
             ]
-            chance = float(p[index]) if testable[index] else None
-            low, high = found.interval or (None, None)
-            straddles = low is not None and high is not None and low <= 0 <= high
-            differs = chance is not None and chance < ALPHA and not straddles
-            wide_low, wide_high = found.family_interval or (None, None)
+            low = high = None
+            if found.interval and found.mean is not None:
+                widest = limits.of_difference(possible[column], possible[column])
+                low, high = confined(found.interval, found.mean, widest)
+            differs = found.p is not None and found.p < ALPHA
             row = Comparison(
                 factor=axis.name,
                 baseline=as_text(axis.levels[0].label),
@@ -134,10 +138,10 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
                 difference=found.mean,
                 low=low,
                 high=high,
-                low_corrected=wide_low,
-                high_corrected=wide_high,
+                low_corrected=low,
+                high_corrected=high,
                 effect_size=found.effect_size,
-                p_corrected=chance,
+                p_corrected=found.p,
                 differs=differs,
                 verdict=_verdict(found, differs),
             )

@@ -4,10 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from minder.spec.bounds import Bounded
 from minder.spec.units import YEAR, format_offset
 from minder.studies.design import Design
 from minder.studies.discrepancy import observed_as
 from minder.studies.findings import Finding
+from minder.studies.limits import of_column
 from minder.studies.observations import Observation
 from minder.studies.statistics import estimate
 
@@ -43,7 +45,8 @@ def trace_curve(design: Design, values: np.ndarray) -> list[CurvePoint]:
         scale, offset = map(float, observed_as(course, *_data(design), True)[1:])
     for (name, row), rival in zip(design.observed.items(), exponential(rows), strict=True):
         assert row.window is not None and row.error is not None
-        found = estimate(offset + scale * variables[name])
+        ends = [offset + scale * end if scale else offset for end in of_column(design, name)]
+        found = estimate(offset + scale * variables[name], (min(ends), max(ends)))
         low, high = found.interval or (None, None)
         point = CurvePoint(
             _in_words(*row.window), *row.window, row.value, row.error, found.n, found.mean, low,
@@ -58,13 +61,12 @@ def _data(design: Design) -> tuple[np.ndarray, np.ndarray]:
     return data, errors
 
 
-def misfit(design: Design, *columns: np.ndarray) -> np.ndarray:
-    """The mean course's largest miss, in standard errors. A column is one row's values by seed."""
+def standard_misses(design: Design, means: np.ndarray) -> np.ndarray:
+    """A mean course's misses, in standard errors. The last axis runs over the curve's rows."""
     curve, (data, errors) = design.study.curve, _data(design)
     assert curve is not None
-    course = curve.offset + curve.scale * np.stack([column.mean(-1) for column in columns], -1)
-    observed = observed_as(course, data, errors, curve.rescale)[0]
-    return np.asarray((abs(observed - data) / errors).max(-1))
+    observed = observed_as(curve.offset + curve.scale * means, data, errors, curve.rescale)[0]
+    return np.asarray((observed - data) / errors)
 
 
 def exponential(rows: list[Observation]) -> list[float | None]:
@@ -97,7 +99,7 @@ def misses(points: list[CurvePoint]) -> list[float | None]:
 
 
 def curve_findings(design: Design, points: list[CurvePoint]) -> list[Finding]:
-    """Each holds if the model's whole interval is within the tolerance."""
+    """Each holds if the model's whole interval is within the tolerance, and fails if none is."""
     curve, findings = design.study.curve, []
     assert curve is not None
     for point in () if curve.rescale else points:
@@ -107,11 +109,13 @@ def curve_findings(design: Design, points: list[CurvePoint]) -> list[Finding]:
             expected += f"; the best exponential gives {point.exponential:.3g}"
         interval = None if point.low is None or point.high is None else (point.low, point.high)
         note = design.shortfall(point.n)
-        ends = interval or (point.model or 0.0,)
+        near = Bounded(at_least=point.observed - reach, at_most=point.observed + reach)
+        holds = None
+        if note is None and point.model is not None:
+            holds = near.outcome(*(interval or (point.model, point.model)))
         finding = Finding(
             design.group, f"The mean in {point.window} is within two standard errors of the data",
-            note is None and all(abs(end - point.observed) <= reach for end in ends),
-            point.model, expected, interval, point.n, design.name, curve.source, note,
+            holds, point.model, expected, interval, point.n, design.name, curve.source, note,
             phenomenon=curve.name, fitted=curve.fitted,
         )  # fmt: skip
         findings.append(finding)

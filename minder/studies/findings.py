@@ -1,5 +1,7 @@
 """A row of the scorecard, and its wording."""
 
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from minder.studies.wording import between, figure
@@ -7,9 +9,12 @@ from minder.studies.wording import between, figure
 
 @dataclass(frozen=True)
 class Finding:
+    """What came of one claim, or of one level of a claim that is tried across levels."""
+
     group: str
     name: str
-    holds: bool
+    holds: bool | None
+    """None if it cannot be judged: a value is missing, or the interval lies across a bound."""
     measured: float | None
     expected: str
     interval: tuple[float, float] | None
@@ -17,7 +22,7 @@ class Finding:
     study: str
     source: str
     note: str | None = None
-    """Why it could not be tested."""
+    """What is said in place of the estimate and its interval, such as why there is none."""
     effect_size: float | None = None
     """Against a control: the mean paired difference over its standard deviation."""
     phenomenon: str = ""
@@ -29,7 +34,7 @@ class Finding:
     level: str | None = None
     met: bool | None = None
     marginal: bool = False
-    """Whether other seeds may well decide otherwise, so that nothing is claimed."""
+    """Whether nothing is claimed of this level. Then `holds` is True, and only `met` tells."""
 
     @property
     def result(self) -> str:
@@ -42,3 +47,11 @@ class Finding:
         """What kind of evidence it is."""
         fitted = {True: "fitted", False: "not fitted", None: None}[self.fitted]
         return ", ".join(filter(None, (self.basis, fitted)))
+
+
+def count_in_words(findings: Iterable[Finding]) -> str:
+    counts = Counter(finding.holds for finding in findings if not finding.marginal)
+    words = f"{counts[True]} of {counts.total()} claims hold"
+    if counts[None]:
+        words += f", {counts[False]} fail and {counts[None]} cannot be judged"
+    return f"{words}."

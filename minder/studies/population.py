@@ -3,6 +3,7 @@
 import math
 from typing import Annotated, Any, Literal, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from minder.core.streams import stream
@@ -108,21 +109,27 @@ class Trait(Spec):
         if self.values is not None:
             return [float(int(share * len(self.values))) for share in shares]
         low, high = self._limits()
-        family: Any
         match self.distribution:
             case "uniform":
-                family = stats.uniform(low, high - low)
+                values = stats.uniform.ppf(shares, low, high - low)
             case "log-uniform":
-                family = stats.loguniform(low, high)
+                values = stats.loguniform.ppf(shares, low, high)
             case "normal":
-                family = stats.norm(to_number(self.mean), to_number(self.sd))
+                values = _normal_within(shares, to_number(self.mean), to_number(self.sd), low, high)
             case "log-normal":
-                family = stats.lognorm(self.sigma, scale=to_number(self.median))
+                ends = (math.log(end) if end > 0 else -math.inf for end in (low, high))
+                middle = math.log(to_number(self.median))
+                values = np.exp(_normal_within(shares, middle, self.sigma or 0, *ends))
             case _:
-                family = stats.beta(self.a, self.b, low, high - low)
-        bottom, top = family.cdf([low, high])
-        values = family.ppf([bottom + share * (top - bottom) for share in shares])
+                values = stats.beta.ppf(shares, self.a, self.b, low, high - low)
         return [float(value) for value in values.clip(low, high)]
+
+
+def _normal_within(shares: list[float], mean: float, sd: float, low: float, high: float) -> Any:
+    """SciPy works in logarithms here. Far in a tail, the plain distribution function is 1."""
+    from scipy.stats import truncnorm
+
+    return truncnorm.ppf(shares, (low - mean) / sd, (high - mean) / sd, mean, sd)
 
 
 def shares(paths: list[str], seeds: range, balanced: bool) -> list[list[float]]:

@@ -1,12 +1,16 @@
 """In how much of the space around its parameters each of a study's phenomena holds."""
 
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 import numpy as np
 
+from minder.spec.bounds import Bounded, all_hold
+from minder.studies import intervals
 from minder.studies.claims import holds_on_estimate
 from minder.studies.design import Design
 from minder.studies.findings import Finding
+from minder.studies.wording import figure
 
 
 @dataclass(frozen=True)
@@ -17,7 +21,8 @@ class Trial:
     phenomenon: str
     claim: str
     measured: float | None
-    holds: bool
+    holds: bool | None
+    """None if it cannot be judged, for want of a value."""
 
 
 def try_claims(design: Design, values: np.ndarray) -> list[Trial]:
@@ -35,26 +40,41 @@ def try_claims(design: Design, values: np.ndarray) -> list[Trial]:
 
 
 def shares(design: Design, trials: list[Trial]) -> list[Finding]:
-    """A phenomenon holds at a point if every one of its claims does."""
-    from scipy.stats import binomtest
+    """A phenomenon holds at a point if every one of its claims does.
 
-    plan, failed = design.study.robustness, dict[str, set[int]]()
+    Its share is of the points that can be judged, and decides only if the rest could not undo it.
+    """
+    plan = design.study.robustness
     assert plan is not None
+    outcomes: dict[str, dict[int, list[bool | None]]] = defaultdict(lambda: defaultdict(list))
     for trial in trials:
-        failed.setdefault(trial.phenomenon, set()).update(() if trial.holds else [trial.point])
+        outcomes[trial.phenomenon][trial.point].append(trial.holds)
     findings = []
     expected = (
         f"share of {plan.points} points at least {plan.share:g}, each judged by its means over "
         f"{design.study.seeds} seeds, with no interval or effect size"
     )
-    for phenomenon, points in failed.items():
-        test = binomtest(plan.points - len(points), plan.points)
-        low, high = test.proportion_ci(method="wilson")
+    for phenomenon, points in outcomes.items():
+        counts = Counter(map(all_hold, points.values()))
+        held, unjudged = counts[True], counts[None]
+        judged = plan.points - unjudged
+        value, interval = intervals.share(held, judged) if judged else (None, None)
+        note = f"{unjudged} points cannot be judged" if unjudged else None
+        if unjudged and judged:
+            note = f"{figure(value)} of {judged} points; the other {unjudged} cannot be judged"
+        least, most = held / plan.points, (held + unjudged) / plan.points
         finding = Finding(
-            design.group, f"{phenomenon} holds across the parameter sample",
-            bool(test.statistic >= plan.share), float(test.statistic),
-            expected, (float(low), float(high)), design.study.seeds,
-            design.name, "", phenomenon="Robustness",
-        )  # fmt: skip
+            group=design.group,
+            name=f"{phenomenon} holds across the parameter sample",
+            holds=Bounded(at_least=plan.share).outcome(least, most),
+            measured=value,
+            expected=expected,
+            interval=interval,
+            seeds=design.study.seeds,
+            study=design.name,
+            source="",
+            note=note,
+            phenomenon="Robustness",
+        )
         findings.append(finding)
     return findings

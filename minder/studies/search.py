@@ -1,5 +1,6 @@
 """Searches the parameter ranges for the best fit, with Optuna."""
 
+import warnings
 from dataclasses import replace
 
 import numpy as np
@@ -81,9 +82,18 @@ class Search:
         verbosity = optuna.logging.get_verbosity()
         optuna.logging.set_verbosity(optuna.logging.WARNING)
         seed = int(self.rng.integers(2**32))
-        search = optuna.create_study(
-            sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=5)
-        )
+        with warnings.catch_warnings():
+            # Before Optuna 5, two of these settings were off by default and called experimental.
+            warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+            sampler = optuna.samplers.TPESampler(
+                seed=seed,
+                n_startup_trials=5,
+                n_ei_candidates=24,
+                multivariate=True,
+                group=False,
+                constant_liar=True,
+            )
+        search = optuna.create_study(sampler=sampler, direction="minimize")
         optuna.logging.set_verbosity(verbosity)
         space = {
             dial.path: optuna.distributions.FloatDistribution(0, 1) for dial in self._design.dials

@@ -1,14 +1,22 @@
 """Morris and Sobol sensitivity analysis, through SALib."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 
 from minder.studies.extras import require
 from minder.studies.specification import Sensitivity
+from minder.studies.statistics import ALPHA, FEWEST_SEEDS, ROUNDING, UNLIMITED, confined, student
 
 _RESAMPLES = 1000
+# With fewer, the bootstrap's intervals are too narrow to be believed.
+_FEWEST_SAMPLES = {"morris": FEWEST_SEEDS, "sobol": 16}
+_LIMITS = {"first_order": (0.0, 1.0), "total": (0.0, 1.0), "mu_star": (0.0, math.inf)}
+# A share that is known no more closely than this, either way, says little.
+_VAGUE = 0.25
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Influence:
     low: float | None = None
     high: float | None = None
     note: str | None = None
+    """Why the measure has no values, or why they say little."""
 
 
 def _problem(sensitivity: Sensitivity) -> dict[str, Any]:
@@ -34,6 +43,8 @@ def sample(sensitivity: Sensitivity, seed: int) -> np.ndarray:
     """Points in the unit cube."""
     sampler = require(f"SALib.sample.{sensitivity.method}", "fit")
     options = {"calc_second_order": False} if sensitivity.method == "sobol" else {}
+    # SALib 1.5 takes 0 for no seed, and hands the rest to a generator that takes 32 bits.
+    seed = seed % (2**32 - 1) + 1
     return np.asarray(
         sampler.sample(_problem(sensitivity), sensitivity.samples, seed=seed, **options)
     )
@@ -50,9 +61,7 @@ def analyse(
         if morris
         else {"first_order": "S1", "total": "ST"}
     )
-    missing = int(np.isnan(outputs).sum())
-    if missing or np.ptp(outputs) == 0:
-        note = f"missing at {missing} of {len(outputs)} points" if missing else "does not vary"
+    if note := _obstacle(sensitivity, outputs):
         return [
             Influence(measure, p, i, None, note=note) for p in sensitivity.ranges for i in indices
         ]
@@ -60,11 +69,34 @@ def analyse(
         found = analyser.analyze(problem, points, outputs, num_resamples=_RESAMPLES, seed=1)
     else:
         found = analyser.analyze(problem, outputs, False, num_resamples=_RESAMPLES, seed=1)
-    rows = []
+    # SALib's intervals are normal ones, as though their spread were known.
+    widening = student(sensitivity.samples) / NormalDist().inv_cdf(1 - ALPHA / 2)
+    enough = sensitivity.samples >= _FEWEST_SAMPLES[sensitivity.method]
+    rows, vague = [], not enough
     for place, parameter in enumerate(sensitivity.ranges):
         for index, key in indices.items():
-            value = float(found[key][place])
-            reach = float(found[f"{key}_conf"][place]) if f"{key}_conf" in found else np.nan
-            ends = (value - reach, value + reach) if np.isfinite(reach) else (None, None)
-            rows.append(Influence(measure, parameter, index, value, *ends))
-    return rows
+            raw, limits = float(found[key][place]), _LIMITS.get(index, UNLIMITED)
+            value = float(np.clip(raw, *limits))
+            row = Influence(measure, parameter, index, value)
+            if f"{key}_conf" in found and enough:
+                reach = widening * float(found[f"{key}_conf"][place])
+                # An estimate past a limit is moved to it, and its interval goes with it.
+                low, high = confined((value - reach, value + reach), value, limits)
+                row = replace(row, low=low, high=high)
+                vague = vague or (not morris and max(reach, abs(raw - value)) > _VAGUE)
+            rows.append(row)
+    note = f"{sensitivity.samples} samples are too few to tell" if vague else None
+    return [replace(row, note=note) for row in rows]
+
+
+def _obstacle(sensitivity: Sensitivity, outputs: np.ndarray) -> str | None:
+    if missing := int(np.isnan(outputs).sum()):
+        return f"missing at {missing} of {len(outputs)} points"
+    rounding = ROUNDING * abs(outputs).max()
+    if np.ptp(outputs) <= rounding:
+        return "does not vary"
+    # Sobol's shares are of the variance at the first and last point of each sample.
+    bases = outputs.reshape(sensitivity.samples, -1)[:, [0, -1]]
+    if sensitivity.method == "sobol" and np.ptp(bases) <= rounding:
+        return f"{sensitivity.samples} samples are too few to tell"
+    return None

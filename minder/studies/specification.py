@@ -111,7 +111,7 @@ class Curve(Selection):
 
 
 class Claim(Bounded):
-    """A bound on a statistic over seeds. It holds if the whole 95% interval is within the bound."""
+    """A bound on a statistic. It holds if the 95% interval is all inside, and fails if outside."""
 
     name: Text
     """The claim, in words."""
@@ -128,7 +128,7 @@ class Claim(Bounded):
     met_by: OneOrMore[Any] | None = None
     """With `across`, the levels that should meet the bound. The rest should not."""
     either_way: OneOrMore[Any] = []
-    """With `across`, the levels so near the bound that seeds decide. Nothing is claimed of them."""
+    """With `across`, levels of which nothing is claimed: too near the bound, or not measured."""
     effect: Annotated[float, Field(gt=0)] | None = None
     """With `versus`, the least size of the paired effect, of either sign."""
     statistic: Literal[

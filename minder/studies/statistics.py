@@ -1,6 +1,6 @@
-"""Intervals and tests for values that are paired by seed."""
+"""Intervals and tests for means of values that are paired by seed."""
 
-from collections.abc import Callable
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +10,15 @@ ALPHA = 0.05
 FEWEST_SEEDS = 6
 """With fewer, even a difference of one sign on every seed is likelier than ALPHA by chance."""
 RESAMPLES = 9999
-# Numbers held at once, and numbers in all, before resampling is done in pieces or thinned.
-_PIECE = 200_000
+ROUNDING = 1e-12
+"""Values that differ by less than this share of their size are the same value."""
+PIECE = 200_000
+"""Numbers held at once in resampling."""
+# Numbers in all, before resampling is thinned.
 _EFFORT = 200_000_000
+
+Interval = tuple[float, float]
+UNLIMITED: Interval = (-math.inf, math.inf)
 
 
 @dataclass(frozen=True)
@@ -22,120 +28,131 @@ class Estimate:
     n: int
     mean: float | None = None
     sd: float | None = None
-    interval: tuple[float, float] | None = None
-    family_interval: tuple[float, float] | None = None
-    """Widened by Bonferroni's rule, to hold for a whole family of estimates at once."""
+    interval: Interval | None = None
+    p: float | None = None
+    """For a difference that was tested. It is under ALPHA just when the interval leaves out 0."""
 
     @property
     def effect_size(self) -> float | None:
-        return self.mean / self.sd if self.interval and self.sd and self.mean is not None else None
+        if self.n < FEWEST_SEEDS or not self.sd or self.mean is None:
+            return None
+        return self.mean / self.sd
 
 
 def resamples_for(numbers: int) -> int:
     return int(np.clip(_EFFORT // max(1, numbers), 999, RESAMPLES))
 
 
-def estimate(values: np.ndarray, family: int = 1, resamples: int = RESAMPLES) -> Estimate:
-    """A bootstrap-t interval, never narrower than Student's on either side.
+def confined(interval: Interval, value: float, limits: Interval) -> Interval:
+    """The interval, cut to what the quantity can be, and never without its own estimate."""
+    low, high = max(interval[0], limits[0]), min(interval[1], limits[1])
+    return float(min(low, value)), float(max(high, value))
 
-    Percentile and BCa intervals cover too seldom at the few dozen seeds that studies use.
+
+def less(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """Paired differences, with those that are only rounding made zero."""
+    difference = first - second
+    return np.where(abs(difference) <= ROUNDING * abs(first), 0.0, difference)
+
+
+def student(n: Any, alpha: float = ALPHA) -> Any:
+    """The standard errors that Student's interval reaches to either side."""
+    from scipy.special import stdtrit
+
+    return -stdtrit(n - 1, alpha / 2)
+
+
+def skew_allowance(n: Any, skew: Any, critical: Any) -> tuple[Any, Any]:
+    """The standard errors to add below and above a mean: only ever on the side of the long tail.
+
+    This is the Cornish-Fisher term for Student's t, doubled, since the samples that mislead are
+    those that missed the tail and so understate their skew. It covers as often as bootstrap-t,
+    without that method's vast intervals on six seeds.
     """
+    term = skew * (2 * critical**2 + 1) / (3 * np.sqrt(n))
+    return np.maximum(0, -term), np.maximum(0, term)
+
+
+def _described(values: np.ndarray) -> tuple[Estimate, float]:
+    """The mean and spread with no interval, and the skew if an interval can be had."""
     values = values[~np.isnan(values)]
     n = len(values)
     if n < 2:
-        return Estimate(n, float(values[0]) if n else None)
+        return Estimate(n, float(values[0]) if n else None), 0.0
     mean, sd = float(values.mean()), float(values.std(ddof=1))
-    if sd <= 1e-12 * abs(mean):
-        return Estimate(n, mean, 0.0)
-    if n < FEWEST_SEEDS:
-        return Estimate(n, mean, sd)
-    from scipy.special import stdtrit
-
-    def studentised(sample: np.ndarray) -> Any:
-        # Resamples of one repeated value have no spread to divide by, and are left out.
-        spread = sample.std(axis=-1, ddof=1)
-        return sample.mean(axis=-1) * n**0.5 / np.where(spread > 1e-9, spread, np.inf)
-
-    distribution = _bootstrap(studentised, resamples, (values - mean) / sd)
-    distribution = distribution[distribution != 0]
-
-    def interval(alpha: float) -> tuple[float, float]:
-        student = stdtrit(n - 1, 1 - alpha / 2)
-        under, over = np.quantile(distribution, [alpha / 2, 1 - alpha / 2])
-        error = sd / n**0.5
-        return float(mean - max(over, student) * error), float(mean + max(-under, student) * error)
-
-    return Estimate(n, mean, sd, interval(ALPHA), interval(ALPHA / family))
+    if sd <= ROUNDING * abs(mean):
+        # A mean of equal values can round to a neighbour, on the wrong side of a bound.
+        return Estimate(n, float(values[0]), 0.0), 0.0
+    cubes = float((((values - mean) / sd) ** 3).sum())
+    return Estimate(n, mean, sd), cubes * n / max(1, (n - 1) * (n - 2))
 
 
-def _bootstrap(statistic: Callable[..., Any], count: int, *columns: np.ndarray) -> np.ndarray:
-    """The statistic on that many resamples of whole seeds."""
-    n, rng = len(columns[0]), np.random.default_rng(0)
-    size, found = 1 + _PIECE // n, []
-    for start in range(0, count, size):
-        seeds = rng.integers(n, size=(min(size, count - start), n))
-        found.append(statistic(*(column[seeds] for column in columns)))
-    return np.concatenate(found)
+def estimate(values: np.ndarray, limits: Interval = UNLIMITED, alpha: float = ALPHA) -> Estimate:
+    """A mean with Student's interval, lengthened for skew."""
+    found, skew = _described(values)
+    if found.mean is None or not found.sd or found.n < FEWEST_SEEDS:
+        return found
+    error, critical = found.sd / found.n**0.5, student(found.n, alpha)
+    below, above = skew_allowance(found.n, skew, critical)
+    ends = found.mean - (critical + below) * error, found.mean + (critical + above) * error
+    return Estimate(found.n, found.mean, found.sd, confined(ends, found.mean, limits))
 
 
-def separation(members: np.ndarray, values: np.ndarray, axis: int = -1) -> Any:
-    """The chance that a member has a higher value than a non-member: the area under the ROC."""
-    from scipy import stats
+def compared(differences: np.ndarray, resamples: int = RESAMPLES) -> list[Estimate]:
+    """Tests each column of a seeds-by-comparisons array, allowing for all the others.
 
-    inside = members.sum(axis)
-    pairs = inside * (members.shape[axis] - inside)
-    wins = (stats.rankdata(values, axis=axis) * members).sum(axis) - inside * (inside + 1) / 2
-    return wins / np.where(pairs > 0, pairs, np.nan)
-
-
-def rank_correlation(first: np.ndarray, second: np.ndarray, axis: int = -1) -> Any:
-    from scipy import stats
-
-    middle = (first.shape[axis] + 1) / 2
-    a, b = (stats.rankdata(values, axis=axis) - middle for values in (first, second))
-    return (a * b).sum(axis) / np.sqrt((a * a).sum(axis) * (b * b).sum(axis))
-
-
-def resampled(statistic: Callable[..., Any], *columns: np.ndarray) -> tuple[float, float] | None:
-    """A percentile interval over whole seeds. None if the statistic is often undefined."""
-    count = resamples_for(20 * len(columns[0]) * len(columns))
-    values = _bootstrap(statistic, count, *columns)
-    values = values[np.isfinite(values)]
-    if len(values) < count * (1 - ALPHA):
-        return None
-    low, high = np.quantile(values, [ALPHA / 2, 1 - ALPHA / 2])
-    return float(low), float(high)
-
-
-def corrected_p(differences: np.ndarray, resamples: int = RESAMPLES) -> np.ndarray:
-    """A p-value for each column of a seeds-by-comparisons array, corrected for all the others.
-
-    This is Westfall and Young's step-down test on the largest statistic, with each seed's signs
-    flipped together. It loses no power to measures that rise and fall as one.
+    A column's t, less its allowance for skew, must pass two marks. One is the largest t of any
+    column when each seed's signs are flipped at random, which is exact for interchangeable arms
+    however odd the values. The other is Student's with Bonferroni's rule, which keeps the
+    intervals honest about differences that are real. The p-value says how the column stands to
+    the higher mark, and the interval reaches just that far, so the two cannot disagree.
     """
-    values = np.nan_to_num(differences)
-    seeds, count = values.shape
-    norms = np.sqrt((values**2).sum(axis=0))
-    # The sum over this norm orders flips as t does, and stays finite where there is no variance.
-    scaled = values / np.where(norms > 0, norms, 1)
-    observed = np.abs(scaled.sum(axis=0))
-    order = np.argsort(observed, kind="stable")
-    scaled, observed = scaled[:, order], observed[order]
+    from scipy.special import ndtri, stdtr
 
+    described = [_described(column) for column in differences.T]
+    tested = [f.n >= FEWEST_SEEDS and bool(f.mean or f.sd) for f, _ in described]
+    results, family = [found for found, _ in described], sum(tested)
+    if not family:
+        return results
+    largest = np.sort(_largest_flipped_t(differences[:, tested], resamples))
+    # To pass this is to be matched by fewer than ALPHA of the flips.
+    flipped_mark = largest[-math.ceil(round(ALPHA * len(largest), 9))]
+    for index in np.flatnonzero(tested):
+        found, skew = described[index]
+        assert found.mean is not None and found.sd is not None
+        error = found.sd / found.n**0.5
+        # Student's own far tail would make the allowance vast on few seeds.
+        critical = max(student(found.n), -ndtri(ALPHA / family / 2))
+        below, above = skew_allowance(found.n, skew, critical)
+        t = math.inf
+        if error:
+            t = max(0, abs(found.mean) / error - (below if found.mean > 0 else above))
+        by_flips = 1 - np.searchsorted(largest, t) / len(largest)
+        p = min(1, max(round(by_flips, 12), 2 * family * stdtr(found.n - 1, -t)))
+        mark, interval = max(flipped_mark, student(found.n, ALPHA / family)), None
+        if error and math.isfinite(mark):
+            low, high = found.mean - (mark + below) * error, found.mean + (mark + above) * error
+            interval = float(low), float(high)
+        results[index] = Estimate(found.n, found.mean, found.sd, interval, float(p))
+    return results
+
+
+def _largest_flipped_t(differences: np.ndarray, resamples: int) -> np.ndarray:
+    """The largest t among the columns, for each way of flipping the seeds, or a sample of ways."""
+    n = (~np.isnan(differences)).sum(axis=0)
+    values = np.nan_to_num(differences)
+    values = values / np.sqrt((values**2).sum(axis=0))
+    seeds, count = values.shape
     exact = 2**seeds <= resamples
-    total = 2**seeds if exact else resamples
-    rng, beaten = np.random.default_rng(0), np.zeros(count)
-    size = 1 + _PIECE // max(seeds, count)
+    total = 2**seeds if exact else resamples + 1
+    rng, size, found = np.random.default_rng(0), 1 + PIECE // max(seeds, count), []
     for start in range(0, total, size):
-        rows = np.arange(start, min(total, start + size))
-        bits = (
-            rows[:, None] >> np.arange(seeds) & 1
-            if exact
-            else rng.integers(2, size=(len(rows), seeds))
-        )
-        largest = np.maximum.accumulate(np.abs((2.0 * bits - 1) @ scaled), axis=1)
-        beaten += (largest >= observed - 1e-9).sum(axis=0)
-    p = beaten / total if exact else (beaten + 1) / (total + 1)
-    result = np.empty(count)
-    result[order] = np.maximum.accumulate(p[::-1])[::-1]
-    return result
+        ways = np.arange(start, min(total, start + size))[:, None]
+        # The first way flips nothing: the data as they are count among the ways.
+        bits = ways >> np.arange(seeds) & 1 if exact else rng.integers(2, size=(len(ways), seeds))
+        squares = ((1 - 2.0 * bits * (ways > 0)) @ values) ** 2
+        # A little is taken off, so that rounding never puts a flip below a t that it equals.
+        spread = np.maximum(0, n - squares - 1e-10 * n)
+        with np.errstate(divide="ignore"):
+            found.append(np.sqrt(squares * (n - 1) / spread).max(axis=1))
+    return np.concatenate(found)

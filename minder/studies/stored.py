@@ -41,7 +41,7 @@ class StudyTables(Drawable):
 
     def curves(self) -> pa.Table:
         """Each series over the seeds: `condition`, `measure`, `start`, `end`, `n`, `mean`, and the
-        `low` and `high` of Student's 95% interval. With `centre = "median"`, `median` takes the
+        `low` and `high` of a 95% interval. With `centre = "median"`, `median` takes the
         place of `mean`, and the interval is between two order statistics."""
         from minder.studies.bands import bands
 

@@ -15,6 +15,7 @@ import pyarrow.parquet as pq
 from minder.studies.design import Design
 from minder.studies.folder import Journal
 from minder.studies.job import Record
+from minder.studies.limits import of_series
 from minder.studies.wording import as_text
 from minder.trace.encoding import PORTABLE
 from minder.trace.export import inert
@@ -128,11 +129,14 @@ def runs(design: Design, journal: Journal) -> Iterator[pa.Table]:
 
 def series(design: Design, journal: Journal) -> Iterator[pa.Table]:
     names = pa.array(list(design.series.measures or ()), pa.string())
+    # Bands are drawn from the folder alone, which could not say what a user's measure can be.
+    limits = {"limits": json.dumps(of_series(design))}
     for table, points in _points(design, journal):
         binned = points[:, 0] >= 0
         measure, start, end = points[binned, :3].astype(np.int64).T
         columns = {"measure": names.take(measure), "start": start, "end": end}
-        yield _beside(table.filter(binned), columns | {"value": points[binned, 3]})
+        piece = _beside(table.filter(binned), columns | {"value": points[binned, 3]})
+        yield piece.replace_schema_metadata(limits)
 
 
 def samples(design: Design, journal: Journal) -> Iterator[pa.Table]:

@@ -1,7 +1,7 @@
 """Spells the numbers and comparisons of a study, for any report of it."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 COMPARISON_HEADINGS = (
@@ -33,6 +33,19 @@ def contrast(row: Mapping[str, Any]) -> str:
     return f"{row['factor']}: {row['level']} less {row['baseline']}{shared}"
 
 
+def _p_value(p: float) -> str:
+    if p < 0.001:
+        return "<.001"
+    # Rounding must not carry it up to the level that it is under.
+    return f"{min(p, 0.049) if p < 0.05 else p:.3f}".removeprefix("0")
+
+
+def interval_scope(rows: Sequence[Mapping[str, Any]]) -> str:
+    """What the intervals of these comparisons hold for. Those stored by 0.4.0 are uncorrected."""
+    corrected = all(row["low"] == row["low_corrected"] for row in rows)
+    return "for all the comparisons at once" if corrected else "for each comparison alone"
+
+
 def comparison_cells(row: Mapping[str, Any]) -> tuple[str, ...]:
     """One for each of the headings."""
     d, p = row["effect_size"], row["p_corrected"]
@@ -43,6 +56,6 @@ def comparison_cells(row: Mapping[str, Any]) -> tuple[str, ...]:
         figure(row["difference"], "+"),
         between(row["low"], row["high"]),
         "-" if d is None else f"{d:+.1f}",
-        "-" if p is None else "<.001" if p < 0.001 else f"{p:.3f}".removeprefix("0"),
+        "-" if p is None else _p_value(p),
         row["verdict"],
     )

@@ -44,6 +44,10 @@ class Measure:
     """The name of the notes that it reads, if that is not its own."""
     sentence: str = ""
     """How the story of a run tells one of those notes, with {about} for its figure."""
+    least: float | None = None
+    """What it can never be below, so that no interval goes lower. Counts need not say."""
+    most: float | None = None
+    """What it can never be above, such as 1 for a share."""
 
     def __post_init__(self) -> None:
         known = get_args(type(self).__annotations__["reduce"])
@@ -98,6 +102,7 @@ MEASURES = {
         "mean",
         details=("everyday",),
         whole_mind=True,
+        least=0,
     ),
     "cue_flow": Measure("CUE entering the economy, less CUE leaving it", "transfer", "flow"),
     "valence": Measure("Tone of valency, in CUE a day", "valence", "level", whole_mind=True),
@@ -106,9 +111,12 @@ MEASURES = {
         "valence",
         "level",
         column="intensity",
+        least=0,
         whole_mind=True,
     ),
-    "threshold": Measure("The threshold of the filter", "threshold", "level", whole_mind=True),
+    "threshold": Measure(
+        "The threshold of the filter", "threshold", "level", whole_mind=True, least=0
+    ),
     "perturbances": Measure("Onsets of perturbance", "perturbance"),
     "perturbant_valence": Measure("Valence at the onset of perturbance", "perturbance", "mean"),
     "overloads": Measure("Onsets of overload", "overload", whole_mind=True),
@@ -150,18 +158,19 @@ MEASURES = {
     "revisions": _special("Attempts to work news into a substate", "revise"),
     "deferrals": _special("Such attempts that meta-management puts off", "defer"),
     "growth": _special("New substates", "substate"),
-    "insistence": _special("Insistence on surfacing", "surface", "mean"),
+    "insistence": _special("Insistence on surfacing", "surface", "mean", least=0),
     "importance": _special("Importance on adoption", "adopt", "mean"),
     "decision_delay": _special(
         "Minutes from a surfacing to its adoption or rejection on the same day",
         "adopt",
         "mean",
         column="waited",
+        least=0,
         also=("reject",),
     ),
     "perturbed_hours": _special(
         "Hours of perturbance, summed over topics", "perturbance", "hours", also=("calm",),
-        without="overload",
+        without="overload", least=0,
     ),
     "last_resort_valence": _special(
         "Valence on turning to the last resort",
@@ -176,22 +185,25 @@ MEASURES = {
         "least",
         details=("last-resort",),
         column="tried",
+        least=0,
     ),
     "innate_reward": _special(
         "What innate reinforcers pay, less what they take", "transfer", "flow", prefix="reinforcer."
     ),
     "learnt_reward": _special("What learnt reinforcers pay", "transfer", "flow", prefix="learnt."),
     "brigade": _special(
-        "CUE passed back along a chain to its suppliers", "transfer", "sum", ("brigade",), "cue"
+        "CUE passed back along a chain to its suppliers", "transfer", "sum", ("brigade",), "cue",
+        least=0,
     ),
     "preemptions": _special("Steps of management that are broken off", "preempt"),
     "action_time": _special(
-        "Minutes that an action takes, with the time to resume it", "act", "mean", column="minutes"
+        "Minutes that an action takes, with the time to resume it", "act", "mean", column="minutes",
+        least=0,
     ),
     "deselections": _special("Substates dropped", "deselect"),
     "tone_signals": _special(
         "Sorts of signal that carry a tone, each counted when it first comes. Transfers are one",
-        "signal", "total", column="novel", also=("transfer",), whole_mind=True,
+        "signal", "total", column="novel", also=("transfer",), whole_mind=True, least=0,
     ),
     "felt": _special("The tone of the signals of a theory that has no currency", "signal", "sum"),
     "perturbed_valence": _special(
@@ -203,17 +215,20 @@ MEASURES = {
     ),
     "outlasting": _special(
         "Hours from the first strategy against a perturbance to its last return",
-        "calm", "mean", column="outlasted",
+        "calm", "mean", column="outlasted", least=0,
     ),
     "resumption": _special(
         "The share of goals that are acted on again after an interrupted action",
         "satisfy", "mean", column="resumed", also=("fail", "reject", "lapse", "withdraw"),
+        least=0, most=1,
     ),
     "kept_in_happiness": _special(
         "The share of plans that are used again after a signal of happiness",
-        "expand", "mean", column="kept-happy",
+        "expand", "mean", column="kept-happy", least=0, most=1,
     ),
-    "kept_in_sadness": _special("The same after sadness", "expand", "mean", column="kept-sad"),
+    "kept_in_sadness": _special(
+        "The same after sadness", "expand", "mean", column="kept-sad", least=0, most=1
+    ),
 }  # fmt: skip
 STANDARD = [name for name, measure in MEASURES.items() if measure.standard]
 

@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 
 from minder.spec.errors import InputError, unknown
 from minder.studies.stored import StoredStudy
-from minder.studies.wording import contrast
+from minder.studies.wording import contrast, interval_scope
 from minder.trace.measures import MEASURES
 from minder.view.palette import CONDITIONS
 from minder.worlds.tasks.scenario import StepTasks
@@ -126,12 +126,13 @@ def effects(study: StoredStudy) -> tuple[str, dict[str, list[Effect]]]:
         with study.reading("comparisons"):
             for row in rows:
                 add(row, contrast(row), "difference", row["differs"])
-        return "Paired difference and 95% interval; filled if clear after correction", found
+            scope = interval_scope(rows)
+        return f"Paired difference and 95% interval {scope}; filled if clear", found
     if rows := study.rows("sensitivity"):
         with study.reading("sensitivity"):
             for row in rows:
-                add(row, f"{row['parameter']}, {row['index']}", "value")
-        return "Sensitivity index and 95% interval", found
+                add(row, f"{row['parameter']}, {row['index']}", "value", not row["note"])
+        return "Sensitivity index and 95% interval; hollow if the samples are too few", found
     if rows := study.rows("summary"):
         with study.reading("summary"):
             for row in rows:

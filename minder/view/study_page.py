@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from minder.studies.findings import Finding
 from minder.studies.statistics import FEWEST_SEEDS
 from minder.studies.stored import StoredStudy
-from minder.studies.wording import between, comparison_cells, contrast, figure
+from minder.studies.wording import between, comparison_cells, contrast, figure, interval_scope
 from minder.view.drawing import blank
 from minder.view.grouping import Curves, meaning
 from minder.view.palette import CONDITIONS
@@ -91,12 +91,13 @@ def _comparisons(study: StoredStudy) -> list[dict[str, Any]]:
     with study.reading("comparisons"):
         rows = [row for row in rows if row["difference"] is not None]
         _bars(rows, "difference", ("measure",))
+        scope = interval_scope(rows)
         for title, grouped in groupby(rows, contrast):
             members = list(grouped)
             arms = members[0]["baseline"], members[0]["level"]
             lines = [(comparison_cells(row), row["bar"], row["differs"]) for row in members]
             headings = ("Measure", *arms, "Difference", "95% interval", "d", "p", "Verdict")
-            groups.append({"title": title, "headings": headings, "lines": lines, "paired": True})
+            groups.append({"title": title, "headings": headings, "lines": lines, "scope": scope})
     return groups
 
 
@@ -105,7 +106,9 @@ def _sensitivity(study: StoredStudy) -> list[dict[str, Any]]:
         return []
 
     def cells(row: dict[str, Any]) -> tuple[str, ...]:
-        interval = row["note"] or between(row["low"], row["high"])
+        interval = between(row["low"], row["high"])
+        if row["note"]:
+            interval = row["note"] if row["low"] is None else f"{interval}; {row['note']}"
         return f"{row['parameter']}, {row['index']}", figure(row["value"]), interval
 
     with study.reading("sensitivity"):
@@ -114,8 +117,8 @@ def _sensitivity(study: StoredStudy) -> list[dict[str, Any]]:
             {
                 "title": f"Influences on {measure}",
                 "headings": ("Parameter and index", "Value", "95% interval"),
-                "lines": [(cells(row), row["bar"], True) for row in members],
-                "paired": False,
+                "lines": [(cells(row), row["bar"], not row["note"]) for row in members],
+                "scope": None,
             }
             for measure, members in groupby(rows, lambda row: row["measure"])
         ]

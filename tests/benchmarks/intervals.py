@@ -17,7 +17,7 @@ POPULATIONS = {
 
 def coverage(population, seeds, rng):
     samples = population.rvs((SAMPLES, seeds), random_state=rng).astype(float)
-    found = (estimate(sample, resamples=999) for sample in samples)
+    found = (estimate(sample) for sample in samples)
     # A sample with no spread has no interval, and is taken at its word.
     intervals = (each.interval or (each.mean, each.mean) for each in found)
     return sum(low <= population.mean() <= high for low, high in intervals) / SAMPLES

@@ -10,6 +10,7 @@ defaults = false
 [concerns.try]
 rate = "12/d"
 regular = true
+everyday = true
 plan = "try"
 
 [plans.try]

@@ -8,15 +8,13 @@ from statistics import fmean, stdev
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from scipy import stats
 
 import minder
 from minder.spec.units import DAY, HOUR
 from minder.studies.curve import exponential
+from minder.studies.intervals import area
 from minder.studies.observations import Observation
-from minder.studies.statistics import rank_correlation, separation
 
 pytestmark = pytest.mark.usefixtures("shared_workers")
 
@@ -49,16 +47,6 @@ def study(name, **options):
     return minder.study(name, workers=1, **options)
 
 
-@given(st.lists(st.tuples(st.booleans(), st.integers(0, 5), st.integers(0, 5)), min_size=3))
-def test_rank_statistics_agree_with_scipy_even_with_ties(rows):
-    members, a, b = map(np.array, zip(*rows, strict=True))
-    if 0 < members.sum() < len(rows):
-        wins = stats.mannwhitneyu(a[members], a[~members]).statistic
-        assert separation(members, a) == pytest.approx(wins / members.sum() / (~members).sum())
-    if np.ptp(a) and np.ptp(b):
-        assert rank_correlation(a, b) == pytest.approx(stats.spearmanr(a, b).statistic)
-
-
 def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_statistic(write_study):
     claims = [
         claim("lucky", "above = 0.1", "below = 0.5", "interval = false"),
@@ -77,13 +65,13 @@ def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_sta
     share = runs["class"].count("lucky") / 40
     spread = math.sqrt((stdev(done) ** 2 + stdev(failed) ** 2) / 2)
     assert [finding.holds for finding in result.claims] == [
-        True, False, False, True, True, True, False, False,
+        True, None, None, True, True, True, False, False,
     ]  # fmt: skip
     assert [finding.measured for finding in result.claims] == pytest.approx(
         [
             share,
             share,
-            separation(np.array(done) >= 8, np.array(runs[LUCK])),
+            area(np.array(done) >= 8, np.array(runs[LUCK])).value,
             stats.spearmanr(done, runs[LUCK]).statistic,
             fmean(done) / fmean(failed),
             fmean(done) - fmean(failed),

@@ -178,8 +178,8 @@ def test_a_claim_needs_its_whole_interval_within_the_bound(write_study):
         claim("below = -5", f'versus = {{ "{BIAS}" = 1 }}'),
     ]
     study = write_study(design + "".join(claims))
-    assert [finding.holds for finding in minder.study(study).claims] == [True, False, True, True]
-    assert {finding.holds for finding in minder.study(study, seeds=3).claims} == {False}
+    assert [finding.holds for finding in minder.study(study).claims] == [True, None, True, True]
+    assert {finding.holds for finding in minder.study(study, seeds=3).claims} == {None}
 
 
 @pytest.mark.parametrize(

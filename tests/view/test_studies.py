@@ -4,12 +4,12 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
-from scipy import stats
 
 import minder
 from minder.spec.units import DAY
 from minder.studies import tables
 from minder.studies.curve import CurvePoint
+from minder.studies.statistics import estimate
 from tests.recording import AWKWARD
 from tests.studies.conftest import TOSSES
 
@@ -27,7 +27,7 @@ def test_a_folder_alone_gives_tables_frames_and_curves(tossed):
     curves = study.curves().to_pandas()
     chosen = "measure == 'goals' and condition == 'ablation = lucky' and start == 0"
     (point,) = curves.query(chosen).itertuples()
-    interval = stats.ttest_1samp(series.value, 0).confidence_interval()
+    interval = estimate(series.value.to_numpy(), limits=(0, float("inf"))).interval
     assert (point.n, point.mean, point.low, point.high) == pytest.approx(
         (6, series.value.mean(), *interval)
     )

@@ -37,7 +37,9 @@ class Nursery(World):
         figure_actions=_ABOUT_FIGURES,
     )
     measures = {
-        "survival": Measure("The share of minibots neither fallen nor dead", reduce="last"),
+        "survival": Measure(
+            "The share of minibots neither fallen nor dead", reduce="last", least=0, most=1
+        ),
         "falls": Measure(
             "Minibots that fall",
             reduce="count",

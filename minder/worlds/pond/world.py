@@ -55,7 +55,9 @@ class PondScenario(Habitat):
 
 
 def _share(colour: str) -> Measure:
-    return Measure(f"The share of the time for which the skin is {colour}", reduce="level")
+    return Measure(
+        f"The share of the time for which the skin is {colour}", reduce="level", least=0, most=1
+    )
 
 
 def _flow(colour: str) -> Measure:
@@ -70,7 +72,7 @@ class Pond(World):
     defaults = Path(__file__).with_name("defaults.toml").read_text(encoding="utf-8")
     vocabulary = Vocabulary(cues=("fly",), facts=(SLIPPERY,), signals=("food",), actions=CHAIN)
     measures = {
-        "success": Measure("The share of flies that are caught", reduce="mean"),
+        "success": Measure("The share of flies that are caught", reduce="mean", least=0, most=1),
         "catches": Measure("Flies caught", sentence="The frog catches a fly."),
         "yellow": _share("yellow"),
         "green": _share("green"),

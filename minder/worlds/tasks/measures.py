@@ -13,11 +13,13 @@ _earned = partial(Measure, kind="episode", details=(EXPLORE, UNFINISHED), whole_
 
 MEASURES = {
     "return": _mean("Return of an exploring episode", "episode", details=(EXPLORE,)),
-    "steps": _mean("Steps in an exploring episode", details=(EXPLORE,)),
+    "steps": _mean("Steps in an exploring episode", details=(EXPLORE,), least=0),
     "exploit_return": _mean("Return of an exploiting episode", "episode", details=(EXPLOIT,)),
-    "exploit_steps": _mean("Steps in an exploiting episode", details=(EXPLOIT,), note="steps"),
+    "exploit_steps": _mean(
+        "Steps in an exploiting episode", details=(EXPLOIT,), note="steps", least=0
+    ),
     "test_return": _mean("Return of a test episode", "episode", details=(TEST,)),
-    "test_steps": _mean("Steps in a test episode", details=(TEST,), note="steps"),
+    "test_steps": _mean("Steps in a test episode", details=(TEST,), note="steps", least=0),
     "reward": _earned("Reward of exploring episodes, counted as each ends", reduce="total"),
     "cumulative_reward": _earned(
         "Reward of exploring episodes since the start of the run", reduce="running"
@@ -27,8 +29,9 @@ MEASURES = {
         "The episodes, or steps, that it took to meet the criterion",
         reduce="last",
         note="criterion",
+        least=0,
     ),
     "criterion_met": _mean(
-        "1 if the criterion comes to be met, else 0", reduce="count", note="criterion"
+        "1 if the criterion comes to be met, else 0", reduce="count", note="criterion", most=1
     ),
 }

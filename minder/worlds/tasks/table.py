@@ -34,7 +34,7 @@ _FEWEST = {
 _SOLVED = {
     "solved": Measure(
         "The share of rounds of tests in which every pattern's last three answers are right",
-        reduce="mean", details=(TEST,), whole_mind=True,
+        reduce="mean", details=(TEST,), whole_mind=True, least=0, most=1,
     )
 }  # fmt: skip
 
