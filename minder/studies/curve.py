@@ -1,6 +1,7 @@
 """Holds a study's mean course against observations, beside the exponential that fits them best."""
 
 from dataclasses import dataclass
+from math import fsum
 
 import numpy as np
 
@@ -93,7 +94,7 @@ def misses(points: list[CurvePoint]) -> list[float | None]:
     totals: list[float | None] = []
     for values in ([p.model for p in points], [p.exponential for p in points]):
         pairs = [(v, p) for v, p in zip(values, points, strict=True) if v is not None]
-        total = sum(((value - p.observed) / p.error) ** 2 for value, p in pairs)
+        total = fsum(((value - p.observed) / p.error) ** 2 for value, p in pairs)
         totals.append(total if len(pairs) == len(points) else None)
     return totals
 
