@@ -102,10 +102,13 @@ def new(kind: Kind, file: Path) -> None:
 @app.command()
 def check(file: NameOrFile) -> None:
     """Check a scenario, architecture or study without running it."""
+    from minder.library.files import examined
     from minder.library.kinds import kind_of
 
-    minder.check(file)
+    _, ignored = examined(file)
     print(f"{safe(file)}: a valid {kind_of(file)}")
+    for entry in ignored:
+        print(safe(f"Without effect: {entry.key}: {entry.reason}"))
 
 
 @app.command()

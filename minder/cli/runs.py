@@ -85,7 +85,7 @@ def fork(
     as_json: Json = False,
 ) -> None:
     """Rerun a life with something changed from a time on, and say where the two part."""
-    from minder.cli import fork_report, report
+    from minder.cli import fork_report, ignored_report, report
 
     time, original = time_option("--at", at) or 0, minder.Trace(trace)
     change: dict[str, Any] = {"settings": parse_settings(settings), "drop": drop or ()}
@@ -96,12 +96,16 @@ def fork(
             | {
                 "forks": [fork.model_dump() for fork in result.header.forks],
                 "parting": result.parting and result.parting._asdict(),
+                "expectations": [asdict(verdict) for verdict in result.expectations],
+                "ignored": [asdict(entry) for entry in result.ignored],
                 "trace": str(result.path),
             }
         )
     else:
         with page() as out:
             fork_report.print_fork(out, original, result, time)
+            ignored_report.print_untested(out, result.expectations)
+            ignored_report.print_ignored(out, result.ignored)
         print(f"\nTrace: {safe(result.path)}")
 
 
@@ -115,11 +119,13 @@ def _running(start: Callable[..., R]) -> R:
         header = stop.result.header
         kept = f" The trace so far is {stop.result.path}" if stop.result.path else ""
         complain(f"Interrupted at {moment(on_clock(header.end, header.clock))}.{kept}")
+        for verdict in stop.result.expectations:
+            complain(f"untested  {verdict.name}")
         raise typer.Exit(130) from None
 
 
 def _tell(start: "Callable[..., Result]", as_json: bool, save: str | None = None) -> None:
-    from minder.cli import report
+    from minder.cli import ignored_report, report
 
     result = _running(start)
     if as_json:
@@ -128,6 +134,7 @@ def _tell(start: "Callable[..., Result]", as_json: bool, save: str | None = None
             | {
                 "expectations": [asdict(verdict) for verdict in result.expectations],
                 "holds": result.holds,
+                "ignored": [asdict(entry) for entry in result.ignored],
                 "trace": result.path and str(result.path),
             }
         )
@@ -135,6 +142,7 @@ def _tell(start: "Callable[..., Result]", as_json: bool, save: str | None = None
         with page() as out:
             report.print_account(out, result.header, result.account)
             report.print_verdicts(out, result.expectations)
+            ignored_report.print_ignored(out, result.ignored)
         if result.path:
             print(f"\nTrace: {safe(result.path)}")
     if save is not None:

@@ -91,13 +91,15 @@ def study(
 
 
 def _report(result: "StudyResult", as_json: bool) -> None:
-    from minder.cli import study_report
+    from minder.cli import ignored_report, study_report
 
     if as_json:
         print_json(asdict(result) | {"folder": str(result.folder), "holds": result.holds})
     else:
         with page() as out:
             study_report.print_study(out, result)
+            ignored_report.print_untested(out, result.untested)
+            ignored_report.print_ignored(out, result.ignored)
     raise typer.Exit(exit_status(result.holds))
 
 
@@ -110,7 +112,7 @@ def fit(
     as_json: Json = False,
 ) -> None:
     """Fit parameters to data, and say which of them the data cannot identify."""
-    from minder.cli import study_report
+    from minder.cli import ignored_report, study_report
 
     with expecting("study", file), _working("Fitting") as progress:
         result = minder.fit(
@@ -121,6 +123,8 @@ def fit(
     else:
         with page() as out:
             study_report.print_fit(out, result)
+            ignored_report.print_untested(out, result.untested)
+            ignored_report.print_ignored(out, result.ignored)
 
 
 def reproduce(

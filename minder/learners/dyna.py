@@ -22,6 +22,12 @@ class DynaPlusParameters(DynaParameters):
     bonus: Annotated[float, Field(ge=0, le=1e6)] = 0.001
     """Kappa: the bonus is this times the root of the steps since the action was last taken."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.planning == 0:
+            idle["bonus"] = "planning is 0, and the bonus counts only in planning"
+        return idle
+
 
 class Memory(NamedTuple):
     """What came of an action when it was last taken."""

@@ -52,6 +52,13 @@ class HayekParameters(EconomyParameters):
     idleness: Annotated[int, Field(ge=1, le=10**9)] = 50_000
     """Once in this many steps, the agents that have not acted for as long are removed."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.fertility == 0:
+            keys = ("riches", "mutation", "variation")
+            idle |= dict.fromkeys(keys, "fertility is 0, so no agent has a child")
+        return idle
+
 
 @dataclass(slots=True, eq=False)
 class Agent:

@@ -34,6 +34,12 @@ class BrigadeParameters(EconomyParameters):
     ticks: Annotated[int, Field(ge=1, le=100)] = 1
     """Ticks in a step. An observation needs two to reach the outputs through a hidden unit."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if not self.hidden:
+            idle["direct"] = "there is no hidden group, so inputs always feed the outputs"
+        return idle
+
 
 class Support(NamedTuple):
     """The connections that made a unit win, and what each contributed."""

@@ -49,6 +49,13 @@ class PsalmParameters(EconomyParameters):
     ruin: Amount = 0.03
     """An agent with less than this is removed, unless it is a founder."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if "create" not in self.deeds:
+            keys = ("reflection", "generality")
+            idle |= dict.fromkeys(keys, "'create' is not among the deeds, so no agent is made")
+        return idle
+
 
 @dataclass(slots=True, eq=False)
 class Agent:

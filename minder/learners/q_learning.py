@@ -32,6 +32,12 @@ class QParameters(TableParameters):
     trace_decay: Share = 0.0
     """Lambda: how much of its eligibility an earlier choice keeps at each step."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.discount == 0:
+            idle["trace_decay"] = "discount is 0, so no eligibility is kept"
+        return idle
+
 
 def epsilon_greedy(values: list[float], exploration: float | None, draw: Draw) -> int:
     """The place of the best value, or with that chance of any. Ties are broken at random."""

@@ -9,6 +9,7 @@ import tomli_w
 from minder.library.kinds import SHELVES, kind_of
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, resolve_architecture, resolve_scenario
+from minder.running.idle.report import Ignored, ignored_in
 from minder.spec.errors import InputError, unknown
 from minder.spec.files import read_table, read_text
 from minder.studies.loading import load_design
@@ -40,12 +41,20 @@ def bundled() -> list[Entry]:
 
 def check(reference: Reference) -> Scenario | Architecture | Study:
     """The specification that a name or file stands for. Raises InputError if it has a fault."""
+    return examined(reference)[0]
+
+
+def examined(reference: Reference) -> tuple[Scenario | Architecture | Study, list[Ignored]]:
+    """The same, with what it holds that can have no effect."""
     match kind_of(reference):
         case "scenario":
-            return resolve_scenario(reference, {}).spec
+            life = resolve_scenario(reference, {})
+            return life.spec, ignored_in(life, None)
         case "architecture":
-            return resolve_architecture(reference, {}).spec
-    return load_design(reference).study
+            build = resolve_architecture(reference, {})
+            return build.spec, ignored_in(None, build)
+    design = load_design(reference)
+    return design.study, design.ignored
 
 
 def show(reference: Reference, resolved: bool = False) -> str:

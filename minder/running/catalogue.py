@@ -1,15 +1,18 @@
 """Turns names, paths, typed objects and settings into validated specifications."""
 
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
 from minder.running.architecture import FAMILIES, Architecture
 from minder.running.ending import refuse_the_unreachable
+from minder.running.idle.keys import leaves
 from minder.spec.errors import InputError, Key, KeyFault, dotted, nearest
 from minder.spec.fields import Spec
-from minder.spec.files import Layer, Shelf, Table, plain_name
+from minder.spec.files import Layer, Shelf, Table, merged, plain_name
 from minder.spec.settings import split_path, with_setting
 from minder.spec.validation import author, validated
 from minder.worlds.habitat import Habitat
@@ -36,6 +39,8 @@ class Resolved(Generic[S]):
     name: str
     spec: S
     files: list[Path]
+    written: Sequence[Key] = ()
+    """The paths that a user's own files, or a user's object, spell out."""
 
 
 def resolve_scenario(
@@ -126,7 +131,32 @@ def _resolve(
         name, spec = plain_name(Path(layers[-1].origin).stem), validated(model, layers)
     spec = _self_contained(spec, name, layers)
     files = [layer.path for layer in layers if layer.path is not None]
-    return Resolved(name, spec, files), layers
+    written = _written(kind, layers) if layers else _given(kind, spec)
+    return Resolved(name, spec, files, written), layers
+
+
+def _written(kind: str, layers: Sequence[Layer]) -> list[Key]:
+    """What is bundled is meant for many uses, and no one run will need all of it."""
+    bundled = (_PACKAGE / "scenarios", ARCHITECTURES)
+    own = [x for x in layers if not (x.path and any(map(x.path.is_relative_to, bundled)))]
+    keys = list(leaves(reduce(merged, (layer.table for layer in own), Table()), (kind,)))
+    for layer in own if kind == "scenario" else ():
+        for name, mind in layer.table.get("minds", {}).items():
+            given = mind.get("architecture") if isinstance(mind, dict) else None
+            named = given.get("extends") if isinstance(given, dict) else given
+            if isinstance(named, str) and layer.path is not None:
+                shelf = SHELVES["architecture"]
+                inner = _written("architecture", shelf.layers(shelf.find(named, layer.path.parent)))
+                keys += [("scenario", "minds", name, *key) for key in inner]
+    return [key for key in keys if len(key) > 1]
+
+
+def _given(kind: str, spec: Spec) -> list[Key]:
+    """An object does not tell what it was given from the defaults of its world."""
+    table = spec.model_dump(by_alias=True, exclude_unset=True, exclude_none=True)
+    born = tomllib.loads(spec.implementation.defaults) if isinstance(spec, Habitat) else {}
+    inherited = set(leaves(born, (kind,)))
+    return [key for key in leaves(table, (kind,)) if key not in inherited and len(key) > 1]
 
 
 def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:

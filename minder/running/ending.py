@@ -2,10 +2,10 @@
 
 from collections.abc import Collection
 
-from minder.spec.errors import InputError, Key, dotted
+from minder.spec.errors import Key, dotted
 from minder.spec.files import Layer
 from minder.spec.units import format_duration, on_clock
-from minder.spec.validation import author
+from minder.spec.validation import author, refusal
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import PAST_THE_END, Miss
@@ -24,17 +24,22 @@ def refuse_the_unreachable(
     """
     shortened = any((key,) in changes for key in LENGTHS)
     setters = [index for index, layer in enumerate(layers) if layer.table.keys() & LENGTHS]
+    faults = []
     for place, cause in () if shortened else past_the_end(scenario).items():
         if overlaps(place, changes):
-            raise InputError(f"{origin}: {dotted(place)}: {cause}")
-        if layers and layers.index(layer := author(layers, place)) >= max(setters, default=0):
-            raise InputError(f"{layer.origin}: {dotted(place)}: {cause}")
-    for place, cause in impossible(scenario).items():
+            faults.append(f"{origin}: {dotted(place)}: {cause}")
+        elif layers and layers.index(layer := author(layers, place)) >= max(setters, default=0):
+            faults.append(f"{layer.origin}: {dotted(place)}: {cause}")
+    hopeless = impossible(scenario)
+    as_stored = impossible(stored) if hopeless and changes else hopeless
+    for place, cause in hopeless.items():
         if overlaps(place, changes):
-            raise InputError(f"{origin}: {dotted(place)}: {cause}")
-        if place in impossible(stored):
+            faults.append(f"{origin}: {dotted(place)}: {cause}")
+        elif place in as_stored:
             writer = author(layers, place).origin if layers else "scenario"
-            raise InputError(f"{writer}: {dotted(place)}: {cause}")
+            faults.append(f"{writer}: {dotted(place)}: {cause}")
+    if faults:
+        raise refusal(faults)
 
 
 def overlaps(place: Key, changes: Collection[Key]) -> bool:
@@ -91,15 +96,14 @@ def left_out(scenario: Scenario) -> dict[Key, str]:
             times.setdefault(miss.cause, []).append(miss.time)
         name = f"the {event.event}" + (f" {event.label!r}" if event.label else "")
         found["script", entry] = "; ".join(
-            f"{name} {_when(due, event.times)} is left out, as {cause}"
-            for cause, due in times.items()
+            f"{name} {when(due)} is left out, as {cause}" for cause, due in times.items()
         )
     return found
 
 
-def _when(times: list[int], of: int) -> str:
+def when(times: list[int]) -> str:
     first = f"at {format_duration(times[0])}"
-    return first if len(times) == 1 else f"{first} (and {len(times) - 1:,} more of the {of:,})"
+    return first if len(times) == 1 else f"{first} (and {len(times) - 1:,} more like it)"
 
 
 def _by_entry(scenario: Habitat) -> dict[int, list[Miss]]:

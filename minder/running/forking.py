@@ -7,9 +7,11 @@ from pathlib import Path
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from minder.running.catalogue import Resolved, Settings
+from minder.running.idle.keys import in_all
+from minder.running.idle.report import idle_keys, refuse_idle
 from minder.running.result import Result
 from minder.running.run import Progress, run_resolved
-from minder.running.stages import stages
+from minder.running.stages import as_changed, stages
 from minder.running.verify import specifications, verify
 from minder.spec.errors import InputError
 from minder.spec.settings import split_path
@@ -62,6 +64,10 @@ def fork(
         script = stages(scenario, architecture, kept)[0].scenario.occurrences()
         for label in change.drop:
             _require_ahead(trace.path, label, change.at, script)
+    # A later fork may yet switch on what this one sets.
+    since = next(index for index, each in enumerate(forks) if each is change)
+    pairs = as_changed(scenario, architecture, forks)[since + 1 :]
+    refuse_idle(change.settings, in_all([idle_keys(*pair) for pair in pairs]))
     # Whatever else has changed would pass for the fork's doing, even if it shows only later.
     if (header.plugins or differences(header.versions)) and not (found := verify(trace)):
         raise InputError(

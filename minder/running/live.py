@@ -11,6 +11,7 @@ from simpy import Timeout
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, Settings, resolve_architecture, resolve_scenario
+from minder.running.idle.report import ignored_in, require_effect
 from minder.running.runner import checked_seed, start, usual_architecture
 from minder.running.simulation import Simulation
 from minder.spec.errors import InputError, unknown
@@ -35,11 +36,15 @@ class Live:
         seed: int = 0,
         settings: Settings | None = None,
     ) -> None:
-        self.scenario = resolve_scenario(scenario, settings or {}).spec
+        life = resolve_scenario(scenario, settings or {})
+        self.scenario = life.spec
         architecture = architecture or usual_architecture(self.scenario)
         build = resolve_architecture(architecture, settings or {})
         seed = checked_seed(seed)
         self._runner = start(self.scenario, build.spec, seed, (), "everything", build.name)
+        require_effect(life, build, settings or {})
+        self.ignored = ignored_in(life, build)
+        """What was written for it and will have no effect."""
         self._begun = False
 
     @property

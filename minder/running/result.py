@@ -1,8 +1,10 @@
 """What a run hands back."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from html import escape
 from pathlib import Path
 
+from minder.running.idle.report import Ignored
 from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 from minder.trace.account import Account
@@ -22,10 +24,14 @@ class Result(Drawable):
     """Of the trace, if one was kept."""
     learnt: Learnt | None
     """What its learners ended with, if it had any and finished."""
+    ignored: list[Ignored] = field(default_factory=list, kw_only=True)
+    """What was written for it and had no effect: idle keys, and script events."""
 
     @property
     def holds(self) -> bool | None:
         """False if an expectation fails; otherwise None if one cannot be judged."""
+        if self.expectations and not self.header.finished:
+            return None
         return all_hold(verdict.holds for verdict in self.expectations if verdict.tested)
 
     @property
@@ -39,7 +45,8 @@ class Result(Drawable):
         return Trace(self.path)
 
     def _repr_html_(self) -> str:
-        return run_html(self.header, self.account, self if self.path else None)
+        notes = (f"<p>Without effect: {escape(f'{x.key}: {x.reason}')}</p>" for x in self.ignored)
+        return run_html(self.header, self.account, self if self.path else None) + "".join(notes)
 
     def __repr__(self) -> str:
         header = self.header

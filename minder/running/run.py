@@ -1,6 +1,7 @@
 """Runs a scenario under an architecture."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -14,6 +15,7 @@ from minder.running.catalogue import (
     resolve_architecture,
     resolve_scenario,
 )
+from minder.running.idle.report import Ignored, MissedEvents, ignored_in, require_effect
 from minder.running.result import Interrupted, Result
 from minder.running.runner import (
     Runner,
@@ -25,12 +27,14 @@ from minder.running.runner import (
 )
 from minder.running.signals import orderly_stop
 from minder.running.simulation import MODEL_VERSION
+from minder.running.stages import as_changed
 from minder.running.user_code import user_code
 from minder.spec.errors import InputError
 from minder.spec.plugins import carried
 from minder.spec.versions import versions
 from minder.trace.columns import Rows
 from minder.trace.destination import SUFFIX, Destination
+from minder.trace.expectations import Expectation
 from minder.trace.faculties import faculties_in
 from minder.trace.learning import chronicler_for
 from minder.trace.learnt import Learnt
@@ -65,6 +69,7 @@ def run(
         settings = {**(settings or {}), "architecture.learnt": learnt}
     life = resolve_scenario(scenario, settings or {})
     build = resolve_architecture(architecture or usual_architecture(life.spec), settings or {})
+    require_effect(life, build, settings or {})
     return run_resolved(life, build, seed, output, detail, progress)
 
 
@@ -82,7 +87,9 @@ def run_resolved(
     runner = start(life.spec, build.spec, seed, forks, detail, build.name)
     header = _header(life, build, runner, seed, forks, detail)
     destination = _destination(header, output, detail, [*life.files, *build.files])
-    return _execute(runner, header, destination, progress)
+    scenario, architecture = as_changed(life.spec, build.spec, forks)[-1]
+    ignored = ignored_in(replace(life, spec=scenario), replace(build, spec=architecture))
+    return _execute(runner, header, destination, progress, ignored)
 
 
 def _header(
@@ -138,19 +145,29 @@ def _destination(
     return Destination(output, replace=True)
 
 
+def _exemption(expectation: Expectation, runner: Runner, header: Header) -> str | None:
+    """Why it does not apply to this run, if it does not."""
+    if header.forks:
+        return "it was written for the life as scripted, and says nothing of a fork"
+    mind = cast(runner.scenario, runner.architecture)[expectation.mind or header.agents[0]]
+    if expectation.under not in (None, mind.value.kind):
+        return f"it is for value.kind = {expectation.under!r}, and this is {mind.value.kind!r}"
+    return None
+
+
 def _execute(
-    runner: Runner, header: Header, destination: Destination | None, progress: Progress | None
+    runner: Runner,
+    header: Header,
+    destination: Destination | None,
+    progress: Progress | None,
+    ignored: list[Ignored],
 ) -> Result:
-    scenario, architecture = runner.scenario, runner.architecture
-    # Expectations were written for the life as scripted, and say nothing of a fork.
-    duration, expected = header.duration, [] if header.forks else scenario.expect
-    minds, scope = cast(scenario, architecture), scenario.scope()
-    expectations = [
-        e for e in expected if e.under in (None, minds[e.mind or header.agents[0]].value.kind)
-    ]
-    queries = (query for e in expectations for query in e.queries(scope, duration))
+    scope, duration = runner.scenario.scope(), header.duration
+    expectations = [(e, _exemption(e, runner, header)) for e in runner.scenario.expect]
+    applicable = (expectation for expectation, exemption in expectations if exemption is None)
+    queries = (query for e in applicable for query in e.queries(scope, duration))
     tally = Tally(queries, UNIT, faculties_in(header))
-    chronicler = chronicler_for(header)
+    chronicler, missed = chronicler_for(header), MissedEvents(ignored)
     path, finished, learnt, packed = None, False, None, None
     events = reached = 0
     with orderly_stop() as interrupt:
@@ -163,6 +180,7 @@ def _execute(
                 events, reached = events + len(batch), runner.time
                 chronicler.add(rows)
                 tally.add(rows)
+                missed.add(rows)
                 if progress:
                     progress(reached / duration)
                 if interrupt.is_set():
@@ -177,8 +195,14 @@ def _execute(
             header = header.model_copy(update={"finished": finished, "end": end, "events": events})
             if writer:
                 path = writer.close(header, packed)
-    verdicts = [e.verdict(tally, scope, duration) for e in expectations] if finished else []
-    result = Result(header, chronicler.account(header), verdicts, path, learnt)
+    verdicts = [
+        expectation.verdict(tally, scope, duration)
+        if finished and exemption is None
+        else expectation.untested(exemption or "the run was interrupted")
+        for expectation, exemption in expectations
+    ]
+    account = chronicler.account(header)
+    result = Result(header, account, verdicts, path, learnt, ignored=missed.ignored())
     if interrupt.is_set():
         raise Interrupted(result)
     return result

@@ -38,15 +38,10 @@ def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]
     if not forks:
         return [Stage(0, scenario, architecture)]
     found, script, dropped = [Stage(0, scenario, architecture)], scenario.occurrences(), set[str]()
-    for fork in forks:
+    for fork, pair in zip(forks, as_changed(scenario, architecture, forks)[1:], strict=True):
         former = found[-1]
         origin = f"the fork at {format_duration(fork.at)}"
-        stage = Stage(
-            fork.at,
-            changed("scenario", former.scenario, fork.settings, origin),
-            changed("architecture", former.architecture, fork.settings, origin),
-            tuple(map(split_path, fork.settings)),
-        )
+        stage = Stage(fork.at, *pair, tuple(map(split_path, fork.settings)))
         for key, cause in _obstacles(former, stage) if fork.at else ():
             raise InputError(f"{origin}: {dotted(key)}: {cause}")
         dropped.update(fork.drop)
@@ -60,6 +55,19 @@ def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]
         found = [*found, stage] if fork.at else [stage]
     whole = [(stage.at, stage.scenario) for stage in found]
     return [s._replace(scenario=s.scenario.lived(s.at, whole, script)) for s in found]
+
+
+def as_changed(
+    scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]
+) -> list[tuple[Scenario, Architecture]]:
+    """The two as they are written at first, and after the settings of each fork."""
+    pairs = [(scenario, architecture)]
+    for fork in forks:
+        origin = f"the fork at {format_duration(fork.at)}"
+        scenario = changed("scenario", scenario, fork.settings, origin)
+        architecture = changed("architecture", architecture, fork.settings, origin)
+        pairs.append((scenario, architecture))
+    return pairs
 
 
 def _identity(time: int, event: ScriptEvent) -> str:

@@ -38,10 +38,13 @@ def validated(model: type[S], layers: Sequence[Layer]) -> S:
         faults = [(fault.key, fault.cause)]
     except ValidationError as error:
         faults = [_fault(details) for details in error.errors()]
-    lines = [f"{author(layers, key).origin}: {dotted(key)}: {cause}" for key, cause in faults]
-    if len(lines) > _MOST_FAULTS:
-        lines[_MOST_FAULTS:] = [f"and {len(lines) - _MOST_FAULTS} more"]
-    raise InputError("\n".join(lines))
+    raise refusal([f"{author(layers, key).origin}: {dotted(key)}: {why}" for key, why in faults])
+
+
+def refusal(faults: Sequence[str]) -> InputError:
+    """One error that lists the first few of them."""
+    more = [f"and {len(faults) - _MOST_FAULTS} more"] if len(faults) > _MOST_FAULTS else []
+    return InputError("\n".join([*faults[:_MOST_FAULTS], *more]))
 
 
 def checked(model: type[S], table: Table) -> S:

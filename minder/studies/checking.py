@@ -13,6 +13,7 @@ from minder.spec.settings import split_path
 from minder.studies.axes import Cell
 from minder.studies.claims import condition_of
 from minder.studies.design import Design
+from minder.studies.idle import Vetting
 from minder.studies.probes import Unmeasurable
 from minder.studies.variation import Dial
 from minder.worlds.scenario import Scenario
@@ -28,7 +29,7 @@ def prepared(design: Design) -> Design:
     study = design.study
     _check_columns(design)
     _check_overlaps(design)
-    _check_conditions(design, typical_traits(design))
+    _check_conditions(design, traits := typical_traits(design))
     for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
         for dial in design.dials_for(table.ranges) if table else ():
             with design.blame((key, "ranges", dial.path)):
@@ -45,6 +46,7 @@ def prepared(design: Design) -> Design:
     for index, claim in enumerate(study.claims):
         with design.blame(("claims", index)):
             condition_of(design, claim)
+    design.ignored = Vetting(design, traits).ignored()
     if study.sensitivity is not None:
         design.dials = design.dials_for(study.sensitivity.ranges)
     return design

@@ -16,6 +16,7 @@ from minder.running.catalogue import (
     resolve_architecture,
     resolve_scenario,
 )
+from minder.running.idle.report import Ignored
 from minder.running.run import Progress
 from minder.spec.errors import InputError
 from minder.spec.files import Layer
@@ -30,6 +31,7 @@ from minder.studies.design import Design
 from minder.studies.execution import Runner
 from minder.studies.findings import Finding
 from minder.studies.folder import Journal, in_folder
+from minder.studies.idle import not_tested
 from minder.studies.loading import load_design
 from minder.studies.manifest import ANALYSES
 from minder.studies.provenance import provenance
@@ -37,6 +39,7 @@ from minder.studies.robustness import Trial, shares, try_claims
 from minder.studies.sensitivity import Influence, analyse
 from minder.studies.specification import Study
 from minder.studies.stored import StudyTables
+from minder.trace.expectations import Verdict
 from minder.worlds.scenario import Scenario
 
 _FAILURES_KEPT = 20
@@ -67,6 +70,10 @@ class StudyResult(StudyTables):
     curve: list[CurvePoint] = field(default_factory=list)
     robustness: list[Trial] = field(default_factory=list)
     claims: list[Finding] = field(default_factory=list)
+    ignored: list[Ignored] = field(default_factory=list)
+    """What its files hold that had no effect: idle keys, and script events."""
+    untested: list[Verdict] = field(default_factory=list)
+    """The expectations of its scenarios, which only a single run tests."""
 
     @property
     def holds(self) -> bool:
@@ -165,6 +172,7 @@ def _carry_out(
     result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
     result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
     result.afresh = journal.afresh
+    result.ignored, result.untested = design.ignored, not_tested(design)
     result.resumed = runner.complete(
         map(design.job, range(size)), journal, lambda done: progress and progress(done / size)
     )

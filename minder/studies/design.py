@@ -12,6 +12,7 @@ import numpy as np
 
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Resolved
+from minder.running.idle.report import Ignored
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.plugins import carried
 from minder.spec.settings import split_path
@@ -66,7 +67,9 @@ class Design:
             path: Dial(path, self._unit(path, trait.unit), choices=trait.values or [])
             for path, trait in study.population.items()
         }
-        lives = [scenario for scenario, _ in bases]
+        self.bases = lives = [scenario for scenario, _ in bases]
+        """Each scenario, as it is in its baseline."""
+        self.ignored: list[Ignored] = []
         self.probes, self.series = dict(study.measures) or standard_probes(lives), study.series
         if self.series.measures is None:
             self.series = self.series.model_copy(update={"measures": standard_series(lives)})

@@ -1,13 +1,14 @@
 """Fits parameters to a user's data, and checks what the data can identify."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from minder.running.catalogue import Reference
+from minder.running.idle.report import Ignored
 from minder.running.run import Progress
 from minder.spec.errors import InputError
 from minder.spec.units import format_offset
@@ -17,6 +18,7 @@ from minder.studies.discrepancy import observed_as
 from minder.studies.execution import Runner
 from minder.studies.extras import require
 from minder.studies.folder import Journal, in_folder
+from minder.studies.idle import not_tested
 from minder.studies.loading import data_file, load_design
 from minder.studies.observations import Observations
 from minder.studies.provenance import provenance
@@ -24,6 +26,7 @@ from minder.studies.recovery import Recovery, recover
 from minder.studies.search import Search
 from minder.studies.specification import Fit, Study
 from minder.studies.targets import Targets
+from minder.trace.expectations import Verdict
 from minder.trace.output import writing
 
 _EDGE = 0.03
@@ -71,6 +74,10 @@ class FitResult:
     ignored_columns: list[str]
     afresh: str | None = None
     """Why the runs of an earlier call were not reused, and where they are."""
+    ignored: list[Ignored] = field(default_factory=list)
+    """What its files hold that had no effect: idle keys, and script events."""
+    untested: list[Verdict] = field(default_factory=list)
+    """Its claims, and the expectations of its scenario."""
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -107,7 +114,9 @@ def fit(
     def work(journal: Journal) -> FitResult:
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal.folder)
-        result = replace(result, afresh=journal.afresh)
+        result = replace(
+            result, afresh=journal.afresh, ignored=design.ignored, untested=not_tested(design)
+        )
         tables.write(journal.folder, "trials", [search.trials()])
         with writing(journal.folder / "fit.json") as file:
             file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())

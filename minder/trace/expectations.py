@@ -68,6 +68,13 @@ class Expectation(Bounded, Selection):
     under: str | None = None
     """Apply it only under this theory of value."""
 
+    @property
+    def title(self) -> str:
+        return self.name or " about ".join(filter(None, (self.measure, self.about)))
+
+    def untested(self, reason: str) -> Verdict:
+        return Verdict(self.title, None, None, None, self.in_words(), reason, tested=False)
+
     def queries(self, scope: Scope, duration: int) -> list[Query]:
         for key in ("window", "versus"):
             try:
@@ -78,12 +85,10 @@ class Expectation(Bounded, Selection):
         return [scope.checked(self.query((start, end))) for start, end in windows]
 
     def verdict(self, tally: Tally, scope: Scope, duration: int) -> Verdict:
-        name = self.name or " about ".join(filter(None, (self.measure, self.about)))
-        expected = self.in_words()
+        name, expected = self.title, self.in_words()
         queries = self.queries(scope, duration)
         if any(query.window[1] > duration for query in queries):
-            note = "the run ends before its window does"
-            return Verdict(name, None, None, None, expected, note, tested=False)
+            return self.untested("the run ends before its window does")
         measured = tally.result(queries[0])
         baseline = tally.result(queries[1]) if self.versus else None
         times = baseline if self.versus else 1.0

@@ -197,12 +197,12 @@ def test_compare_prints_each_measure_and_its_rows_can_be_rerun(command):
 def test_fit_says_what_the_data_cannot_identify(command):
     Path("f.toml").write_text(
         'scenarios = "triumph"\nseeds = 1\n[settings]\nscenario.duration = "2d"\n'
-        "[fit]\ntrials = 10\n[fit.ranges]\narchitecture.revision.slip = [0, 1]\n"
+        "[fit]\ntrials = 10\n[fit.ranges]\narchitecture.meta.indifference = [0, 1]\n"
     )
     Path("d.csv").write_text("Measure;Value;SE\nGoals;15,5;1\n")
     status, out, _ = command("fit", "f.toml", "--data", "d.csv")
     assert status == 0
-    assert "These data cannot identify architecture.revision.slip" in out
+    assert "These data cannot identify architecture.meta.indifference" in out
 
 
 def test_reproduce_prints_a_list_of_findings(command):

@@ -116,7 +116,9 @@ def test_expectations_pass_fail_and_compare_windows():
         (False, 1.5, None),
         (True, 1.5, 3),
         (None, None, None),
+        (None, None, None),
     ]
+    assert [v.tested for v in result.expectations] == [True, True, True, False, True]
     assert result.holds is False
 
 

@@ -8,7 +8,7 @@ from minder.spec.units import parse_rate
 pytestmark = pytest.mark.usefixtures("shared_workers")
 
 BIAS, RATE = "scenario.actions.toss.succeeds", "scenario.concerns.try.rate"
-DWELL = "architecture.attachment.dwell"
+MEMORY = "architecture.meta.valency_memory"
 PLAIN = '[settings]\narchitecture.reactive.persistence = 0\nscenario.duration = "30d"\n'
 RANGES = f'[fit.ranges]\n{BIAS} = [0.1, 0.9]\n{RATE} = ["4/d", "20/d"]\n'
 
@@ -19,7 +19,9 @@ def data(text):
 
 
 def test_known_parameters_are_recovered_and_an_idle_one_is_called_out(write_study):
-    study = write_study(f'{PLAIN}[fit]\ntrials = 80\n{RANGES}{DWELL} = ["1min", "9min"]\n', seeds=3)
+    study = write_study(
+        f'{PLAIN}[fit]\ntrials = 80\n{RANGES}{MEMORY} = ["1min", "9min"]\n', seeds=3
+    )
     # Nine tries a day, of which seven in ten succeed.
     result = minder.fit(
         study, data("measure,from,to,value,se\ngoals,0d,30d,6.3,0.2\nfailures,0d,30d,2.7,0.2\n")

@@ -49,10 +49,10 @@ def test_a_study_tells_the_parameter_that_matters_from_the_one_that_does_not(
         samples = 16
         [sensitivity.ranges]
         scenario.actions.toss.succeeds = [0.1, 0.9]
-        architecture.attachment.dwell = ["1min", "9min"]"""
+        architecture.meta.patience = ["1min", "9min"]"""
     result = minder.study(write_study(text, seeds=1))
-    bias, dwell = (row for row in result.sensitivity if row.index == index)
-    assert bias.low > 0 == dwell.value
+    bias, patience = (row for row in result.sensitivity if row.index == index)
+    assert bias.low > 0 == patience.value
     assert (result.folder / "sensitivity.csv").exists()
 
 

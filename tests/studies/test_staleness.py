@@ -202,7 +202,9 @@ def test_a_dask_worker_that_has_imported_an_old_module_gives_new_results(levers)
 
 @pytest.fixture
 def mazes():
-    Path("maze.toml").write_text('world = "gymnasium:minder/Maze-v0"\nmaze = "first.txt"\nepisodes = 2')
+    Path("maze.toml").write_text(
+        'world = "gymnasium:minder/Maze-v0"\nmaze = "first.txt"\nepisodes = 2'
+    )
     Path("first.txt").write_text("SG\n")
     Path("m.txt").write_text("SG\n")
     Path("s.toml").write_text(MAZES)

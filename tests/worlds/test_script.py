@@ -80,7 +80,7 @@ def test_repeats_that_cannot_happen_are_told_as_such(tmp_path):
     told = [row["text"].partition(", as")[0] for row in rows(path, "script")]
     assert told == ["A task begins.", "The task ends.", "The script's 'task' is left out"] * 2
     (said,) = left_out(resolve_scenario(path, {}).spec).values()
-    assert said.startswith("the task at 18h (and 1 more of the 4) is left out, as the mind sleeps")
+    assert said.startswith("the task at 18h (and 1 more like it) is left out, as the mind sleeps")
 
 
 def test_an_event_can_be_switched_off(tmp_path):

@@ -21,6 +21,13 @@ class FeelingRules(Spec):
     valence: Literal["conduciveness", "sign", "mean"] = "conduciveness"
     """Reward is intensity times conduciveness, its sign, or the mean of the signed appraisals."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if not self.mood:
+            keys = ("mood_pull", "mood_decay")
+            idle |= dict.fromkeys(keys, "mood is false")
+        return idle
+
 
 def combine(emotion: float | None, mood: float | None) -> float | None:
     """Like signs add up to little more than the larger. Unlike signs nearly subtract."""

@@ -39,6 +39,14 @@ class AppraisalParameters(WayfindingRules, FeelingRules, TableParameters):
     reward: Literal["feeling", "task"] = "feeling"
     """Where its reward comes from. The bundled mazes reward only the step onto the goal."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.dynamic_rate:
+            idle["rate_ends"] = "dynamic_rate is true, so the rate has no schedule"
+        if self.exploration == 0:
+            idle["exploration_ends"] = "exploration is 0"
+        return idle
+
 
 class Appraiser(Introspective):
     """The operations on offer change from step to step, so each has a row with one value."""

@@ -31,6 +31,12 @@ class HomeostaticParameters(QParameters):
     root: Exponent = 1.0
     """Its m."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.sees == "nothing":
+            idle["grain"] = "sees is 'nothing', so there are no states"
+        return idle
+
 
 class Homeostatic(QLearning):
     """It never looks at the task's reward. A state goes by one observation that falls in it."""

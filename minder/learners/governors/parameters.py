@@ -37,6 +37,15 @@ class GovernorsParameters(SelectorRules, GovernorRules, LearnerParameters):
     ) = None
     """From and until which step they are off, as if drugged. Left out, they always are."""
 
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if self.form == "effects":
+            keys = ("discount", "grain")
+            idle |= dict.fromkeys(keys, "it is for form = 'q-learning', and this is 'effects'")
+        if not self.off:
+            idle["off_between"] = "no governor is `off`"
+        return idle
+
     def silences(self, name: str, step: int) -> bool:
         start, end = self.off_between or (0, inf)
         return name in self.off and start <= step < end

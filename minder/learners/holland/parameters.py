@@ -51,3 +51,10 @@ class HollandParameters(EconomyParameters):
     """The chance that each position, and the output, mutates."""
     crowding: Annotated[int, Field(ge=1, le=100)] = 3
     """A new rule replaces the most similar of this many, each the weakest of as many."""
+
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if not self.discovery:
+            keys = ("generality", "internal", "crossover", "mutation", "crowding")
+            idle |= dict.fromkeys(keys, "discovery is false, so no rule is made")
+        return idle

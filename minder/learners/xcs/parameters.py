@@ -50,3 +50,12 @@ class XCSParameters(LearnerParameters):
     """Whether the most general accurate rule of an action set absorbs the others that it covers."""
     subsumption_experience: Count = 20
     """The experience after which a rule may absorb another (theta sub)."""
+
+    def idle_keys(self) -> dict[str, str]:
+        idle = super().idle_keys()
+        if not self.discovery:
+            keys = ("breeding_interval", "tournament", "crossover", "mutation", "subsumption")
+            idle |= dict.fromkeys(keys, "discovery is false, so nothing breeds")
+        if not (self.set_subsumption or (self.subsumption and self.discovery)):
+            idle["subsumption_experience"] = "no rule is subsumed, in breeding or in sets"
+        return idle

@@ -175,6 +175,12 @@ class TaskScenario(Scenario):
         self.check_expectations()
         return self
 
+    def idle_keys(self) -> dict[str, str]:
+        if self.learning:
+            return {}
+        reason = "learning is false, so every episode is a test already"
+        return dict.fromkeys(("exploit_every", "tests", "test_every"), reason)
+
     @property
     def id(self) -> str:
         return self.world.partition(":")[2]

@@ -1,0 +1,1 @@
+"""Which keys have no effect on a run, and why."""

@@ -1,0 +1,205 @@
+"""The keys of a mind's tables that its other keys, or its scenario, leave with no effect.
+
+A key is idle only if no value of it could change one event. Two keys never make each other idle,
+since to set both would then be refused.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from minder.core.repertoire import Repertoire
+from minder.running.architecture import Architecture
+from minder.running.idle.keys import Idle
+from minder.spec.fields import Spec
+from minder.spec.settings import split_path
+from minder.value.kinds import VALUATIONS
+from minder.worlds.habitat import Habitat
+from minder.worlds.kinds import WORLDS
+
+Rule = tuple[str, str]
+"""Paths with spaces between them, and why they have no effect."""
+
+_BREEDING = "selection.recency selection.crossover selection.mutation"
+_DISCOVERY = f"selection.spread selection.fertility {_BREEDING}"
+_TONE = "meta.valency_memory meta.indifference meta.avoidance meta.last_resort"
+_GAINS = "filter.load_gain filter.task_gain filter.suppression_gain"
+_EFFORT = "revision.takes revision.resistance revision.preparation revision.slip"
+_NEWS = ("loss", "warning", "return")
+_LEARNT_INSISTENCE = (
+    "cle", "q-learning", "governors", "appraisal", "selection-network", "xcs", "hayek",
+)  # fmt: skip
+
+
+def idle_in_any_world(mind: Architecture) -> Idle:
+    return _table([*_management(mind), *_meta(mind), *_development(mind), *_value(mind)])
+
+
+def idle_in(scenario: Habitat, agent: str, mind: Architecture) -> Idle:
+    """The further keys of the architecture that have nothing to work on there."""
+    return _table([*_topics(scenario, agent), *_repertoire(scenario.repertoire(), mind)])
+
+
+def unread_by(mind: Architecture, scenario: Habitat) -> Idle:
+    """The keys of the scenario that such a mind makes nothing of."""
+    kind, repertoire, idle = mind.value.kind, scenario.repertoire(), Idle()
+    if unwatched := _no_meta(mind):
+        for name, norm in repertoire.norms.items():
+            idle |= {("norms", name, key): unwatched for key in _other_keys(norm, "enabled")}
+    if kind not in VALUATIONS.bundled:
+        return idle
+    theory = f"value.kind is {kind!r}"
+    for name, motive in repertoire.generactivators.items():
+        place = ("concerns" if name in repertoire.concerns else "generactivators", name)
+        if kind != "cle":
+            idle[*place, "capital"] = f"{theory}, under which substates hold no CUE"
+        if kind != "bodily":
+            idle[*place, "bodily"] = f"{theory}, and only 'bodily' reads it"
+        if kind in _LEARNT_INSISTENCE and not motive.innate:
+            idle[*place, "insistence"] = f"{theory}, under which what is not innate earns its own"
+    for name in repertoire.reinforcers if kind != "cle" else ():
+        idle["reinforcers", name, "forfeits"] = f"{theory}, under which substates hold no CUE"
+    return idle
+
+
+def deaf_to(mind: Architecture, event: str) -> str | None:
+    """Why such a mind does nothing about a script event of this kind, if that is so."""
+    if event == "suppress":
+        return _no_meta(mind) or (None if mind.meta.suppression else "meta.suppression is false")
+    if event == "gain" and mind.value.kind == "fixed" and not mind.modes.enabled:
+        return "value.kind is 'fixed', under which nothing is paid or felt"
+    return None
+
+
+def _table(rules: Iterable[Rule]) -> Idle:
+    """The first reason that is given for a key stands."""
+    idle: Idle = {}
+    for paths, reason in rules:
+        for path in paths.split():
+            idle.setdefault(split_path(path), reason)
+    return idle
+
+
+def _other_keys(table: Spec, *live: str) -> list[str]:
+    return [key for key in type(table).keys() if key not in live]  # noqa: SIM118
+
+
+def _all_but(name: str, table: Spec, *live: str) -> str:
+    return " ".join(f"{name}.{key}" for key in _other_keys(table, *live))
+
+
+def _no_meta(mind: Architecture) -> str | None:
+    if not mind.deliberative.enabled:
+        return "deliberative.enabled is false, so there is no management or meta-management"
+    return None if mind.meta.enabled else "meta.enabled is false"
+
+
+def _management(mind: Architecture) -> Iterator[Rule]:
+    management = mind.deliberative
+    if not management.enabled:
+        reason = _no_meta(mind) or ""
+        yield _all_but("deliberative", management, "enabled"), reason
+        yield f"meta filter.enabled {_GAINS} {_EFFORT}", reason
+        yield "attachment.dwell attachment.bias attachment.precedence", reason
+        if mind.value.kind == "cle":
+            yield "value.management_fee value.management_bid value.aide_bid", reason
+        return
+    yield "reactive.lead", "it is for a mind with no management, and deliberative.enabled is true"
+    if management.unlimited:
+        reason = "deliberative.unlimited is true, so it holds any number and thinks in no time"
+        yield _all_but("deliberative", management, "enabled", "unlimited", "worth"), reason
+        yield "attachment.dwell revision.takes", reason
+        yield "filter.load_gain meta.load_memory meta.overload", reason
+    if not management.preemption:
+        yield "deliberative.switch", "deliberative.preemption is false"
+        if management.order in ("importance", "insistence"):
+            yield "deliberative.interrupt", "deliberative.preemption is false"
+    if management.capacity <= 2:
+        yield "deliberative.schedule", "with a capacity of 1 or 2 it has one commitment at a time"
+    if mind.reactive.persistence == 0:
+        returns = "reactive.carry_over meta.perturbance meta.perturbance_memory meta.patience"
+        yield f"{returns} meta.last_resort", "reactive.persistence is 0, so no motivator returns"
+
+
+def _meta(mind: Architecture) -> Iterator[Rule]:
+    meta = mind.meta
+    if not meta.enabled:
+        yield f"{_all_but('meta', meta, 'enabled')} {_GAINS}", "meta.enabled is false"
+    if mind.value.kind == "fixed":
+        yield f"meta.monitoring {_TONE}", "value.kind is 'fixed', so there is no valence to read"
+    if not meta.monitoring:
+        yield _TONE, "meta.monitoring is false, so no valence is read"
+    if not meta.suppression:
+        yield "filter.suppression_gain", "meta.suppression is false"
+    if not mind.modes.enabled:
+        yield "modes.lasts", "modes.enabled is false"
+
+
+def _development(mind: Architecture) -> Iterator[Rule]:
+    if mind.reactive.persistence == 0:
+        yield "reactive.recurrence", "reactive.persistence is 0, so no motivator returns"
+    if not mind.reactive.habits:
+        yield "reactive.practice reactive.setback", "reactive.habits is false"
+    if not mind.value.discovery:
+        yield _DISCOVERY, "value.discovery is false"
+    if mind.selection.fertility == 0:
+        yield _BREEDING, "selection.fertility is 0"
+    if not mind.attachment.models:
+        yield (
+            "attachment.dwell attachment.overdue attachment.learning_rate",
+            "attachment.models is false",
+        )
+    if not mind.attachment.evaluators:
+        yield "attachment.bias attachment.precedence", "attachment.evaluators is false"
+    if mind.revision.instant:
+        yield f"{_EFFORT} meta.avoidance", "revision.instant is true"
+    if mind.revision.resistance == 0:
+        yield "revision.preparation", "revision.resistance is 0, so one attempt is always enough"
+
+
+def _value(mind: Architecture) -> Iterator[Rule]:
+    if mind.value.kind == "fixed":
+        paid = _all_but("value", mind.value, "kind", "discovery", "fixed_strength")
+        yield paid, "value.kind is 'fixed', under which nothing is paid"
+    if mind.value.kind == "cle":
+        yield "value.fixed_strength", "it is for value.kind = 'fixed', and this is 'cle'"
+        if not mind.attachment.learnt_reinforcers:
+            yield "value.learnt_reward", "attachment.learnt_reinforcers is false"
+
+
+def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
+    # A user's world may bring up whatever it likes.
+    if scenario.world not in WORLDS.bundled:
+        return
+    if not scenario.known_to(agent):
+        paths = "attachment revision selection.bond meta.avoidance value.learnt_reward"
+        yield paths, "the mind has no figures in this scenario"
+    if scenario.world != "life":
+        return
+    occurrences = scenario.occurrences()
+    news = sum(event.event in _NEWS for at, event in occurrences if at < scenario.duration)
+    if news == 0:
+        yield "revision meta.avoidance", "no loss, warning or return within the run brings news"
+    if news == 1:
+        yield "revision.preparation", "no warning or other news comes before the news in this run"
+
+
+def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
+    motives, norms = repertoire.generactivators.values(), repertoire.norms.values()
+    plans = [repertoire.plans[plan] for motive in (*motives, *norms) for plan in motive.plan]
+    if not repertoire.alarms:
+        yield "reactive.alarms", "the scenario has no alarms"
+    if not any(plan.automatic for plan in plans):
+        yield "reactive.habits reactive.practice reactive.setback", "no plan is `automatic`"
+    if not any(plan.hopeless for plan in plans):
+        yield "reactive.wishing", "no plan can be `hopeless`"
+    if not any(motive.spreads for motive in motives):
+        yield f"value.discovery {_DISCOVERY}", "no motive `spreads`"
+        if all(motive.innate for motive in motives):
+            yield "selection.deselection", "every motive is innate, and none `spreads`"
+    if not any(norm.last_resort for norm in norms):
+        yield "meta.last_resort", "no norm is a `last_resort`"
+    if not norms:
+        yield "meta.second_order", "the scenario has no norms"
+    if not repertoire.contests:
+        yield "selection.temperature", "the scenario has no contests"
+    elif mind.contestant is not None:
+        yield "selection.temperature", "the learner decides the contests"

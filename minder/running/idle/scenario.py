@@ -1,0 +1,136 @@
+"""The keys of a scenario that its other keys leave with no effect."""
+
+from collections.abc import Iterable
+
+from minder.core.conditions import Condition
+from minder.core.repertoire import CONTACT, Declaration, enabled
+from minder.running.idle.keys import Idle
+from minder.spec.errors import Key, dotted
+from minder.spec.fields import Spec
+from minder.worlds.habitat import Habitat
+from minder.worlds.life.declarations import Recurring
+from minder.worlds.life.scenario import LifeScenario
+from minder.worlds.life.vocabulary import BUSY, TASK
+from minder.worlds.script import ScriptEvent
+
+
+def idle_in_habitat(scenario: Habitat) -> Idle:
+    idle = _in_life(scenario) if isinstance(scenario, LifeScenario) else {}
+    return idle | _unused(scenario) | _disabled(scenario)
+
+
+def unheeded(scenario: Habitat) -> dict[int, str]:
+    """The script events that happen, and that nothing in a mind answers to. They may be marks."""
+    found: dict[int, str] = {}
+    read = _conditions(scenario)
+    woken: dict[tuple[str, str | None], bool] = {}
+
+    def wakes(cue: str, who: str | None) -> bool:
+        if (cue, who) not in woken:
+            alarming = any({cue, cue.partition(".")[0]} & set(a.on) for a in alarms)
+            woken[cue, who] = alarming or bool(scenario.woken_by(cue, who))
+        return woken[cue, who]
+
+    alarms, life = enabled(scenario.alarms).values(), isinstance(scenario, LifeScenario)
+    for entry, event in enumerate(scenario.script):
+        if not event.enabled or event.at >= scenario.duration:
+            continue
+        cue, kind = str(getattr(event, "presented", event.cue)), str(event.event)
+        if kind == "cue" and not (life and cue == CONTACT) and not wakes(cue, event.who):
+            found[entry] = f"no motive or alarm watches the cue {cue!r}"
+        # Another world may read a fact for itself.
+        elif life and kind == "fact" and event.fact not in read and event.fact != BUSY:
+            found[entry] = f"no condition speaks of the fact {event.fact!r}"
+        elif life and kind == "task" and not wakes(TASK, None) and BUSY not in read:
+            found[entry] = f"no motive watches the cue {TASK!r}"
+        elif life and kind == "gain" and not _has_motives(scenario, event.who):
+            found[entry] = f"no motive is about {event.who}, so there is none to share it"
+    return found
+
+
+def _has_motives(scenario: Habitat, who: str | None) -> bool:
+    motives = scenario.repertoire().generactivators.values()
+    return any(motive.about in (who, "figure") for motive in motives)
+
+
+def _conditions(scenario: Habitat) -> set[str]:
+    """The facts that any declaration speaks of."""
+    repertoire = scenario.repertoire()
+    lists = [alarm.on for alarm in repertoire.alarms.values()]
+    for motive in repertoire.generactivators.values():
+        lists += [motive.on, motive.when]
+    for plan in repertoire.plans.values():
+        lists += [plan.done, plan.hopeless, *(rule.if_ for rule in plan.rules)]
+    if isinstance(scenario, LifeScenario):
+        lists += [family.when for family in enabled(scenario.cues).values()]
+    return {Condition.parse(text).fact for texts in lists for text in texts}
+
+
+def _all_but(place: Key, table: Spec, reason: str, live: Iterable[str] = ("enabled",)) -> Idle:
+    return {(*place, key): reason for key in set(table.keys()) - set(live)}
+
+
+def _disabled(scenario: Habitat) -> Idle:
+    idle: Idle = {}
+    for section, entries in vars(scenario).items():
+        if isinstance(entries, list):
+            entries = dict(enumerate(entries))
+        for name, entry in entries.items() if isinstance(entries, dict) else ():
+            if isinstance(entry, Declaration | ScriptEvent) and not entry.enabled:
+                place = (section, str(name))
+                # The script, or another family, can still present the cues of a disabled one.
+                live = (
+                    ("enabled", "variants") if _still_presented(scenario, place) else ("enabled",)
+                )
+                idle |= _all_but(place, entry, f"{dotted(place)}.enabled is false", live)
+    return idle
+
+
+def _still_presented(scenario: Habitat, place: Key) -> bool:
+    if not isinstance(scenario, LifeScenario) or place[0] != "cues":
+        return False
+    evoked = {name for family in enabled(scenario.cues).values() for name in family.evokes}
+    return place[1] in evoked | {event.presented.partition(".")[0] for event in scenario.script}
+
+
+def _unused(scenario: Habitat) -> Idle:
+    repertoire, idle = scenario.repertoire(), Idle()
+    motives = (*repertoire.generactivators.values(), *repertoire.norms.values())
+    followed = {plan for motive in motives for plan in motive.plan}
+    done = {rule.do for plan in followed for rule in repertoire.plans[plan].rules}
+    done |= {alarm.do for alarm in repertoire.alarms.values()}
+    for name in repertoire.plans.keys() - followed:
+        idle |= _all_but(("plans", name), repertoire.plans[name], "no motive has this plan")
+    # A user's world may read an action's keys for itself.
+    for name in repertoire.actions.keys() - done if scenario.world == "life" else ():
+        reason = "no alarm, and no motive's plan, does this action"
+        idle |= _all_but(("actions", name), repertoire.actions[name], reason)
+    return idle
+
+
+def _in_life(scenario: LifeScenario) -> Idle:
+    idle: Idle = {}
+    quarrels = {event.who for event in scenario.script if event.conflict}
+    visitors = {event.who for event in scenario.script if event.cue == CONTACT}
+    for name, figure in scenario.figures.items():
+        place: Key = ("figures", name)
+        if not figure.conflict and name not in quarrels:
+            idle[*place, "hurt"] = f"{dotted(place)}.conflict is 0"
+        if not figure.contact and name not in visitors and not scenario.minds:
+            idle[*place, "visit"] = f"{dotted(place)}.contact is 0, so there are no visits"
+        if figure.from_ > scenario.duration:
+            reason = f"the run ends before the meeting at {dotted(place)}.from"
+            idle |= _all_but(place, figure, reason, ("enabled", "from"))
+    recurring: dict[Key, Recurring] = {("cues", name): e for name, e in scenario.cues.items()}
+    recurring |= {("concerns", name): entry for name, entry in scenario.concerns.items()}
+    for place, entry in recurring.items():
+        if entry.rate == 0:
+            timing = set(Recurring.keys()) - {"rate"}
+            idle |= {(*place, key): f"{dotted(place)}.rate is 0" for key in timing}
+    for name, family in scenario.cues.items():
+        if family.evokes:
+            for key in ("variants", "skew"):
+                idle["cues", name, key] = "it `evokes` the cues of other families, equally often"
+        elif family.variants == 1:
+            idle["cues", name, "skew"] = "the family has one variant"
+    return idle
