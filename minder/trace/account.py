@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from minder.spec.units import DAY, WEEK, YEAR, format_duration
 from minder.trace.columns import Rows
-from minder.trace.faculties import faculties_in
 from minder.trace.measures import Query
 from minder.trace.schema import Header
 from minder.trace.story import Line, Story
@@ -80,7 +79,7 @@ class Chronicler:
             for window in windows.values()
             for query in self._queries(figure, window).values()
         ]
-        self._tally = Tally([*queries, *self._totals], header.units_per_cue, faculties_in(header))
+        self._tally = Tally([*queries, *self._totals], header.units_per_cue, header.faculties)
 
     def add(self, rows: Rows) -> None:
         for other in self._others.values():

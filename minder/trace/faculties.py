@@ -2,15 +2,12 @@
 
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from minder.spec.errors import InputError
 from minder.spec.files import Table
 from minder.spec.settings import split_path, with_setting
 from minder.trace.motives import motives_in
-
-if TYPE_CHECKING:
-    from minder.trace.schema import Header
 
 LACKING = {
     "currency": "the theory of value has no currency",
@@ -64,9 +61,3 @@ def inferred(
             (time, faculties_of(scenario, own if isinstance(own, dict) else {}, has_currency))
         )
     return found
-
-
-def faculties_in(header: "Header") -> dict[str, Faculties]:
-    tables = {"scenario": header.scenario, "architecture": header.architecture}
-    changes = [(fork.at, fork.settings) for fork in header.forks]
-    return {name: inferred(tables, changes, name, has) for name, has in header.currencies.items()}

@@ -16,11 +16,9 @@ from minder.trace import presence
 from minder.trace.account import Account
 from minder.trace.columns import Event, Rows
 from minder.trace.display import Drawable, frame_of, run_html
-from minder.trace.faculties import faculties_in
 from minder.trace.file import Time, TraceFile
 from minder.trace.learning import chronicler_for
 from minder.trace.measures import Scope
-from minder.trace.motives import motives_in
 from minder.trace.series import Series, bins, fitting
 from minder.trace.state import FOLDED, State
 from minder.trace.tally import Tally
@@ -144,7 +142,7 @@ class Trace(TraceFile, Drawable):
         self.require_whole()
         window = (self.within(start), self.header.end if until is None else self.within(until))
         query = self._scope(about).query(measure, about, window, subject)
-        tally = Tally([query], self.header.units_per_cue, faculties_in(self.header))
+        tally = Tally([query], self.header.units_per_cue, self.header.faculties)
         first = 0 if query.rule.looks_back else window[0]
         if first and query.own is None:
             for batch in self.batches(0, first - 1, columns=presence.COLUMNS):
@@ -156,7 +154,7 @@ class Trace(TraceFile, Drawable):
     def _scope(self, about: str | None) -> Scope:
         """Whatever its events are about can be asked after, declared or not."""
         with self.reading():
-            scope = self.header.scope(motives_in(self.header.scenario))
+            scope = self.header.scope()
         if about is None or about == SELF or about in scope.figures:
             return scope
         self._require_label("about", about)

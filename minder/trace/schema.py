@@ -1,6 +1,5 @@
 """The trace format: its columns, and what its footer says of the run."""
 
-from collections.abc import Collection
 from typing import Any
 
 import pyarrow as pa
@@ -8,7 +7,9 @@ from pydantic import BaseModel, ConfigDict
 
 from minder.spec.files import Table
 from minder.spec.units import Clock, format_duration, on_clock
+from minder.trace.faculties import Faculties, inferred
 from minder.trace.measures import STANDARD, Measure, Scope
+from minder.trace.motives import motives_in
 
 FORMAT_VERSION = 1
 HEADER_KEY = "minder"
@@ -90,6 +91,8 @@ class Header(BaseModel):
     """Whether the first agent keeps accounts."""
     with_currency: list[str] = []
     """Which of the other agents do."""
+    equipped: dict[str, Faculties] = {}
+    """What each agent had to be measured by, and from when. Older traces leave it out."""
     own_measures: dict[str, Measure] = {}
     """Those that the world adds."""
     standard: list[str] = STANDARD
@@ -104,6 +107,15 @@ class Header(BaseModel):
     def currencies(self) -> dict[str, bool]:
         first, *others = self.agents
         return {first: self.has_currency} | {name: name in self.with_currency for name in others}
+
+    @property
+    def faculties(self) -> dict[str, Faculties]:
+        tables = {"scenario": self.scenario, "architecture": self.architecture}
+        changes = [(fork.at, fork.settings) for fork in self.forks]
+        return {
+            agent: self.equipped.get(agent) or inferred(tables, changes, agent, has_currency)
+            for agent, has_currency in self.currencies.items()
+        }
 
     @property
     def others_known(self) -> list[str]:
@@ -130,5 +142,6 @@ class Header(BaseModel):
     def spell(self, time: int) -> str:
         return format_duration(on_clock(time, self.clock))
 
-    def scope(self, motives: Collection[str] = ()) -> Scope:
+    def scope(self, ) -> Scope:
+        motives = motives_in(self.scenario)
         return Scope(self.agents, self.figures, motives, self.own_measures, self.clock)

@@ -8,7 +8,6 @@ import pyarrow as pa
 from minder.spec.errors import InputError
 from minder.spec.units import DAY, HOUR, MINUTE, SECOND, WEEK, YEAR, Clock, format_duration
 from minder.trace.columns import Rows
-from minder.trace.faculties import faculties_in
 from minder.trace.measures import Query
 from minder.trace.schema import Header
 from minder.trace.tally import Tally
@@ -59,7 +58,7 @@ class Series:
             for name, query in queries.items()
         }
         every_query = (query for column in self._columns.values() for query in column)
-        self._tally = Tally(every_query, header.units_per_cue, faculties_in(header))
+        self._tally = Tally(every_query, header.units_per_cue, header.faculties)
 
     def add(self, rows: Rows) -> None:
         self._tally.add(rows)

@@ -1,5 +1,6 @@
 """What was not measured is None, and a selection that could never match is refused."""
 
+
 import pytest
 
 import minder
@@ -41,6 +42,8 @@ def studied(tmp_path, scenario, study):
 def test_what_an_architecture_lacks_is_not_measured(architecture, settings, empty, taken):
     trace = lived(architecture, settings, duration="2d")
     assert {name for name in empty | taken if trace.measure(name) is None} == empty
+    # An older trace lists no faculties, and they are read from its tables.
+    assert trace.header.model_copy(update={"equipped": {}}).faculties == trace.header.faculties
 
 
 def test_valence_is_not_measured_while_monitoring_is_off():
@@ -49,6 +52,7 @@ def test_valence_is_not_measured_while_monitoring_is_off():
     for name in ("valence", "pain", "intensity", "calm_valence"):
         assert fork.measure(name, start="2d") is None
         assert fork.measure(name) == pytest.approx(whole.measure(name, until="2d"))
+    assert fork.header.model_copy(update={"equipped": {}}).faculties == fork.header.faculties
 
 
 def test_a_figure_is_measured_from_the_meeting_on():
@@ -152,7 +156,7 @@ def test_a_selection_that_could_never_match_is_refused(selection, cause):
 
 def test_no_selection_that_has_events_is_refused(short_run):
     trace, accepted = short_run.trace, 0
-    motives = minder.Scenario(**trace.header.scenario).scope().motives
+    motives = trace.header.scope().motives
     seen = {
         (e["kind"], e.get("detail"), e["subject"].split(":")[0].split("/")[0], e.get("about"))
         for e in trace.events()
@@ -162,7 +166,7 @@ def test_no_selection_that_has_events_is_refused(short_run):
         for kind, detail, subject, about in seen:
             counted = kind == measure.kind and detail in (measure.details or [detail])
             if counted and subject in motives and not measure.whole_mind:
-                trace.header.scope(motives).query(name, about, (0, DAY), subject)
+                trace.header.scope().query(name, about, (0, DAY), subject)
                 accepted += 1
     assert accepted > 100
 

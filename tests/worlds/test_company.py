@@ -127,5 +127,5 @@ def test_company_that_makes_no_sense_is_refused(tables, message):
 def test_a_mind_can_be_lost_in_the_moment_that_it_meets_someone():
     figures = {"ada": {}, "ben": {}, "kim": {"from": "1d", "contact": "20/d"}}
     trace = pair({"at": "1d", "event": "loss", "who": "ben"}, figures=figures).trace
-    assert trace.of("ben").measure("generated", about="kim") == 0
+    assert trace.of("ben").measure("generated", about="kim") is None
     assert trace.of("ada").measure("generated", about="kim") > 0
