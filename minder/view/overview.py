@@ -11,6 +11,7 @@ from minder.trace.account import Chronicler
 from minder.trace.columns import Rows
 from minder.trace.measures import Query
 from minder.trace.narration import script_sentence
+from minder.trace.presence import Presence
 from minder.trace.reader import Trace
 from minder.trace.series import Series
 from minder.trace.story import REPEATS_TOLD
@@ -72,10 +73,11 @@ class Overview:
             f"about {topic.about}": blank._replace(about=topic.about) for topic in topics[:-1]
         }
         series, chronicler = Series(header, queries | abouts, bins), Chronicler(header, alone=True)
+        presence = Presence(header.agents[0], ())
         with trace.reading():
             for batch in trace.batches():
                 if len((rows := own_rows(trace, batch)).batch):
-                    for add in (series.add, chronicler.add, self.census.add, self._add):
+                    for add in (series.add, chronicler.add, presence.add, self.census.add, self._add):
                         add(rows)
             self.census.finish()
         repeats = Counter((mark.label, mark.event) for mark in self.marks)
@@ -83,6 +85,7 @@ class Overview:
             mark._replace(routine=repeats[mark.label, mark.event] > REPEATS_TOLD)
             for mark in self.marks
         ]
+        self.died = presence.died
         self.account = chronicler.account(header)
         values = {name: np.array(column, float) for name, column in series.values().items()}
         self.measures = {name: values[name] for name in MEASURED}

@@ -152,7 +152,17 @@ class _Course:
         ]
         return lines[0][0]
 
+    def _say_if_unmeasured(self, axes: Axes, measure: str) -> None:
+        """Or an empty panel would read as zero."""
+        if not any(np.isfinite(values).any() for values in self._measured(measure)):
+            axes.set_yticks([])
+            axes.text(
+                0.5, 0.5, "not measured", transform=axes.transAxes,
+                ha="center", va="center", fontsize=SMALL, color=MUTED,
+            )  # fmt: skip
+
     def attention(self, axes: Axes) -> Entries:
+        self._say_if_unmeasured(axes, "surfacings")
         entries: Entries = []
         edges = self._lives[0][1]
         floor = np.zeros(len(edges) - 1)
@@ -174,6 +184,7 @@ class _Course:
         return entries
 
     def threshold(self, axes: Axes) -> Entries:
+        self._say_if_unmeasured(axes, "threshold")
         self._lines(axes, self._measured("threshold"), INK)
         entries: dict[str, Artist] = {}
         band = 0.1 / len(self._lives)
@@ -220,6 +231,8 @@ class _Course:
             for about, label, colour in self.figures:
                 held = np.array([s.holdings.get(about, (0, 0)) for s in life.census.snapshots])
                 y = held[:, 1] / trace.header.units_per_cue if self.currency else held[:, 0]
+                if life.died is not None:
+                    y = np.where(x <= self.place(life.died), y, np.nan)
                 (line,) = axes.plot(x, y, color=colour, lw=1.3, linestyle=style)
                 axes.fill_between(x, y, color=colour, alpha=0.12, lw=0)
                 entries.setdefault(label, line)
