@@ -21,13 +21,14 @@ from minder.running.runner import (
     Runner,
     checked_seed,
     currencies,
+    faculties,
     level_of_detail,
     start,
     usual_architecture,
 )
 from minder.running.signals import orderly_stop
 from minder.running.simulation import MODEL_VERSION
-from minder.running.stages import as_changed
+from minder.running.stages import as_changed, stages
 from minder.running.user_code import user_code
 from minder.spec.errors import InputError
 from minder.spec.plugins import carried
@@ -35,7 +36,6 @@ from minder.spec.versions import versions
 from minder.trace.columns import Rows
 from minder.trace.destination import SUFFIX, Destination
 from minder.trace.expectations import Expectation
-from minder.trace.faculties import faculties_in
 from minder.trace.learning import chronicler_for
 from minder.trace.learnt import Learnt
 from minder.trace.schema import Fork, Header
@@ -122,6 +122,7 @@ def _header(
         units_per_cue=UNIT,
         has_currency=accounts[first],
         with_currency=[name for name in others if accounts[name]],
+        equipped=faculties(stages(life.spec, build.spec, forks), detail),
         own_measures=lived.own_measures(),
         standard=lived.standard_measures(),
         duration=lived.duration,
@@ -166,7 +167,7 @@ def _execute(
     expectations = [(e, _exemption(e, runner, header)) for e in runner.scenario.expect]
     applicable = (expectation for expectation, exemption in expectations if exemption is None)
     queries = (query for e in applicable for query in e.queries(scope, duration))
-    tally = Tally(queries, UNIT, faculties_in(header))
+    tally = Tally(queries, UNIT, header.faculties)
     chronicler, missed = chronicler_for(header), MissedEvents(ignored)
     path, finished, learnt, packed = None, False, None, None
     events = reached = 0

@@ -297,7 +297,7 @@ class Scope(NamedTuple):
 
     agents: Sequence[str]
     figures: Collection[str]
-    motives: Any
+    motives: Mapping[str, Motive]
     own: Mapping[str, Measure]
     clock: Clock = "ms"
     known: Mapping[str, Collection[str]] = {}

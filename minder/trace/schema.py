@@ -142,6 +142,8 @@ class Header(BaseModel):
     def spell(self, time: int) -> str:
         return format_duration(on_clock(time, self.clock))
 
-    def scope(self, ) -> Scope:
+    def scope(
+        self,
+    ) -> Scope:
         motives = motives_in(self.scenario)
         return Scope(self.agents, self.figures, motives, self.own_measures, self.clock)

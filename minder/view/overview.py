@@ -77,7 +77,13 @@ class Overview:
         with trace.reading():
             for batch in trace.batches():
                 if len((rows := own_rows(trace, batch)).batch):
-                    for add in (series.add, chronicler.add, presence.add, self.census.add, self._add):
+                    for add in (
+                        series.add,
+                        chronicler.add,
+                        presence.add,
+                        self.census.add,
+                        self._add,
+                    ):
                         add(rows)
             self.census.finish()
         repeats = Counter((mark.label, mark.event) for mark in self.marks)

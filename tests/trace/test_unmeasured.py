@@ -1,6 +1,5 @@
 """What was not measured is None, and a selection that could never match is refused."""
 
-
 import pytest
 
 import minder
