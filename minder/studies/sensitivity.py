@@ -36,7 +36,9 @@ class Influence:
 
 def _problem(sensitivity: Sensitivity) -> dict[str, Any]:
     count = len(sensitivity.ranges)
-    return {"num_vars": count, "names": list(sensitivity.ranges), "bounds": [[0, 1]] * count}
+    # SALib 1.5 hands the names to pandas, which from version 3 takes no plain list.
+    names = np.array(list(sensitivity.ranges))
+    return {"num_vars": count, "names": names, "bounds": [[0, 1]] * count}
 
 
 def sample(sensitivity: Sensitivity, seed: int) -> np.ndarray:
@@ -65,10 +67,12 @@ def analyse(
         return [
             Influence(measure, p, i, None, note=note) for p in sensitivity.ranges for i in indices
         ]
-    if morris:
-        found = analyser.analyze(problem, points, outputs, num_resamples=_RESAMPLES, seed=1)
-    else:
-        found = analyser.analyze(problem, outputs, False, num_resamples=_RESAMPLES, seed=1)
+    # A resample of nearly constant outputs may have no variance to divide by.
+    with np.errstate(divide="ignore", invalid="ignore"):
+        if morris:
+            found = analyser.analyze(problem, points, outputs, num_resamples=_RESAMPLES, seed=1)
+        else:
+            found = analyser.analyze(problem, outputs, False, num_resamples=_RESAMPLES, seed=1)
     # SALib's intervals are normal ones, as though their spread were known.
     widening = student(sensitivity.samples) / NormalDist().inv_cdf(1 - ALPHA / 2)
     enough = sensitivity.samples >= _FEWEST_SAMPLES[sensitivity.method]
@@ -79,7 +83,7 @@ def analyse(
             value = float(np.clip(raw, *limits))
             row = Influence(measure, parameter, index, value)
             if f"{key}_conf" in found and enough:
-                reach = widening * float(found[f"{key}_conf"][place])
+                reach = widening * float(np.nan_to_num(found[f"{key}_conf"][place], nan=np.inf))
                 # An estimate past a limit is moved to it, and its interval goes with it.
                 low, high = confined((value - reach, value + reach), value, limits)
                 row = replace(row, low=low, high=high)
