@@ -174,7 +174,7 @@ def _carry_out(
     result.afresh = journal.afresh
     result.ignored, result.untested = design.ignored, not_tested(design)
     result.resumed = runner.complete(
-        map(design.job, range(size)), journal, lambda done: progress and progress(done / size)
+        design.job, range(size), journal, lambda done: progress and progress(done / size)
     )
     tables.write(journal.folder, "series", tables.series(design, journal))
     if plan.sampling is not None:

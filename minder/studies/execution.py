@@ -30,11 +30,12 @@ class Runner:
 
     def complete(
         self,
-        jobs: Iterable[Job],
+        job: Callable[[int], Job],
+        runs: range,
         journal: Journal,
         advance: Callable[[int], object],
     ) -> int:
-        """See that the journal has every job, and say how many it had already.
+        """See that the journal has the job of every run, and say how many it had already.
 
         `advance` is told how many are done. Raises `Outdated` if stored runs prove to be so.
         """
@@ -42,15 +43,14 @@ class Runner:
 
         def missing() -> Iterator[Job]:
             nonlocal found
-            for each in jobs:
+            for each in map(job, runs):
                 if journal.has(each):
                     found += 1
                 else:
                     yield each
 
-        if journal.inputs.user_code and journal.has_any(range(2**62)):
-            jobs = list(jobs)
-            repeats = to_repeat(filter(journal.has, jobs), journal.inputs)
+        if journal.inputs.user_code and journal.has_any(runs):
+            repeats = to_repeat(filter(journal.has, map(job, runs)), journal.inputs)
             for repeated, record in execute(self._pool, repeats, journal.inputs):
                 if not journal.agrees(repeated, record):
                     raise Outdated(f"run {repeated.index} no longer gives what was stored")

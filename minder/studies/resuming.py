@@ -35,8 +35,6 @@ def to_repeat(stored: Iterable[Job], inputs: Inputs) -> Iterator[Job]:
     condition only. So each condition gives its first run, its last and every tenth. Where there
     is no source to compare, nothing vouches for the others, and all are repeated.
     """
-    if not inputs.user_code:
-        return
     step = _ONE_IN if inputs.has_sources else 1
     for _, jobs in groupby(stored, lambda job: job.condition):
         last = None

@@ -69,7 +69,7 @@ class Search:
             if self._progress:
                 self._progress((first + done) / total)
 
-        self._runner.complete(map(job, range(first, self._runs)), self._journal, advance)
+        self._runner.complete(job, range(first, self._runs), self._journal, advance)
         sums = np.zeros((len(points), len(self._targets.probes)))
         for index, record in self._journal.records(first, self._runs):
             sums[(index - first) // seeds] += np.array(record.measures, float)
