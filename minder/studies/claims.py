@@ -171,8 +171,8 @@ def holds_on_estimate(
     return value, all_hold([_on_estimate(claim, value, interval), _on_every_seed(claim, columns)])
 
 
-def findings(design: Design, claim: Claim, values: np.ndarray, broken: np.ndarray) -> list[Finding]:
-    """One, or with `across` one for each level. `broken` marks the runs that failed."""
+def findings(design: Design, claim: Claim, values: np.ndarray) -> list[Finding]:
+    """One, or with `across` one for each level."""
     if claim.across is None:
         return [judge(design, claim, values)]
     cells = []
@@ -183,12 +183,10 @@ def findings(design: Design, claim: Claim, values: np.ndarray, broken: np.ndarra
         marginal = level in claim.either_way
         prefix = "either way: " if marginal else "" if should else "not that "
         as_claimed = None if found.holds is None else found.holds == should
-        # Even where nothing is claimed, a run that broke must not pass unnoticed.
-        sound = not broken[_cell(design, here.where)].any()
         cell = replace(
             found,
             name=f"{claim.name}: {as_text(level)}",
-            holds=(marginal and sound) or as_claimed,
+            holds=marginal or as_claimed,
             expected=prefix + found.expected,
             marginal=marginal,
             criterion=claim.name,

@@ -18,6 +18,7 @@ from minder.running.catalogue import (
 )
 from minder.running.idle.report import Ignored
 from minder.running.run import Progress
+from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
@@ -76,9 +77,9 @@ class StudyResult(StudyTables):
     """The expectations of its scenarios, which only a single run tests."""
 
     @property
-    def holds(self) -> bool:
-        """False if a run or a claim failed."""
-        return not self.failed and all(claim.holds for claim in self.claims)
+    def holds(self) -> bool | None:
+        """False if a run or a claim failed; otherwise None if a claim cannot be judged."""
+        return all_hold([not self.failed, *(claim.holds for claim in self.claims)])
 
     @property
     def runs(self) -> pa.Table:
@@ -179,7 +180,7 @@ def _carry_out(
     tables.write(journal.folder, "series", tables.series(design, journal))
     if plan.sampling is not None:
         tables.write(journal.folder, "samples", tables.samples(design, journal))
-    _analyse(design, *_values(design, journal, result), result)
+    _analyse(design, _values(design, journal, result), result)
     for name in ANALYSES:
         if rows := getattr(result, name):
             tables.write(journal.folder, name, [tables.of_rows(rows)])
@@ -191,21 +192,19 @@ def _carry_out(
     return result
 
 
-def _values(design: Design, journal: Journal, result: StudyResult) -> tuple[np.ndarray, np.ndarray]:
-    """Runs by columns, with NaN for no value; and which runs failed, which it notes as well."""
-    broken = np.zeros(len(design), bool)
+def _values(design: Design, journal: Journal, result: StudyResult) -> np.ndarray:
+    """Runs by columns, with NaN for no value. It notes the runs that failed."""
     values = np.full((len(design), len(design.columns)), np.nan)
     for index, record in journal.records(0, len(design)):
         values[index] = [*record.measures, *design.classed(record.measures)]
         if record.error is not None:
             result.failed += 1
-            broken[index] = True
             if result.failed <= _FAILURES_KEPT:
                 result.failures[index] = record.error
-    return values, broken
+    return values
 
 
-def _analyse(design: Design, values: np.ndarray, broken: np.ndarray, result: StudyResult) -> None:
+def _analyse(design: Design, values: np.ndarray, result: StudyResult) -> None:
     plan = design.study
     if plan.sensitivity is not None:
         means = values.reshape(design.point_count, plan.seeds, -1).mean(axis=1)
@@ -221,8 +220,7 @@ def _analyse(design: Design, values: np.ndarray, broken: np.ndarray, result: Stu
     if plan.curve is not None:
         result.curve = trace_curve(design, values[design.baseline])
         result.claims = curve_findings(design, result.curve)
-    broken = broken.reshape(*design.shape, -1)
-    result.claims += [f for claim in plan.claims for f in findings(design, claim, values, broken)]
+    result.claims += [f for claim in plan.claims for f in findings(design, claim, values)]
     if not too_many(design):
         result.classes = profiles(design, values)
         result.summary = summarise(design, values)

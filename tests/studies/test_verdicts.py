@@ -55,15 +55,15 @@ def test_too_few_seeds_are_neither_yes_nor_no_in_any_report(write_study):
     name = write_study(f'{levels}{DONE}{CLAIM}above = 1\nacross = "{BIAS}"\nmet_by = []', seeds=3)
     result = minder.study(name, workers=1)
     assert [(f.met, f.holds) for f in result.claims] == [(None, None)] * 2
-    assert not result.holds
+    assert result.holds is None
     assert "| unclear, 12 |" in markdown(result.claims)
     page = minder.load(result.folder).page().html
     assert page.count("cannot be judged") == 2 and "FAILS" not in page
     said = CliRunner().invoke(app, ["study", name, "--workers", "1"])
-    assert said.exit_code != 0
+    assert said.exit_code == 3
     assert "0 of 2 claims hold, 0 fail and 2 cannot be judged." in said.output
     said = CliRunner().invoke(app, ["study", name, "--workers", "1", "--json"])
-    assert not json.loads(said.stdout)["holds"]
+    assert json.loads(said.stdout)["holds"] is None
 
 
 @pytest.mark.parametrize(
