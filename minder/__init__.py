@@ -15,6 +15,10 @@ if TYPE_CHECKING:
     from minder.library.files import bundled, check, new, show
     from minder.library.reference import reference
     from minder.library.schemas import schema
+    from minder.mind.parts.filter import Filter
+    from minder.mind.parts.planner import Planner
+    from minder.mind.parts.scheduler import Scheduler
+    from minder.mind.parts.strategy import Strategy
     from minder.running.architecture import Architecture
     from minder.running.forking import fork
     from minder.running.live import Live
@@ -50,6 +54,7 @@ engine: str
 __all__ = [
     "Architecture",
     "Explanation",
+    "Filter",
     "FitResult",
     "InputError",
     "Interrupted",
@@ -61,10 +66,13 @@ __all__ = [
     "Outcome",
     "Page",
     "Parting",
+    "Planner",
     "Result",
     "Scenario",
+    "Scheduler",
     "State",
     "StoredStudy",
+    "Strategy",
     "Study",
     "StudyResult",
     "Trace",
@@ -108,6 +116,10 @@ _HOMES = {
     "core.learner": ("Learner",),
     "core.protocols": ("Outcome",),
     "core.valuation": ("Valuation",),
+    "mind.parts.filter": ("Filter",),
+    "mind.parts.planner": ("Planner",),
+    "mind.parts.scheduler": ("Scheduler",),
+    "mind.parts.strategy": ("Strategy",),
     "running.architecture": ("Architecture",),
     "library.files": ("bundled", "check", "new", "show"),
     "library.reference": ("reference",),

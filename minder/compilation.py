@@ -17,11 +17,16 @@ SUFFIX = EXTENSION_SUFFIXES[0]
 LIBRARY = "_minder_engine"
 _CHECKSUMS = "checksums.txt"
 
-# The three protocols stay interpreted, and so keep their docstrings and their ordinary attributes.
+# The contracts stay interpreted, and so keep their docstrings and their ordinary attributes.
 _ENGINE = {
     "core": "conditions events journal ledger protocols streams substate timer",
-    "mind": "agenda attachment beliefs contest control deliberative execution filter meta mind "
-    "modes motivator perturbance plans reactive reflexes revision selection valency",
+    "mind": "beliefs execution junctures mind motivator plans roles",
+    "mind.attention": "queue waiting",
+    "mind.development": "attachment contest layer revision selection substates",
+    "mind.management": "agenda deciding loop planning scheduling",
+    "mind.meta": "layer perturbance remedies valency",
+    "mind.parts": "view",
+    "mind.reactive": "alarms deadlines layer reflexes watchers",
     "native": "probe",
     "value": "insistence libidinal",
     "worlds.life": "calendar company deeds routine whereabouts",

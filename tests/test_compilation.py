@@ -18,7 +18,7 @@ compiled_only = pytest.mark.skipif(
     minder.engine != "compiled" and not os.environ.get("MINDER_REQUIRE_COMPILED"),
     reason=f"the engine is {minder.engine}",
 )
-WHICH = "import minder.mind.filter as f, minder; print(minder.engine, f.__file__.endswith('.py'))"
+WHICH = "import minder.mind.plans as f, minder; print(minder.engine, f.__file__.endswith('.py'))"
 LIVES = """
 import sys, minder
 brief = {"scenario.duration": "30d", "scenario.script.0.at": "20d", "scenario.script.1.at": "22d"}

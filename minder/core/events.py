@@ -20,11 +20,11 @@ Kind = Literal[
     # The reactive layer
     "belief", "alarm", "generate", "rerate", "withdraw", "lapse", "habit", "predict", "surprise",
     # The filter and management
-    "surface", "preempt", "adopt", "reject", "postpone", "schedule", "expand", "act", "revise",
-    "satisfy", "fail",
+    "judge", "surface", "preempt", "adopt", "reject", "postpone", "schedule", "expand", "act",
+    "revise", "satisfy", "fail",
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
-    "strategy", "defer",
+    "strategy", "reappraise", "defer",
     # A theory of value that has no currency
     "signal",
     # The selective system and its graph

@@ -1,6 +1,6 @@
 """The contracts between a mind and its world."""
 
-from typing import Any, NamedTuple, Protocol, SupportsFloat
+from typing import Any, NamedTuple, Protocol
 
 from mypy_extensions import trait
 
@@ -87,7 +87,7 @@ class Senses:
 class Effectors(Protocol):
     """What a mind can do to its world. `minder.World` says what each method means."""
 
-    def begin(self, action: str, about: str | None, cause: int) -> SupportsFloat | None: ...
+    def begin(self, action: str, about: str | None, cause: int) -> object: ...
 
     def stop(self, action: str, about: str | None) -> None: ...
 

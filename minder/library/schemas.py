@@ -3,8 +3,8 @@
 from typing import Any
 
 from minder.library.kinds import MODELS
-from minder.running.architecture import FAMILIES
-from minder.spec.errors import InputError, unknown
+from minder.running.kinds import FAMILIES, LISTED
+from minder.spec.errors import InputError, Key, unknown
 from minder.spec.fields import Spec
 from minder.spec.plugins import Family
 from minder.worlds.kinds import WORLDS
@@ -17,11 +17,27 @@ def schema(kind: str) -> Schema:
     if kind not in (known := [*MODELS, *WORLDS.bundled]):
         raise InputError(unknown("kind", kind, known))
     whole = table_schema(MODELS.get(kind) or WORLDS.implementation(kind).Parameters)
-    for key, family in FAMILIES.items() if kind == "architecture" else ():
-        whole["properties"][key] = {"anyOf": [_nested(m, whole) for m in tables_of(family)]}
+    if kind == "architecture":
+        for place, family in FAMILIES.items():
+            # A bare name stands for a table with that kind and no other key.
+            choices = [*(_nested(model, whole) for model in tables_of(family)), {"type": "string"}]
+            if place == LISTED:
+                choices = [{"type": "array", "items": {"anyOf": choices}}, {"type": "string"}]
+            keys = keys_around(whole, place)
+            notes = {k: v for k, v in keys[place[-1]].items() if k in ("description", "default")}
+            keys[place[-1]] = {"anyOf": choices, **notes}
     extends = {"type": "string", "description": "A bundled name or a path to take values from."}
     whole["properties"] = {"extends": extends, **whole["properties"]}
     return whole
+
+
+def keys_around(whole: Schema, place: Key) -> dict[Any, Schema]:
+    """The properties of the table that holds the last part of a path."""
+    table = whole
+    for part in place[:-1]:
+        table = whole["$defs"][table["properties"][part]["$ref"].rpartition("/")[2]]
+    keys: dict[Any, Schema] = table["properties"]
+    return keys
 
 
 def table_schema(model: type[Spec]) -> Schema:

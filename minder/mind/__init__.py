@@ -1,1 +1,1 @@
-"""The three layers, the filter, and the selective system that grows substates."""
+"""A mind: layers that know each other only by their roles, and parts that can be replaced."""

@@ -1,18 +1,22 @@
-"""Follows a motivator's plan, whether management or a habit is in charge of it."""
+"""Follows a motivator's plan to its end, whether management or a habit is in charge of it."""
 
+from collections.abc import Callable
+from functools import partial
 from math import ceil, nan
-from typing import TYPE_CHECKING, Final
+from typing import Any, Final
 
 from minder.core.events import Kind, Recorder
 from minder.core.protocols import Cue, Effectors, Outcome, plain
 from minder.core.repertoire import SELF
 from minder.core.substate import Substate
+from minder.core.timer import Schedule, Timeline
+from minder.mind.awaited import Awaited, is_awaitable
+from minder.mind.beliefs import Beliefs
+from minder.mind.junctures import Junctures
 from minder.mind.motivator import Motivator
 from minder.mind.plans import Step
+from minder.mind.roles import Control, Growth, Monitor, Reactions
 from minder.spec.units import HOUR
-
-if TYPE_CHECKING:
-    from minder.mind.mind import Mind
 
 LONGEST_CHAIN: Final = 8
 LAPSED: Final = Outcome(False, "lapsed")
@@ -21,78 +25,129 @@ _REACHED: Final = Outcome(True)
 
 
 class Execution:
-    def __init__(self, mind: "Mind", world: Effectors) -> None:
-        self._mind = mind
-        self._world = world
-        self._beliefs = mind.beliefs
+    _reactions: Reactions
+    _control: Control
+    _monitor: Monitor
+    _growth: Growth
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        schedule: Schedule,
+        beliefs: Beliefs,
+        world: Effectors,
+        junctures: Junctures,
+    ) -> None:
+        self._timeline, self._schedule, self._beliefs = timeline, schedule, beliefs
+        self._world, self._junctures = world, junctures
+
+    def connect(
+        self, reactions: Reactions, control: Control, monitor: Monitor, growth: Growth
+    ) -> None:
+        self._reactions, self._control = reactions, control
+        self._monitor, self._growth = monitor, growth
 
     def next_step(self, motivator: Motivator, recorder: Recorder) -> Step | None:
         """The rule to follow now. If there is none, the motivator has ended."""
-        plan, about, assumes = motivator.plan, motivator.about, motivator.assumes
-        if plan.done and self._beliefs.hold(plan.done, about, assumes):
-            motivator.latest = max(motivator.latest, self._beliefs.last_change(plan.done, about))
+        if self._reached(motivator):
+            changed = self._beliefs.last_change(motivator.plan.done, motivator.about)
+            motivator.latest = max(motivator.latest, changed)
             self._end(motivator, "satisfy", _REACHED, recorder)
             return None
-        if motivator.deadline is not None and self._mind.timeline.now >= motivator.deadline:
+        if motivator.deadline is not None and self._timeline.now >= motivator.deadline:
             self._end(motivator, "lapse", LAPSED, recorder)
             return None
-        step = plan.step(self._beliefs, about, assumes)
+        step = motivator.next_rule(self._beliefs)
+        if step is None and self._control.replan(motivator):
+            step = motivator.next_rule(self._beliefs)
         if step is None:
             self._end(motivator, "fail", _FAILED, recorder)
         elif step is not motivator.step:
             motivator.step, motivator.remaining, motivator.length = step, step.takes, step.takes
         return step
 
+    def _reached(self, motivator: Motivator) -> bool:
+        done = motivator.plan.done
+        return len(done) > 0 and self._beliefs.hold(done, motivator.about, motivator.assumes)
+
     def follow(self, motivator: Motivator, recorder: Recorder) -> None:
         """See a plan through beside whatever else is going on."""
         if self.next_step(motivator, recorder) is not None:
-            self._mind.schedule.after(self.begin(motivator), self._follow_on, motivator, recorder)
+            if (time := self.begin(motivator)) is None:
+                self.await_end(motivator, self._schedule.after, 0, self._go_on, motivator, recorder)
+            else:
+                self._schedule.after(time, self._go_on, motivator, recorder)
 
-    def begin(self, motivator: Motivator) -> int:
-        """Start or resume its action, and say how long there is to go."""
-        assert motivator.step is not None
-        left = self._world.begin(motivator.step.action, motivator.about, motivator.latest)
-        if left is not None:
-            # An action takes at least a tick, so that time always advances.
-            time = max(1, ceil(float(left)))
-            motivator.length += time - motivator.remaining
-            motivator.remaining = time
-        motivator.action_ends = self._mind.timeline.now + motivator.remaining
-        return motivator.remaining
-
-    def stop(self, motivator: Motivator) -> None:
-        """Break off its action, if one is under way."""
-        if motivator.step is not None and motivator.action_ends is not None:
-            motivator.remaining = motivator.action_ends - self._mind.timeline.now
-            motivator.action_ends = None
-            self._world.stop(motivator.step.action, motivator.about)
-
-    def _follow_on(self, motivator: Motivator, recorder: Recorder) -> None:
+    def _go_on(self, motivator: Motivator, recorder: Recorder) -> None:
         if motivator.state != "ended":
             self.complete_step(motivator, recorder)
         if motivator.state != "ended":
             self.follow(motivator, recorder)
 
+    def begin(self, motivator: Motivator) -> int | None:
+        """Start or resume its action. Gives the time to go, or None if the world will say when."""
+        assert motivator.step is not None
+        left: Any = self._world.begin(motivator.step.action, motivator.about, motivator.latest)
+        if left is not None:
+            if is_awaitable(left):
+                motivator.awaited = Awaited(self._timeline.clock, left, motivator.remaining)
+                motivator.length -= motivator.remaining
+                return None
+            # An action takes at least a tick, so that time always advances.
+            time = max(1, ceil(float(left)))
+            motivator.length += time - motivator.remaining
+            motivator.remaining = time
+        motivator.action_ends = self._timeline.now + motivator.remaining
+        return motivator.remaining
+
+    def await_end(self, motivator: Motivator, call: Callable[..., None], *arguments: Any) -> None:
+        assert motivator.awaited is not None
+        motivator.awaited.then(partial(call, *arguments))
+
+    def keeps_waiting(self, motivator: Motivator | None) -> bool:
+        """Whether it awaits the world under a rule that still holds, and so keeps its place."""
+        if motivator is None or motivator.awaited is None or self._reached(motivator):
+            return False
+        return motivator.next_rule(self._beliefs) is motivator.step
+
+    def stop(self, motivator: Motivator) -> None:
+        """Break off its action, if one is under way."""
+        now, awaited = self._timeline.now, motivator.awaited
+        if awaited is not None:
+            motivator.remaining = awaited.break_off()
+            motivator.length += now - awaited.began + motivator.remaining
+        elif motivator.action_ends is not None:
+            motivator.remaining = motivator.action_ends - now
+        else:
+            return
+        assert motivator.step is not None
+        motivator.action_ends = motivator.awaited = None
+        self._world.stop(motivator.step.action, motivator.about)
+
     def complete_step(self, motivator: Motivator, recorder: Recorder) -> None:
         """The action's time is up, and the world says what came of it."""
-        step, motivator.step, motivator.action_ends = motivator.step, None, None
+        step, producer = motivator.step, motivator.producer
         assert step is not None
-        motivator.latest, outcome = self.perform(
-            step, motivator.length, motivator.producer, motivator.about, motivator.suppliers,
-            motivator.id, motivator.latest, recorder,
+        if motivator.awaited is not None:
+            motivator.length += self._timeline.now - motivator.awaited.began
+        motivator.step = motivator.action_ends = motivator.awaited = None
+        act, outcome = self.perform(
+            step, motivator.length, producer, motivator.about, motivator.suppliers, motivator.id,
+            motivator.latest, recorder,
         )  # fmt: skip
-        motivator.producer.valuation.act(motivator.producer, motivator.latest)
-        if (modes := self._mind.modes) is not None:
-            if outcome.succeeded:
-                modes.signal("happiness", motivator.producer, motivator.latest)
-            elif modes.frustrate(motivator):
-                return
+        motivator.latest = act
+        producer.valuation.act(producer, act)
         if not outcome.succeeded:
-            self._end(motivator, "fail", outcome if outcome.signal else _FAILED, recorder)
-        elif step.finishes:
+            motivator.failures += 1
+            if not self._junctures.meet("failure", producer, motivator, act):
+                self._end(motivator, "fail", outcome if outcome.signal else _FAILED, recorder)
+            return
+        self._junctures.meet("success", producer, motivator, act)
+        motivator.progress += 1
+        if step.finishes:
             self._end(motivator, "satisfy", outcome, recorder)
         elif outcome.signal is not None:
-            self._mind.credit(motivator, outcome, motivator.latest)
+            self._growth.credit(motivator, outcome, act)
 
     def perform(
         self,
@@ -111,18 +166,27 @@ class Execution:
             # A norm stands outside the economy, so it can be nobody's supplier.
             chain = () if actor.role == "norm" else (actor, *suppliers)[:LONGEST_CHAIN]
             cue = Cue(step.raises, None if about == SELF else about)
-            self._mind.schedule.after(0, self._mind.raise_cue, cue, chain, act)
+            self._schedule.after(0, self._reactions.raise_cue, cue, chain, act)
         return act, outcome
 
     def _end(self, motivator: Motivator, kind: Kind, outcome: Outcome, recorder: Recorder) -> None:
-        mind = self._mind
-        hours = (mind.timeline.now - motivator.born) / HOUR if kind == "satisfy" else nan
+        hours = (self._timeline.now - motivator.born) / HOUR if kind == "satisfy" else nan
         ending = recorder.event(
             kind, motivator.name, motivator.about, motivator.latest, hours, motivator.id,
             motivator.producer.lineage.origin,
         )  # fmt: skip
-        if motivator.state == "adopted":
-            mind.control.release(motivator, ending)
-        mind.conclude(motivator, outcome, ending)
+        self.conclude(motivator, outcome, ending)
         if kind == "fail":
-            mind.reactive.persist(motivator, False, ending)
+            self._reactions.persist(motivator, False, ending)
+
+    def conclude(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
+        """A motivator has ended, one way or another, and every layer hears of it."""
+        state = motivator.state
+        if state != "waiting" and state != "automatic":
+            self._control.release(motivator, cause)
+        self._reactions.end(motivator)
+        self._monitor.rouse()
+        if motivator.producer.role != "norm":
+            tested = state != "waiting" and state != "postponed" and not outcome.succeeded
+            self._growth.learn(motivator, outcome, tested, cause)
+        motivator.view = None

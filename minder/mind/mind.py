@@ -1,35 +1,39 @@
-"""One agent: its layers wired together, and its senses."""
+"""One agent: its layers wired together, and its senses. Nothing else in `mind` knows of it."""
 
 from collections.abc import Callable
 
 from minder.core.events import NO_EVENT, Recorder
-from minder.core.learner import Learner
-from minder.core.protocols import Cue, Effectors, Outcome, Senses, plain
-from minder.core.repertoire import CONTACT, DEFEATS, SELF, Repertoire
+from minder.core.protocols import Cue, Effectors, Outcome, Senses
+from minder.core.repertoire import CONTACT, SELF, Repertoire
 from minder.core.streams import stream
-from minder.core.substate import Substate, SubstateGraph
+from minder.core.substate import SubstateGraph
 from minder.core.timer import Schedule, Timeline
 from minder.core.valuation import Endowment, Valuation
-from minder.mind.agenda import Agenda
-from minder.mind.attachment import Attachments
+from minder.mind.assembly import Parts
+from minder.mind.attention.waiting import Attention, AttentionWindow
 from minder.mind.beliefs import Beliefs
-from minder.mind.control import Control
-from minder.mind.deliberative import Management
+from minder.mind.development.attachment import Attachments
+from minder.mind.development.layer import Development
+from minder.mind.development.revision import Revision
+from minder.mind.development.selection import Learners, Selection
+from minder.mind.development.substates import Substates
 from minder.mind.execution import Execution
-from minder.mind.filter import AttentionFilter
-from minder.mind.meta import MetaManagement
-from minder.mind.modes import Modes
-from minder.mind.motivator import Generactivator, Lineage, Motivator
+from minder.mind.junctures import Junctures
+from minder.mind.management.agenda import Agenda, AgendaWindow
+from minder.mind.management.deciding import Deciding
+from minder.mind.management.loop import Management
+from minder.mind.management.planning import Planning
+from minder.mind.management.scheduling import Scheduling
+from minder.mind.meta.layer import MetaManagement
+from minder.mind.meta.remedies import LeverPanel
+from minder.mind.meta.valency import Valency
+from minder.mind.motivator import Generactivator, Lineage
 from minder.mind.parameters import MindParameters
-from minder.mind.plans import Step, TeleoReactivePlan
-from minder.mind.reactive import Alarm, ReactiveLayer
-from minder.mind.reflexes import Reflexes
-from minder.mind.revision import Revision
-from minder.mind.selection import Selection
-from minder.mind.valency import Valency
-
-Learners = Callable[[str, int, int], Learner | None]
-"""Makes the learner of a contest, from its name and its numbers of stages and of rivals."""
+from minder.mind.parts.view import Viewer
+from minder.mind.plans import Playbook, Step
+from minder.mind.reactive.alarms import Bell
+from minder.mind.reactive.layer import ReactiveLayer
+from minder.mind.reactive.reflexes import Reflexes
 
 
 class Mind(Senses):
@@ -47,89 +51,119 @@ class Mind(Senses):
         seed: int,
     ) -> None:
         parameters = parameters.in_effect()
-        self.timeline = timeline
-        self.valuation = valuation
-        self.recorder = recorder
+        self.timeline, self.valuation = timeline, valuation
+        self._percepts = percepts = recorder("reactive")
+        thoughts, reflections = recorder("deliberative"), recorder("meta")
         self.asleep = False
-        self.beliefs = Beliefs()
-        self.agenda = Agenda()
-        self.lineages: list[Lineage] = []
-        self.schedule = Schedule(timeline)
+        self.beliefs = beliefs = Beliefs()
+        self.agenda = agenda = Agenda()
+        self.schedule = schedule = Schedule(timeline)
         self.graph = SubstateGraph(recorder("selection"))
-        self.plans = {
-            name: TeleoReactivePlan(name, plan, repertoire.actions)
-            for name, plan in repertoire.plans.items()
-        }
-        self.execution = Execution(self, world)
-        self.reactive = ReactiveLayer(self, parameters.reactive, stream(seed, name, "reactive"))
-        self.modes = Modes(self, parameters.modes) if parameters.modes.enabled else None
-        self.control: Control = (
-            Management(self, parameters)
-            if parameters.deliberative.enabled
-            else Reflexes(self, parameters)
-        )
-        self.filter = AttentionFilter(parameters.filter, self.schedule, self.control)
-        self.attachments = Attachments(self, parameters.attachment)
-        self.revision = Revision(self, parameters.revision, stream(seed, name, "revision"))
-        self.selection = Selection(
-            self, parameters, repertoire, discovery, learners, stream(seed, name, "discovery")
-        )
+        self.playbook = playbook = Playbook(repertoire, beliefs)
         self._norms: dict[str, Generactivator] = {}
-        self._install(repertoire)
 
-        circulation = valuation.circulation
-        valency = (
-            None if circulation is None else Valency(circulation, recorder("meta"), world.express)
-        )
-        self.meta = MetaManagement(
-            timeline, parameters, repertoire.norms, self.agenda, valency, recorder("meta"),
-            self._set_threshold, self._prompt,
+        viewer = Viewer(timeline, beliefs)
+        self._junctures = junctures = Junctures(timeline, valuation, viewer)
+        self._scheduling, self._planning = Scheduling(timeline, viewer), Planning(playbook, viewer)
+        execution = Execution(timeline, schedule, beliefs, world, junctures)
+        self.attention = gate = Attention(timeline, schedule, percepts, viewer)
+        self.reactive = reactive = ReactiveLayer(
+            timeline, schedule, percepts, beliefs, gate, execution, junctures,
+            stream(seed, name, "reactive"),
         )  # fmt: skip
-
-    def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
-        """Go on with other parameters. The repertoire must have the same names and plans."""
-        parameters = parameters.in_effect()
-        if self.modes is None or not parameters.modes.enabled:
-            self.modes = Modes(self, parameters.modes) if parameters.modes.enabled else None
+        self.control: Management | Reflexes
+        if parameters.deliberative.enabled:
+            advisers = self._scheduling, self._planning
+            deciding = Deciding(thoughts, beliefs, agenda, gate, execution, junctures, *advisers)
+            self.control = Management(
+                timeline, thoughts, agenda, gate, execution, deciding, *advisers
+            )
         else:
-            self.modes.parameters = parameters.modes
-        motives = {**repertoire.generactivators, **repertoire.norms}
-        for lineage in self.lineages:
-            lineage.redeclare(motives[lineage.name])
-        steps = [step for plan in self.plans.values() for step in plan.steps]
-        steps += [s.step for s in self.graph.substates.values() if isinstance(s, Alarm)]
-        for step in steps:
-            declared = repertoire.actions[step.action]
-            step.takes, step.resumes = declared.takes, declared.resumes
+            self.control = Reflexes(timeline, schedule, percepts, reactive, gate, execution)
+        flow = valuation.circulation
+        valency = None if flow is None else Valency(flow, reflections, world.express)
+        self.meta = meta = MetaManagement(
+            timeline, reflections, parameters, repertoire.norms, agenda, valency, gate, self._prompt
+        )
+
+        self.substates = substates = Substates(self.graph, valuation)
+        self.revision = revision = Revision(
+            substates, self.control, meta, thoughts, reflections, stream(seed, name, "revision")
+        )
+        self.attachments = attachments = Attachments(
+            timeline, schedule, percepts, beliefs, substates, revision, reactive
+        )
+        self.selection = Selection(
+            timeline, repertoire, playbook, substates, attachments, reactive, learners,
+            stream(seed, name, "discovery"),
+        )  # fmt: skip
+        self.development = growth = Development(
+            timeline, substates, self.selection, attachments, revision, junctures
+        )
+
+        viewer.connect(gate, growth)
+        gate.connect(self.control)
+        reactive.connect(self.control, meta, growth)
+        execution.connect(reactive, self.control, meta, growth)
+        if isinstance(self.control, Management):
+            self.control.connect(reactive, meta, growth)
+        self.parts = Parts(
+            seed,
+            name,
+            attention=AttentionWindow(gate, agenda.held, viewer),
+            agenda=AgendaWindow(agenda, viewer),
+            levers=LeverPanel(meta.remedies),
+        )
+        self._tune(parameters, repertoire, discovery)
+        meta.remedies.use(self.parts.strategies)
+        self._install(repertoire, reflections)
+        meta.start()
+
+    def _tune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
+        parts = self.parts
+        parts.choose(parameters)
+        self.attention.use(parts.filter)
+        self._scheduling.use(parts.scheduler)
+        self._junctures.use(parts.scheduler)
+        self._planning.use(parts.planner)
+        self.playbook.retune(repertoire)
         self.reactive.retune(parameters.reactive)
+        self.reactive.alarms.retune(parameters.reactive.alarms, repertoire.actions)
         self.selection.retune(parameters, repertoire, discovery)
         self.attachments.retune(parameters.attachment)
         self.revision.retune(parameters.revision)
         self.control.retune(parameters)
-        self.meta.retune(parameters, repertoire.norms)
-        self.filter.retune(parameters.filter, self.timeline.now)
 
-    def _install(self, repertoire: Repertoire) -> None:
+    def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
+        """Go on with other parameters. The repertoire must have the same names and plans."""
+        parameters = parameters.in_effect()
+        for name, norm in self._norms.items():
+            norm.lineage.redeclare(repertoire.norms[name])
+        self._tune(parameters, repertoire, discovery)
+        self.meta.retune(parameters, repertoire.norms)
+        self.meta.remedies.use(self.parts.strategies)
+        self.attention.sift()
+
+    def _install(self, repertoire: Repertoire, recorder: Recorder) -> None:
         self.selection.install_reinforcers(NO_EVENT)
         self.selection.install(None, NO_EVENT)
-        for name, declared in repertoire.alarms.items():
-            step = Step.of(declared.do, repertoire.actions[declared.do], (), finishes=True)
-            alarm = Alarm(name, step)
-            self.selection.add(alarm, None, NO_EVENT)
-            self.reactive.arm(alarm, declared.on)
+        for name, alarm in repertoire.alarms.items():
+            bell = Bell(name, Step.of(alarm.do, repertoire.actions[alarm.do], (), finishes=True))
+            self.substates.add(bell, None, NO_EVENT)
+            self.reactive.alarms.arm(bell, alarm.on)
         # Norms stand outside the economy, or meta-management could move CUE through them.
-        unpaid = Valuation(
-            None, Endowment(repertoire, self.timeline.clock, self.recorder("meta"), float, None)
-        )
+        unpaid = Valuation(None, Endowment(repertoire, self.timeline.clock, recorder, float, None))
         for name, norm in repertoire.norms.items():
-            plan = self.plans[norm.plan[0]]
+            plan = self.playbook.plans[norm.plan[0]]
             lineage = Lineage(name, norm, "norm", SELF, (plan,))
             self._norms[name] = Generactivator(name, "norm", lineage, plan, (), unpaid, True)
             lineage.members[None] = self._norms[name]
-            self.lineages.append(lineage)
             self.graph.add(self._norms[name], NO_EVENT)
 
-    # The Senses protocol
+    def _prompt(self, norm: str, about: str | None, cause: int) -> None:
+        self.reactive.produce(self._norms[norm], cause)
+
+    # The senses
 
     def meet(self, figure: str, cause: int) -> None:
         self.attachments.found(figure, cause)
@@ -137,7 +171,7 @@ class Mind(Senses):
 
     def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
         if cue.associable:
-            self.selection.recent.append((self.timeline.now, cue))
+            self.selection.remember(cue)
         foreseers = self.attachments.contact(cue.about, cause) if cue.name == CONTACT else ()
         self.reactive.react(cue, cause, importance, foreseers)
 
@@ -145,7 +179,7 @@ class Mind(Senses):
         self, fact: str, about: str | None, holds: bool, cause: int, news: bool = False
     ) -> None:
         if ((fact, about) in self.beliefs.facts) != holds:
-            change = self.reactive.recorder.event("belief", fact, about, cause, holds)
+            change = self._percepts.event("belief", fact, about, cause, holds)
             self.beliefs.reverse(fact, about, change)
             if news and (structure := self.attachments.structures.get(about)):
                 self.revision.break_news(structure.belief, fact, holds, change)
@@ -153,28 +187,15 @@ class Mind(Senses):
             self.control.reconsider()
 
     def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
-        """Nothing says which generactivator earned it, so all about the figure share it."""
-        outcome, lineages = plain(outcome), self.attachments.structures[about].lineages
-        sharers = [member for lineage in lineages for member in lineage.members.values()]
-        for sharer in sharers:
-            share = outcome._replace(magnitude=outcome.magnitude / len(sharers))
-            self.valuation.credit(share, (sharer,), (), cause)
-        if (
-            self.modes is not None
-            and sharers
-            and (worth := self.valuation.repertoire.worth(outcome))
-        ):
-            self.modes.signal("happiness" if worth > 0 else "sadness", sharers[0], cause)
-        if self.meta.resting:
-            self.meta.stir()
+        self.development.undergo(outcome, about, cause)
+        self.meta.rouse()
 
     def heeds(self, insistence: float) -> bool:
-        return not self.asleep and insistence >= self.filter.threshold
+        return not self.asleep and insistence >= self.attention.level
 
     def die(self, cause: int) -> None:
         self.schedule.close()
-        if self.meta.valency is not None:
-            self.meta.valency.monitor(None, self.timeline.now)
+        self.meta.die()
         self.sleep(True, cause)
 
     def instruct(self, about: str, time: int, cause: int) -> None:
@@ -182,57 +203,7 @@ class Mind(Senses):
 
     def sleep(self, asleep: bool, cause: int) -> None:
         self.asleep = asleep
-        self.filter.open = False
+        self.reactive.sleep(asleep)
+        self.attention.close()
         self.meta.sleep(asleep)
-        self.control.reconsider()
-
-    # Between the layers
-
-    def strength(self, substate: Substate) -> float:
-        """As a Python float. NumPy's narrower ones would round what is worked out from it."""
-        return float(self.valuation.strength(substate))
-
-    def raise_cue(self, cue: Cue, suppliers: tuple[Substate, ...], cause: int) -> None:
-        """A cue that the mind's own substates have brought about."""
-        event = self.reactive.recorder.event("cue", cue.name, cue.about, cause)
-        self.reactive.react(cue, event, None, suppliers)
-
-    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
-        producer = motivator.producer
-        if producer.contest is not None:
-            producer.contest.hear(outcome)
-        if self.selection.astray and producer.role != "norm":
-            if (payee := self.selection.bystander(producer)) is not None:
-                self.valuation.credit(outcome, (payee,), (), cause)
-            return
-        chain: tuple[Substate, ...] = (producer,)
-        if motivator.suppliers:
-            chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
-        producer.valuation.credit(outcome, chain, producer.aides, cause)
-
-    def conclude(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
-        """A motivator has ended, one way or another."""
-        producer = motivator.producer
-        tested = motivator.state not in ("waiting", "postponed") and not outcome.succeeded
-        if motivator.state == "postponed":
-            self.agenda.postponed.pop(motivator.id, None)
-        self.reactive.end(motivator)
-        if self.meta.resting:
-            self.meta.stir()
-        if producer.role == "norm":
-            return
-        if outcome.succeeded:
-            producer.lineage.sated_until = self.timeline.now + producer.lineage.satiates
-        self.credit(motivator, outcome, cause)
-        if self.modes is not None and outcome.signal in DEFEATS:
-            self.modes.give_up(motivator, cause)
-        self.selection.evaluate(producer, outcome, cause)
-        if tested or (producer.assumes and outcome.succeeded):
-            self.revision.confront((producer, *producer.aides), cause)
-
-    def _set_threshold(self, threshold: float) -> None:
-        self.filter.threshold = threshold
-        self.filter.sift(self.timeline.now)
-
-    def _prompt(self, norm: str, cause: int) -> None:
-        self.reactive.produce(self._norms[norm], cause)
+        self.control.sleep(asleep)

@@ -1,19 +1,19 @@
 """Motivators, and the generactivators that produce them."""
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Final, Literal
+
+from mypy_extensions import trait
 
 from minder.core.conditions import FIGURE, Condition
 from minder.core.events import NO_EVENT
+from minder.core.protocols import Outcome
 from minder.core.repertoire import FirstOrder, Motive
 from minder.core.substate import Role, Substate
 from minder.core.valuation import Valuation
+from minder.mind.awaited import Awaited
 from minder.mind.beliefs import NO_ASSUMPTIONS, Beliefs
 from minder.mind.plans import Step, TeleoReactivePlan
-from minder.spec.units import HOUR
-
-if TYPE_CHECKING:
-    from minder.mind.contest import Contest
 
 # "automatic" bypasses the filter and management, and "ended" is any way of being over.
 LifeStage = Literal["waiting", "surfaced", "adopted", "postponed", "automatic", "ended"]
@@ -57,6 +57,19 @@ class Lineage:
         return not self.when or beliefs.hold(self.when, self.about, assumes)
 
 
+@trait
+class Rivalry:
+    """Chooses among the rival means of a contest."""
+
+    def choose(
+        self, first: "Generactivator", suppliers: tuple[Substate, ...], cause: int
+    ) -> "Generactivator | None":
+        raise NotImplementedError
+
+    def hear(self, outcome: Outcome) -> None:
+        raise NotImplementedError
+
+
 class Generactivator(Substate):
     __slots__ = (
         "aides", "attitude", "contest", "cue", "expires", "importance", "lineage", "motivator",
@@ -78,7 +91,7 @@ class Generactivator(Substate):
         super().__init__(name, role, lineage.about, innate, capital=capital)
         self.lineage = lineage
         self.motive = lineage.name
-        self.contest: Contest | None = None
+        self.contest: Rivalry | None = None
         self.plan = plan
         self.triggers = triggers
         self.valuation = valuation
@@ -100,12 +113,7 @@ class Generactivator(Substate):
 
 
 class Motivator:
-    __slots__ = (
-        "about", "action_ends", "assumes", "attended", "born", "deadline", "expanded",
-        "frustrated", "id", "importance", "insistence", "latest", "length", "merit", "name", "plan",
-        "pressure", "producer", "rated", "remaining", "returning", "salience", "state", "step",
-        "suppliers", "surfaced_at", "ticket", "urgency", "wish",
-    )  # fmt: skip
+    """The layers pass it from hand to hand, and whichever holds it keeps its record."""
 
     def __init__(
         self,
@@ -126,6 +134,7 @@ class Motivator:
         self.producer = producer
         self.name = producer.name
         self.about = producer.about
+        self.topic = producer.about or producer.name
         self.plan = producer.plan
         self.state: LifeStage = "waiting"
         self.insistence = insistence
@@ -147,31 +156,35 @@ class Motivator:
         """How much of its insistence has come from waiting, its forerunners' included."""
         self.salience = salience
         self.assumes: dict[str, bool] = NO_ASSUMPTIONS
-        self.expanded = self.frustrated = False
+        self.expanded = False
+        self.aside = False
+        """Whether it runs as a habit, beside whatever has charge of the body."""
+        self.progress = self.failures = 0
+        """How many actions of its plan have succeeded, and how many of any have failed."""
         self.step: Step | None = None
         self.length = self.remaining = 0
         """The whole time of the action in `step`, and what is left of it."""
         self.action_ends: int | None = None
         """When that action will end, while it is under way."""
+        self.awaited: Awaited | None = None
+        """What it waits for instead, if only the world can say when."""
         self.attended = 0
+        self.at_filter = False
         self.ticket = NO_EVENT
-        """Its place in the filter."""
+        """Its place in the queue there."""
+        self.handicap = 0.0
+        """How far above the mind's threshold the filter last set its own."""
+        self.view: object = None
 
-    @property
-    def topic(self) -> str:
-        return self.about or self.name
+    def take_up(self, plan: TeleoReactivePlan) -> None:
+        # A series that is given again is gone on with, so that postponement undoes nothing.
+        if plan.name != self.plan.name:
+            self.plan, self.progress = plan, 0
 
-    @property
-    def proposition(self) -> str:
-        return self.producer.lineage.motive.proposition
+    def next_rule(self, beliefs: Beliefs) -> Step | None:
+        return self.plan.step(beliefs, self.about, self.assumes, self.progress)
 
-    @property
-    def attitude(self) -> str:
-        return WISH if self.wish else self.producer.attitude
-
-    @property
-    def commitment(self) -> str:
-        return self.state if self.state in ("adopted", "postponed") else "none"
-
-    def priority(self, now: int) -> float:
-        return (self.importance or 0.0) + self.urgency * (now - self.born) / HOUR
+    def time_left(self, beliefs: Beliefs) -> int:
+        if (step := self.next_rule(beliefs)) is None:
+            return 0
+        return (self.remaining if step is self.step else step.takes) + self.plan.time_after(step)

@@ -1,13 +1,25 @@
 """The tables of an architecture that shape the mind."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, SerializeAsAny
 
+from minder.mind.parts.filter import FilterParameters, Gain
+from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
+from minder.mind.parts.planner import PlannerParameters
+from minder.mind.parts.scheduler import SchedulerParameters
+from minder.mind.parts.strategy import StrategyParameters
 from minder.spec.fields import Amount, Duration, Share, Span, Spec, written
 
-Gain = Annotated[float, Field(ge=0, le=10)]
 Count = Annotated[int, Field(ge=1, le=1_000_000)]
+AnyFilter = Annotated[SerializeAsAny[FilterParameters], BeforeValidator(FILTERS.validate)]
+AnyScheduler = Annotated[SerializeAsAny[SchedulerParameters], BeforeValidator(SCHEDULERS.validate)]
+AnyPlanner = Annotated[SerializeAsAny[PlannerParameters], BeforeValidator(PLANNERS.validate)]
+AnyStrategy = Annotated[SerializeAsAny[StrategyParameters], BeforeValidator(STRATEGIES.validate)]
+
+
+def _listed(given: Any) -> Any:
+    return [given] if isinstance(given, str | type) else given
 
 
 class ReactiveParameters(Spec):
@@ -35,23 +47,6 @@ class ReactiveParameters(Spec):
     """With no management, how much more insistent a motivator must be to take over the body."""
 
 
-class FilterParameters(Spec):
-    """The attention filter."""
-
-    enabled: bool = True
-    """If false, every motivator passes as soon as management has room."""
-    threshold: Gain = 0.25
-    """The threshold of an idle mind."""
-    urgency: bool = True
-    """Whether a waiting motivator grows more insistent."""
-    load_gain: Gain = 0.2
-    """What a full load adds to the threshold."""
-    task_gain: Gain = 1.3
-    """What an important task adds, times its importance."""
-    suppression_gain: Gain = 0.8
-    """What suppression adds."""
-
-
 class DeliberativeParameters(Spec):
     """Management."""
 
@@ -65,8 +60,10 @@ class DeliberativeParameters(Spec):
     """Whether a surfacing motivator interrupts the step under way."""
     interrupt: Gain = 0.0
     """The insistence that it needs to do so."""
-    order: Literal["importance", "arrival", "insistence"] = "importance"
-    """Which commitment comes first. By "arrival", those at `interrupt` or above jump the queue."""
+    order: AnyScheduler = written("importance")
+    """The scheduler, which says which commitment comes first."""
+    planner: AnyPlanner = written("look-up")
+    """The planner, which says how a motivator becomes action."""
     decide: Span = written("1min")
     """The time to assess a motivator and adopt, reject or postpone it."""
     schedule: Duration = written("20s")
@@ -102,6 +99,10 @@ class MetaParameters(Spec):
     """Perturbance is this many recent returns of rejected motivators on one topic."""
     perturbance_memory: Span = written("3h")
     """The time over which a return is forgotten."""
+    strategies: Annotated[list[AnyStrategy], BeforeValidator(_listed), Field(max_length=100)] = (
+        written(["suppress", "norms"])
+    )
+    """What it can do about the states that it detects, in the order in which they are tried."""
     patience: Span = written("90min")
     """How long each strategy against perturbance is given, suppression included."""
     suppression: bool = True
@@ -184,7 +185,7 @@ class ModeParameters(Spec):
 
 class MindParameters(Spec):
     reactive: ReactiveParameters = Field(default_factory=ReactiveParameters)
-    filter: FilterParameters = Field(default_factory=FilterParameters)
+    filter: AnyFilter = written("threshold")
     deliberative: DeliberativeParameters = Field(default_factory=DeliberativeParameters)
     meta: MetaParameters = Field(default_factory=MetaParameters)
     modes: ModeParameters = Field(default_factory=ModeParameters)

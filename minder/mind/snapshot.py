@@ -18,7 +18,7 @@ def snapshot(mind: Mind, time: int) -> State:
             for id, m in mind.reactive.motivators.items()
         },
         beliefs={str(Condition(fact, about, True)) for fact, about in mind.beliefs.facts},
-        threshold=mind.filter.threshold,
+        threshold=mind.attention.level,
         valence=mind.meta.valency.tone if mind.meta.valency else None,
         asleep=mind.asleep,
     )

@@ -13,9 +13,6 @@ from minder.spec.fields import Text
 from minder.value.kinds import VALUATIONS
 from minder.value.parameters import EconomyParameters
 
-FAMILIES = {"value": VALUATIONS, "learner": LEARNERS}
-"""The tables whose keys depend on their `kind`."""
-
 
 class Architecture(MindParameters):
     """How a mind is built. Whatever a file leaves out is as in `cle`."""

@@ -7,9 +7,10 @@ from functools import reduce
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-from minder.running.architecture import FAMILIES, Architecture
+from minder.running.architecture import Architecture
 from minder.running.ending import refuse_the_unreachable
 from minder.running.idle.keys import leaves
+from minder.running.kinds import chooses, spelt_out, with_kind
 from minder.spec.errors import InputError, Key, KeyFault, dotted, nearest
 from minder.spec.fields import Spec
 from minder.spec.files import Layer, Shelf, Table, merged, plain_name
@@ -167,13 +168,16 @@ def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
     for key in {("defaults",), ("world",)} & set(changes.values()):
         raise InputError(f"{kind}.{key[0]}: can be set only in a file")
     table = spec.table()
-    # A new kind comes first, since it decides which other keys there are.
-    for path, key in sorted(changes.items(), key=lambda change: change[1][1:] != ("kind",)):
+    # A table, or its kind, comes before its keys, since it decides which there are.
+    places = {p: chooses(key, settings[p]) for p, key in changes.items() if kind == "architecture"}
+    for path, key in sorted(
+        changes.items(), key=lambda change: len(places.get(change[0]) or change[1])
+    ):
         try:
-            if kind == "architecture" and key[0] in FAMILIES and key[1:] == ("kind",):
-                table = table | {key[0]: _rekinded(str(key[0]), table, settings[path])}
+            if place := places.get(path):
+                table = with_kind(table, place, settings[path])
             else:
-                table = with_setting(table, key, settings[path], kind)
+                table = with_setting(table, key, spelt_out(kind, key, settings[path]), kind)
         except KeyFault as fault:
             raise InputError(f"{path}: {fault.cause}") from None
         except InputError as error:
@@ -183,15 +187,6 @@ def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
 
 def from_table(model: type[S], table: Table, origin: str) -> S:
     return _self_contained(validated(model, [Layer(origin, table)]), origin)
-
-
-def _rekinded(section: str, architecture: Table, kind: Any) -> Table:
-    """Values that belong to the former kind would mean something else, or nothing, to the new."""
-    family, former = FAMILIES[section], architecture.get(section)
-    model, table = family.chosen({"kind": kind})
-    if former and family.chosen(former)[0] is model:
-        return dict(former | table)
-    return {key: value for key, value in (former or {}).items() if key == "discovery"} | table
 
 
 def _key_below(kind: str, path: str) -> Key:

@@ -85,7 +85,7 @@ class Spec(BaseModel):
         return cls, table
 
 
-def written(default: str, key: str | None = None) -> Any:
+def written(default: str | list[str], key: str | None = None) -> Any:
     """A default given as a file would write it, such as "5min" for a number of milliseconds."""
     return Field(default=default, alias=key)
 

@@ -74,8 +74,12 @@ class Family:
     def noun(self) -> str:
         return self.protocol.partition(":")[2].lower()
 
+    @property
+    def base(self) -> Any:
+        return _imported(self.protocol)
+
     def names(self) -> list[str]:
-        base = _imported(self.protocol)
+        base = self.base
         own = [n for n, plugin in _REGISTERED.items() if issubclass(plugin.implementation, base)]
         return [*self.bundled, *own, *self._installed().names]
 
@@ -97,7 +101,7 @@ class Family:
             cause = f"{kind!r} is a bundled {self.noun}; give the class another name"
             raise KeyFault((self.key,), cause)
         plugin = kind if isinstance(kind, Plugin) else _REGISTERED.get(kind) or self._load(kind)
-        base = _imported(self.protocol)
+        base = self.base
         if not issubclass(plugin.implementation, base):
             raise KeyFault((self.key,), f"{plugin} must be a subclass of minder.{base.__name__}")
         table = plugin.implementation.Parameters  # type: ignore[attr-defined]
@@ -116,6 +120,9 @@ class Family:
     def validate(self, given: Any) -> Any:
         """For a table inside a specification. A bare name or class stands for its defaults."""
         table = {self.key: given} if isinstance(given, str | type) else given
+        if isinstance(table, self.base.Parameters):
+            # An object brings its own class, which need not be the one that its kind calls for.
+            table = table.table()
         if not isinstance(table, dict):
             return table
         model, table = self.chosen(table)
@@ -124,7 +131,7 @@ class Family:
     def _installed(self) -> Any:
         from importlib.metadata import entry_points
 
-        return entry_points(group=f"minder.{self.noun}s")
+        return entry_points(group=f"minder.{self.noun}s".replace("ys", "ies"))
 
     def _load(self, name: str) -> Plugin:
         for entry in self._installed().select(name=name):

@@ -27,6 +27,22 @@ def split_path(path: str) -> Key:
     return tuple(part.strip('"') for part in re.findall(_PART, path))
 
 
+def entry(table: Any, part: str | int) -> Any:
+    """What lies under one part of a path, or None."""
+    if isinstance(table, list):
+        index = _index(table, str(part))
+        return None if index is None else table[index]
+    return table.get(part) if isinstance(table, dict) else None
+
+
+def _index(entries: list[Any], part: str) -> int | None:
+    """An entry of a list goes by its number or, if no other has the same, by its `kind`."""
+    if part.isdecimal():
+        return int(part) if int(part) < len(entries) else None
+    named = [i for i, e in enumerate(entries) if isinstance(e, dict) and e.get("kind") == part]
+    return named[0] if len(named) == 1 else None
+
+
 def with_setting(table: Any, key: Key, value: Any, above: str = "") -> Any:
     """A copy of `table` with one value changed.
 
@@ -36,10 +52,10 @@ def with_setting(table: Any, key: Key, value: Any, above: str = "") -> Any:
         return value
     head, rest = str(key[0]), key[1:]
     if isinstance(table, list):
-        if not head.isdecimal() or int(head) >= len(table):
+        if (index := _index(table, head)) is None:
             raise InputError(f"{above} has {len(table)} entries, counted from 0; not {head!r}")
         changed = list(table)
-        changed[int(head)] = with_setting(table[int(head)], rest, value, head)
+        changed[index] = with_setting(table[index], rest, value, head)
         return changed
     if not isinstance(table, dict):
         raise InputError(f"{above} is a single value and has no key {head!r}")

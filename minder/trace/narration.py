@@ -43,6 +43,7 @@ _SENTENCES = {
     "habit": "{subject} acts from habit: {detail}",
     "predict": "{subject} expects contact within {duration}",
     "surprise": "{subject} is surprised: no contact came",
+    "judge": "the filter {verdict}",
     "surface": "{subject} surfaces at {value:.2f}{aside}",
     "preempt": "management breaks off its {detail} step{on}",
     "adopt": "management adopts {subject}, of importance {value:.2f}",
@@ -62,6 +63,7 @@ _SENTENCES = {
     "suppress": "meta-management suppresses {subject}",
     "release": "suppression ends",
     "strategy": "meta-management calls on {subject}{aside}",
+    "reappraise": "meta-management reappraises {subject}, as {value:g} times as weighty",
     "defer": "meta-management puts off working the news into {subject}",
     "signal": "{subject} gives a signal of {detail} ({value:+.3g})",
     "note": "{subject}{of}: {value:g}",
@@ -102,6 +104,8 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
     )
     if row["kind"] == "belief":
         row["belief"] = Condition(subject, about, bool(value))
+    elif row["kind"] == "judge":
+        row["verdict"] = f"bars {subject}" if value is None else f"asks {value:.2f} of {subject}"
     elif row["kind"] == "generate":
         proposition = propositions.get(re.split("[:/]", subject)[0])
         row["wish"] = f" ({detail}: {proposition})" if proposition else ""

@@ -151,10 +151,6 @@ def test_a_live_motivator_has_the_parts_that_the_theory_names():
         script=[cue("0d", "x")],
         duration="5min",
     )
-    (held,) = life.simulation.minds["mind"].agenda.adopted
-    assert (held.proposition, held.attitude, held.commitment) == (
-        "it is dry",
-        "keep-true",
-        "adopted",
-    )
-    assert (held.importance, held.insistence, held.urgency, held.plan.name) == (0.5, 0.5, 0, "job")
+    (held,) = life.simulation.minds["mind"].parts.scheduler.agenda.adopted
+    assert (held.proposition, held.attitude, held.importance) == ("it is dry", "keep-true", 0.5)
+    assert (held.insistence, held.urgency, held.motive, held.takes) == (0.5, 0, "a", 600_000)

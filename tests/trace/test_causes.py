@@ -101,8 +101,8 @@ def test_a_falling_threshold_is_found_though_it_is_not_the_recorded_cause():
 
 
 def test_sleep_and_a_full_management_are_told_apart():
-    asleep = one(script=[cue("20h", "bell")], day={"awake": "16h"}, insistence=0.9, expires="1h")
-    assert "It waited 1h above the threshold while the mind slept." in str(why(asleep, "lapse"))
+    asleep = one(script=[cue("20h", "bell")], day={"awake": "16h"}, insistence=0.9)
+    assert "waited 4h above the threshold while the mind slept." in str(why(asleep, "surface"))
     crowd = {name: motive("bell", insistence=0.9) for name in "bcd"}
     late = motive("horn", insistence=0.5, expires="30s")
     full = Life(

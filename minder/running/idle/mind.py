@@ -7,6 +7,8 @@ since to set both would then be refused.
 from collections.abc import Iterable, Iterator
 
 from minder.core.repertoire import Repertoire
+from minder.mind.parts.filter import FilterParameters
+from minder.mind.parts.kinds import STRATEGIES
 from minder.running.architecture import Architecture
 from minder.running.idle.keys import Idle
 from minder.spec.fields import Spec
@@ -110,12 +112,14 @@ def _management(mind: Architecture) -> Iterator[Rule]:
         yield "filter.load_gain meta.load_memory meta.overload", reason
     if not management.preemption:
         yield "deliberative.switch", "deliberative.preemption is false"
-        if management.order in ("importance", "insistence"):
+        if management.order.kind in ("importance", "insistence"):
             yield "deliberative.interrupt", "deliberative.preemption is false"
     if management.capacity <= 2:
         yield "deliberative.schedule", "with a capacity of 1 or 2 it has one commitment at a time"
     if mind.reactive.persistence == 0:
-        returns = "reactive.carry_over meta.perturbance meta.perturbance_memory meta.patience"
+        returns = "reactive.carry_over meta.perturbance meta.perturbance_memory"
+        if all(strategy.kind in STRATEGIES.bundled for strategy in mind.meta.strategies):
+            returns += " meta.patience"
         yield f"{returns} meta.last_resort", "reactive.persistence is 0, so no motivator returns"
 
 
@@ -127,6 +131,12 @@ def _meta(mind: Architecture) -> Iterator[Rule]:
         yield f"meta.monitoring {_TONE}", "value.kind is 'fixed', so there is no valence to read"
     if not meta.monitoring:
         yield _TONE, "meta.monitoring is false, so no valence is read"
+    strategies = {strategy.kind for strategy in meta.strategies}
+    if strategies <= STRATEGIES.bundled.keys() - {"norms"}:
+        yield "meta.second_order meta.last_resort", "meta.strategies does not have 'norms'"
+    if not mind.filter.enabled and mind.deliberative.enabled:
+        own = _all_but("filter", mind.filter, *FilterParameters.keys())
+        yield own, "filter.enabled is false"
     if not meta.suppression:
         yield "filter.suppression_gain", "meta.suppression is false"
     if not mind.modes.enabled:

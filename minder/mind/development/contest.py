@@ -1,27 +1,37 @@
 """Rival means of satisfaction, of which one is chosen each time that their cue comes."""
 
 from math import exp
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from minder.core.genetics import roulette
 from minder.core.learner import Learner, no_such_action
 from minder.core.protocols import Outcome
 from minder.core.streams import Draw
 from minder.core.substate import Substate
-from minder.mind.motivator import Generactivator
+from minder.core.timer import Timeline
+from minder.mind.beliefs import Beliefs
+from minder.mind.development.substates import Substates
+from minder.mind.motivator import Generactivator, Rivalry
 
-if TYPE_CHECKING:
-    from minder.mind.mind import Mind
 
-
-class Contest:
+class Contest(Rivalry):
     """The stages of one chain. Strength decides among the rivals, unless there is a learner.
 
     A learner sees one bit for each stage. An episode lasts as long as each stage raises the next.
     """
 
-    def __init__(self, mind: "Mind", stages: list[str], learner: Learner | None, draw: Draw):
-        self._mind = mind
+    def __init__(
+        self,
+        timeline: Timeline,
+        beliefs: Beliefs,
+        substates: Substates,
+        stages: list[str],
+        learner: Learner | None,
+        temperature: float,
+        draw: Draw,
+    ) -> None:
+        self._timeline, self._beliefs, self._substates = timeline, beliefs, substates
+        self.temperature = temperature
         self._stages = stages
         self.learner = learner
         self._draw = draw
@@ -36,7 +46,7 @@ class Contest:
         lineage, last = first.lineage, self._chosen
         if last is not None and last.motivator is not None:
             return None
-        if not lineage.ready(self._mind.timeline.now, self._mind.beliefs, first.assumes):
+        if not lineage.ready(self._timeline.now, self._beliefs, first.assumes):
             return None
         rivals = list(lineage.members.values())
         for rival in rivals:
@@ -48,16 +58,16 @@ class Contest:
             observation = 1 << self._stages.index(lineage.name)
             choice = self._ask(self.learner, observation, follows)
         if last is not None and follows:
-            self._mind.graph.supply(last, rivals[choice], cause)
+            self._substates.graph.supply(last, rivals[choice], cause)
         self._chosen, self._reward = rivals[choice], 0.0
         return self._chosen
 
     def hear(self, outcome: Outcome) -> None:
-        self._reward += self._mind.valuation.repertoire.worth(outcome)
+        self._reward += self._substates.valuation.repertoire.worth(outcome)
 
     def _auction(self, rivals: list[Generactivator]) -> int:
-        strengths = [self._mind.strength(rival) for rival in rivals]
-        best, temperature = max(strengths), self._mind.selection.temperature
+        strengths = [self._substates.strength(rival) for rival in rivals]
+        best, temperature = max(strengths), self.temperature
         return roulette([exp((each - best) / temperature) for each in strengths], self._draw())
 
     def _ask(self, learner: Learner, observation: int, follows: bool) -> int:

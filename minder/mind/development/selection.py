@@ -1,22 +1,28 @@
 """The selective cycle: substates are generated, evaluated, and kept or dropped."""
 
 from collections import deque
-from typing import TYPE_CHECKING, Final
+from collections.abc import Callable
+from typing import Final
 
 from minder.core.conditions import FIGURE, parse_conditions
 from minder.core.events import NO_EVENT
 from minder.core.genetics import tournament
+from minder.core.learner import Learner
 from minder.core.protocols import Cue, Outcome
 from minder.core.repertoire import FirstOrder, Repertoire
 from minder.core.streams import Draw, pick
 from minder.core.substate import Substate
-from minder.mind.contest import Contest
+from minder.core.timer import Timeline
+from minder.mind.development.attachment import Attachments
+from minder.mind.development.contest import Contest
+from minder.mind.development.substates import Substates
 from minder.mind.motivator import Generactivator, Lineage
-from minder.mind.parameters import MindParameters
-from minder.mind.plans import TeleoReactivePlan
+from minder.mind.parameters import MindParameters, ReactiveParameters, SelectionParameters
+from minder.mind.plans import Playbook, TeleoReactivePlan
+from minder.mind.roles import Reactions
 
-if TYPE_CHECKING:
-    from minder.mind.mind import Learners, Mind
+Learners = Callable[[str, int, int], Learner | None]
+"""Makes the learner of a contest, from its name and its numbers of bits and of rivals."""
 
 _REMEMBERED_CUES: Final = 8
 
@@ -24,53 +30,57 @@ _REMEMBERED_CUES: Final = 8
 class Selection:
     """It reads strength and nothing else, so it works under any theory of value."""
 
+    _parameters: SelectionParameters
+    _reactive: ReactiveParameters
+
     def __init__(
         self,
-        mind: "Mind",
-        parameters: MindParameters,
+        timeline: Timeline,
         repertoire: Repertoire,
-        discovery: bool,
-        learners: "Learners",
+        playbook: Playbook,
+        substates: Substates,
+        attachments: Attachments,
+        reactions: Reactions,
+        learners: Learners,
         draw: Draw,
     ) -> None:
-        self._mind = mind
-        self._graph = mind.graph
-        self._valuation = mind.valuation
-        self._draw = draw
-        self._learners = learners
+        self._timeline, self._repertoire, self._playbook = timeline, repertoire, playbook
+        self._substates, self._graph = substates, substates.graph
+        self._attachments, self._reactions = attachments, reactions
+        self._learners, self._draw = learners, draw
+        self._discovery = self.credits_at_random = False
+        self.lineages: list[Lineage] = []
         self.contests: dict[tuple[str, str | None], Contest] = {}
-        """By name and figure."""
+        """By name and topic."""
         self._innate = {
             name: Substate(f"reinforcer.{name}", "reinforcer", innate=True)
             for name in repertoire.reinforcers
         }
-        self.retune(parameters, repertoire, discovery)
-        self.recent: deque[tuple[int, Cue]] = deque(maxlen=_REMEMBERED_CUES)
-
-    def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
-        self._parameters = parameters.selection
-        self._reactive = parameters.reactive
-        self._repertoire = repertoire
-        self._discovery = discovery
-        self.temperature = parameters.selection.temperature
-        self.astray = parameters.selection.credit == "random"
         self._reinforcers: dict[str | None, list[Substate]] = {}
         """The innate reinforcers that reward each signal."""
-        for name, declared in repertoire.reinforcers.items():
-            for signal in declared.on if declared.pays > 0 else ():
-                self._reinforcers.setdefault(signal, []).append(self._innate[name])
-        for substate in () if parameters.reactive.habits else self._graph.substates.values():
-            if substate.automatic:
-                self._graph.set_automatic(substate, False, NO_EVENT)
+        self._recent: deque[tuple[int, Cue]] = deque(maxlen=_REMEMBERED_CUES)
 
-    def add(
-        self, substate: Substate, donor: Substate | None, cause: int, cue: str | None = None
-    ) -> int:
-        birth = self._graph.add(substate, cause, cue)
-        for fact, assumed in donor.assumes.items() if donor else ():
-            self._graph.assume(substate, fact, assumed, birth)
-        self._valuation.endow(substate, donor, birth)
-        return birth
+    def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
+        self._parameters, self._reactive = parameters.selection, parameters.reactive
+        self._repertoire, self._discovery = repertoire, discovery
+        self.credits_at_random = parameters.selection.credit == "random"
+        for lineage in self.lineages:
+            lineage.redeclare(repertoire.generactivators[lineage.name])
+        for contest in self.contests.values():
+            contest.temperature = parameters.selection.temperature
+        self._reinforcers.clear()
+        for name, declared in repertoire.reinforcers.items():
+            if declared.pays > 0:
+                for signal in declared.on:
+                    self._reinforcers.setdefault(signal, []).append(self._innate[name])
+        if not parameters.reactive.habits:
+            for substate in self._graph.substates.values():
+                if substate.automatic:
+                    self._graph.set_automatic(substate, False, NO_EVENT)
+
+    def remember(self, cue: Cue) -> None:
+        """An offspring may be tied to it."""
+        self._recent.append((self._timeline.now, cue))
 
     def bystander(self, earner: Substate) -> Substate | None:
         """Any other substate of the economy, at random."""
@@ -86,7 +96,7 @@ class Selection:
 
     def install(self, about: str | None, cause: int) -> None:
         """Set up the declared generactivators about one figure, or those about none."""
-        structure = self._mind.attachments.structures.get(about)
+        structure = self._attachments.structures.get(about)
         for name, declared in self._repertoire.generactivators.items():
             if declared.about not in ((about, FIGURE) if about else (None,)):
                 continue
@@ -96,11 +106,11 @@ class Selection:
                 declared,
                 "everyday" if declared.everyday else origin,
                 about,
-                tuple(self._mind.plans[plan] for plan in declared.plan),
+                tuple(self._playbook.plans[plan] for plan in declared.plan),
                 parse_conditions(declared.when),
                 declared.spreads,
             )
-            self._mind.lineages.append(lineage)
+            self.lineages.append(lineage)
             if structure is not None:
                 structure.lineages.append(lineage)
             if declared.contest is not None:
@@ -113,26 +123,34 @@ class Selection:
             label = f"{name}:{about}" if about else name
             learner = self._learners(label, *self._repertoire.size_of(name))
             stages = self._repertoire.contests[name]
-            self.contests[name, about] = Contest(self._mind, stages, learner, self._draw)
+            self.contests[name, about] = Contest(
+                self._timeline,
+                self._playbook.beliefs,
+                self._substates,
+                stages,
+                learner,
+                self._parameters.temperature,
+                self._draw,
+            )
         return self.contests[name, about]
 
     def _set_rivals(self, lineage: Lineage, contest: Contest, cause: int) -> None:
         """One substate for each plan. The first watches the cues for all of them."""
         declared, about = lineage.motive, lineage.about
         assert isinstance(declared, FirstOrder)
-        structure = self._mind.attachments.structures.get(about)
+        structure = self._attachments.structures.get(about)
         for plan in lineage.plans:
             first = not lineage.members
             rival = lineage.members[None if first else plan.name] = Generactivator(
                 f"{lineage.name}/{plan.name}" + (f":{about}" if about else ""), "means", lineage,
-                plan, tuple(dict.fromkeys(declared.on)) if first else (), self._valuation,
+                plan, tuple(dict.fromkeys(declared.on)) if first else (), self._substates.valuation,
                 innate=True, capital=declared.capital,
             )  # fmt: skip
             rival.contest = contest
-            birth = self.add(rival, None, cause)
+            birth = self._substates.add(rival, None, cause)
             if structure is not None:
                 self._graph.link(structure.belief, rival, "informs", birth)
-            self._mind.reactive.watch(rival)
+            self._reactions.watch(rival)
 
     def evaluate(self, producer: Generactivator, outcome: Outcome, cause: int) -> None:
         """One turn of the cycle, after a substate has been credited with an outcome."""
@@ -140,7 +158,7 @@ class Selection:
             self._practise(producer, outcome, cause)
         if producer.innate and producer.about is None and not producer.lineage.spreads:
             return
-        strength = self._mind.strength(producer)
+        strength = self._substates.strength(producer)
         sources = self._reinforcers.get(outcome.signal)
         if sources and outcome.magnitude > 0:
             if strength >= self._parameters.bond and outcome.responded:
@@ -153,9 +171,9 @@ class Selection:
     def deselect(self, generactivator: Generactivator, cause: int) -> None:
         if generactivator.innate or generactivator.motivator is not None:
             return
-        self._mind.reactive.unwatch(generactivator)
+        self._reactions.unwatch(generactivator)
         del generactivator.lineage.members[generactivator.cue]
-        self._valuation.forget(generactivator, self._graph.remove(generactivator, cause))
+        self._substates.remove(generactivator, cause)
 
     def _practise(self, producer: Generactivator, outcome: Outcome, cause: int) -> None:
         needed = self._reactive.practice
@@ -170,9 +188,9 @@ class Selection:
 
     def _seed(self, donor: Generactivator, sources: list[Substate], cause: int) -> None:
         """Reward from a figure brings forth the motives that are declared but not innate."""
-        structure = self._mind.attachments.structures.get(donor.about)
+        structure = self._attachments.structures.get(donor.about)
         if structure is not None:
-            self._mind.attachments.grow(structure, donor, sources, cause)
+            self._attachments.grow(structure, donor, sources, cause)
             for lineage in structure.lineages:
                 if None not in lineage.members:
                     self._generate(lineage, None, lineage.plans[0], donor, cause)
@@ -182,10 +200,10 @@ class Selection:
         draw, parameters, lineage = self._draw, self._parameters, parent.lineage
         if draw() >= parameters.fertility:
             return
-        earliest = self._mind.timeline.now - parameters.recency
+        earliest = self._timeline.now - parameters.recency
         free = [
             cue.name
-            for time, cue in self.recent
+            for time, cue in self._recent
             if time >= earliest
             and cue.name not in lineage.members
             and cue.about in (None, lineage.about)
@@ -195,7 +213,7 @@ class Selection:
         plan = parent.plan
         if draw() < parameters.crossover:
             relatives = list(lineage.members.values())
-            strengths = [self._mind.strength(relative) for relative in relatives]
+            strengths = [self._substates.strength(relative) for relative in relatives]
             plan = relatives[tournament(strengths, (draw(), draw()))].plan
         if draw() < parameters.mutation:
             plan = pick(draw, lineage.plans)
@@ -209,7 +227,7 @@ class Selection:
         parent: Generactivator | None,
         cause: int,
     ) -> None:
-        mind, declared, about = self._mind, lineage.motive, lineage.about
+        declared, about = lineage.motive, lineage.about
         assert isinstance(declared, FirstOrder)
         suffix = f":{about}" if about else ""
         child = lineage.members[cue] = Generactivator(
@@ -218,19 +236,19 @@ class Selection:
             lineage,
             plan,
             (cue,) if cue else tuple(dict.fromkeys(declared.on)),
-            self._valuation,
+            self._substates.valuation,
             innate=parent is None,
             cue=cue,
             capital=declared.capital if parent is None else 0.0,
         )
-        birth = self.add(child, parent, cause, cue)
-        structure = mind.attachments.structures.get(about)
+        birth = self._substates.add(child, parent, cause, cue)
+        structure = self._attachments.structures.get(about)
         if parent is not None:
             self._graph.link(parent, child, "spawned", birth)
         elif structure is not None:
             self._graph.link(structure.belief, child, "informs", birth)
         self._employ(child, birth)
-        mind.reactive.watch(child)
+        self._reactions.watch(child)
 
     def change_means(self, producer: Generactivator, cause: int) -> None:
         """It goes on to the next of its declared plans."""
@@ -246,8 +264,8 @@ class Selection:
             if plan not in lineage.means:
                 name = f"{lineage.name}.{plan}" + (f":{about}" if about else "")
                 means = lineage.means[plan] = Substate(name, "means", about)
-                found = self.add(means, None, cause)
-                if (structure := self._mind.attachments.structures.get(about)) is not None:
+                found = self._substates.add(means, None, cause)
+                if (structure := self._attachments.structures.get(about)) is not None:
                     self._graph.link(structure.belief, means, "informs", found)
             self._graph.link(user, lineage.means[plan], "uses", cause)
-        user.aides = self._mind.attachments.aides(lineage, plan)
+        user.aides = self._attachments.aides(lineage, plan)

@@ -1,17 +1,20 @@
 """Attachment structures: what has grown in the graph around each figure."""
 
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from minder.core.conditions import FIGURE, Condition
+from minder.core.events import Recorder
 from minder.core.protocols import Cue
 from minder.core.repertoire import GONE, OVERDUE
 from minder.core.substate import Substate
+from minder.core.timer import Schedule, Timeline
+from minder.mind.beliefs import Beliefs
+from minder.mind.development.revision import Revision
+from minder.mind.development.substates import Substates
 from minder.mind.motivator import Lineage, Motivator
 from minder.mind.parameters import AttachmentParameters
+from minder.mind.roles import Reactions
 from minder.spec.units import DAY, MINUTE
-
-if TYPE_CHECKING:
-    from minder.mind.mind import Mind
 
 _GONE: Final = (Condition(GONE, FIGURE, True),)
 
@@ -34,10 +37,21 @@ class Structure:
 
 
 class Attachments:
-    def __init__(self, mind: "Mind", parameters: AttachmentParameters) -> None:
-        self._mind = mind
-        self._parameters = parameters
-        self._recorder = mind.recorder("reactive")
+    _parameters: AttachmentParameters
+
+    def __init__(
+        self,
+        timeline: Timeline,
+        schedule: Schedule,
+        recorder: Recorder,
+        beliefs: Beliefs,
+        substates: Substates,
+        revision: Revision,
+        reactions: Reactions,
+    ) -> None:
+        self._timeline, self._schedule, self._recorder = timeline, schedule, recorder
+        self._beliefs, self._substates, self._graph = beliefs, substates, substates.graph
+        self._revision, self._reactions = revision, reactions
         self.structures: dict[str | None, Structure] = {}
 
     def retune(self, parameters: AttachmentParameters) -> None:
@@ -50,8 +64,8 @@ class Attachments:
 
     def found(self, figure: str, cause: int) -> Structure:
         belief = Substate(f"attachment.belief:{figure}", "belief", figure, innate=True)
-        self._mind.selection.add(belief, None, cause)
-        structure = self.structures[figure] = Structure(figure, belief, self._mind.timeline.now)
+        self._substates.add(belief, None, cause)
+        structure = self.structures[figure] = Structure(figure, belief, self._timeline.now)
         return structure
 
     def grow(
@@ -72,7 +86,7 @@ class Attachments:
                 learnt = Substate(f"learnt.{source.name}:{figure}", "learnt-reinforcer", figure)
                 structure.reinforcers[source.name], grown = learnt, True
                 birth = self._hang(learnt, structure, cause)
-                self._mind.graph.link(source, learnt, "derives", birth)
+                self._graph.link(source, learnt, "derives", birth)
         if grown:
             self._assign_aides(structure)
 
@@ -84,8 +98,8 @@ class Attachments:
     def _hang(
         self, substate: Substate, structure: Structure, cause: int, donor: Substate | None = None
     ) -> int:
-        birth = self._mind.selection.add(substate, donor, cause)
-        self._mind.graph.link(structure.belief, substate, "informs", birth)
+        birth = self._substates.add(substate, donor, cause)
+        self._graph.link(structure.belief, substate, "informs", birth)
         return birth
 
     def aides(self, lineage: Lineage, plan: str) -> tuple[Substate, ...]:
@@ -107,27 +121,27 @@ class Attachments:
         structure = self.structures.get(motivator.about)
         if structure is None or structure.evaluator is None or not self._parameters.evaluators:
             return 0.0
-        return self._mind.strength(structure.evaluator)
+        return self._substates.strength(structure.evaluator)
 
     def dwell(self, motivator: Motivator) -> int:
         """The management time that a producer's strength claims for reasoning about its figure."""
         structure = self.structures.get(motivator.about)
         if structure is None or structure.model is None or not self._parameters.models:
             return 0
-        return int(self._parameters.dwell * self._mind.strength(motivator.producer))
+        return int(self._parameters.dwell * self._substates.strength(motivator.producer))
 
     def contact(self, figure: str | None, cause: int) -> tuple[Substate, ...]:
         """Learn from a contact. Gives the model, as a supplier, if it saw this coming."""
         structure = self.structures.get(figure)
         if structure is None:
             return ()
-        now = self._mind.timeline.now
+        now = self._timeline.now
         gap, structure.last_contact = now - structure.last_contact, now
         expected = gap if structure.gap is None else structure.gap
         structure.gap = expected + self._parameters.learning_rate * (gap - expected)
         foreseen = structure.prediction is not None
         if structure.model is not None:
-            self._mind.revision.confront([structure.model], cause)
+            self._revision.confront([structure.model], cause)
         self._predict(structure, cause)
         return (structure.model,) if foreseen and structure.model else ()
 
@@ -136,19 +150,19 @@ class Attachments:
         if model is None or not self._parameters.models:
             return
         # A model expects nothing of a figure whom it knows to be gone, or if it cannot pay.
-        if self._mind.beliefs.hold(_GONE, structure.figure, model.assumes):
+        if self._beliefs.hold(_GONE, structure.figure, model.assumes):
             return
-        if self._mind.valuation.produce(model, cause) is not None:
+        if self._substates.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
             structure.prediction = self._recorder.event(
                 "predict", model.name, model.about, cause, wait,
                 detail="outdated" if model.assumes else None,
             )  # fmt: skip
-            self._mind.schedule.after(wait, self._check, structure, model, structure.prediction)
+            self._schedule.after(wait, self._check, structure, model, structure.prediction)
 
     def _check(self, structure: Structure, model: Substate, prediction: int) -> None:
         if structure.prediction == prediction:
             surprise = self._recorder.event("surprise", model.name, model.about, prediction)
-            self._mind.revision.confront([model], surprise)
-            self._mind.raise_cue(Cue(OVERDUE, structure.figure), (model,), surprise)
+            self._revision.confront([model], surprise)
+            self._reactions.raise_cue(Cue(OVERDUE, structure.figure), (model,), surprise)
             self._predict(structure, surprise)

@@ -2,40 +2,43 @@
 
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from minder.core.events import NO_EVENT
+from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Outcome
 from minder.core.repertoire import ACCEPTED, FAILING
 from minder.core.streams import Draw
 from minder.core.substate import Substate
 from minder.mind.beliefs import NO_ASSUMPTIONS
+from minder.mind.development.substates import Substates
 from minder.mind.parameters import RevisionParameters
-
-if TYPE_CHECKING:
-    from minder.mind.mind import Mind
+from minder.mind.roles import Control, Monitor
 
 _ACCEPTED: Final = Outcome(False, ACCEPTED)
 
 
 class Revision:
-    def __init__(self, mind: "Mind", parameters: RevisionParameters, draw: Draw) -> None:
-        self._mind = mind
-        self._graph = mind.graph
-        self._parameters = parameters
-        self._draw = draw
-        self._recorder = mind.recorder("deliberative")
-        self._meta_recorder = mind.recorder("meta")
+    _parameters: RevisionParameters
 
-    @property
-    def takes(self) -> int:
-        return self._parameters.takes
+    def __init__(
+        self,
+        substates: Substates,
+        control: Control,
+        monitor: Monitor,
+        recorder: Recorder,
+        meta_recorder: Recorder,
+        draw: Draw,
+    ) -> None:
+        self._substates, self._graph = substates, substates.graph
+        self._control, self._monitor, self._draw = control, monitor, draw
+        self._recorder, self._meta_recorder = recorder, meta_recorder
 
     def retune(self, parameters: RevisionParameters) -> None:
         self._parameters = parameters
-        for substate in self._graph.substates.values() if parameters.instant else ():
-            if substate.assumes:
-                self._accept(substate, NO_EVENT)
+        if parameters.instant:
+            for substate in self._graph.substates.values():
+                if substate.assumes:
+                    self._accept(substate, NO_EVENT)
 
     def break_news(self, root: Substate, fact: str, holds: bool, cause: int) -> None:
         """The belief at the root has changed. All below it go on as before."""
@@ -50,7 +53,6 @@ class Revision:
                 self._accept(substate, cause)
 
     def slips(self, producer: Substate) -> dict[str, bool]:
-        """The assumptions under which management will plan: now and then, the outdated ones."""
         if producer.assumes and self._draw() < self._parameters.slip:
             return producer.assumes
         return NO_ASSUMPTIONS
@@ -60,11 +62,11 @@ class Revision:
         targets = [target for s in involved if (target := self._frontier(s)) is not None]
         if not targets:
             return
-        reluctance = self._mind.meta.reluctance(targets[0].about)
+        reluctance = self._monitor.reluctance(targets[0].about)
         if reluctance and self._draw() < reluctance:
             self._meta_recorder.event("defer", targets[0].name, targets[0].about, cause, reluctance)
         else:
-            self._mind.control.ask_revision(partial(self._attempt, targets, cause))
+            self._control.ask_revision(partial(self._attempt, targets, cause))
 
     def _frontier(self, substate: Substate) -> Substate | None:
         """News comes only from above, and passes down to one child at a time."""
@@ -72,7 +74,7 @@ class Revision:
             return None
         if not substate.assumes:
             outdated = [child for child in self._graph.children(substate) if child.assumes]
-            return min(outdated, key=self._mind.strength) if outdated else None
+            return min(outdated, key=self._substates.strength) if outdated else None
         while (parent := self._graph.parent(substate)) is not None and parent.assumes:
             substate = parent
         return substate
@@ -81,7 +83,7 @@ class Revision:
         for substate in targets:
             if substate.selected and substate.assumes:
                 substate.doubt += 1
-                strength = self._mind.strength(substate)
+                strength = self._substates.strength(substate)
                 needed = 1 + self._parameters.resistance * strength
                 progress = min(1.0, substate.doubt / needed)
                 attempt = self._recorder.event(
@@ -97,5 +99,5 @@ class Revision:
         for fact in list(substate.assumes):
             acceptance = self._graph.accept(substate, fact, cause)
         if costly:
-            self._mind.valuation.credit(_ACCEPTED, (substate,), (), acceptance)
+            self._substates.valuation.credit(_ACCEPTED, (substate,), (), acceptance)
         substate.doubt = kept

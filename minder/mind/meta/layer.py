@@ -1,6 +1,6 @@
 """Meta-management: watches management and the circulation of value, and moves the threshold."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from math import exp, inf
 from typing import Final
 
@@ -9,52 +9,51 @@ from simpy.events import ProcessGenerator
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
 from minder.core.timer import Timeline, Timer
-from minder.mind.agenda import Workload
+from minder.mind.meta.perturbance import Perturbances
+from minder.mind.meta.remedies import Prompt, Remedies
+from minder.mind.meta.valency import Valency
 from minder.mind.parameters import MindParameters
-from minder.mind.perturbance import Perturbances
-from minder.mind.valency import Valency
+from minder.mind.roles import Gate, Monitor, Workload
 
 # Load counts in steps, so that the threshold does not tremble at every review.
 _LOAD_STEPS: Final = 5
 
 
-class MetaManagement:
-    """Its levers are `set_threshold`, `prompt` for a norm, and `reluctance`. None moves CUE."""
+class MetaManagement(Monitor):
+    """It is handed neither the ledger nor any motivator, so it cannot move CUE."""
 
     def __init__(
         self,
         timeline: Timeline,
+        recorder: Recorder,
         parameters: MindParameters,
         norms: Mapping[str, Norm],
         agenda: Workload,
         valency: Valency | None,
-        recorder: Recorder,
-        set_threshold: Callable[[float], None],
-        prompt: Callable[[str, int], None],
+        gate: Gate,
+        prompt: Prompt,
     ) -> None:
-        self._timeline = timeline
-        self._agenda = agenda
+        self._timeline, self._recorder, self._agenda, self._gate = timeline, recorder, agenda, gate
         self.valency = valency
-        self._perturbances = Perturbances(valency, recorder, prompt)
-        self._recorder = recorder
-        self._set_threshold = set_threshold
+        self.remedies = Remedies(timeline, recorder, valency, prompt)
+        self._perturbances = Perturbances(valency, recorder, self.remedies)
         self._timer = Timer(timeline)
 
-        self.resting = False
-        self._asleep = False
+        self._resting = self._asleep = False
         self._reviewed = 0
         self._load = self._topics_held = 0.0
         self._overload: int | None = None
         self._commitment = NO_EVENT
         self._raises = {"load": 0.0, "task": 0.0, "suppression": 0.0}
+        self._aimed_at: frozenset[str] = frozenset()
         self._take(parameters, norms)
-        self._recorder.event(
-            "threshold", None, None, NO_EVENT, self._filter.threshold, detail="base"
-        )
         timeline.clock.process(self._watch())
 
+    def start(self) -> None:
+        self._move_threshold("base", NO_EVENT)
+
     def _take(self, parameters: MindParameters, norms: Mapping[str, Norm]) -> None:
-        meta, deliberative, now = parameters.meta, parameters.deliberative, self._timeline.now
+        meta, deliberative = parameters.meta, parameters.deliberative
         self._parameters = meta
         self._filter = parameters.filter
         # Copied out because plain attributes are read faster than a model's.
@@ -63,11 +62,12 @@ class MetaManagement:
         self._task_gain, self._load_gain = self._filter.task_gain, self._filter.load_gain
         self._capacity = inf if deliberative.unlimited else float(deliberative.capacity)
         self._important = meta.important
-        self._perturbances.retune(meta, norms, now)
+        self.remedies.retune(meta, norms)
+        self._perturbances.retune(meta)
         if self.valency is not None:
-            monitoring = meta.enabled and meta.monitoring
+            memory = meta.valency_memory if meta.enabled and meta.monitoring else None
             self.valency.indifference = meta.indifference
-            self.valency.monitor(meta.valency_memory if monitoring else None, now)
+            self.valency.monitor(memory, self._timeline.now)
 
     def retune(self, parameters: MindParameters, norms: Mapping[str, Norm]) -> None:
         former, base = self._parameters, self._filter.threshold
@@ -79,60 +79,66 @@ class MetaManagement:
             self._load = self._topics_held = 0.0
             self._review(self._timeline.now)
         elif self._enabled and not former.enabled:
-            self.stir()
-        elif self._perturbances.suppression is not None and not self._parameters.suppression:
+            self._stir()
+        elif self.remedies.suppression is not None and not self._parameters.suppression:
             self._timer.move(0)
 
-    def stir(self) -> None:
-        """Something has happened in a mind that had gone quiet."""
-        self.resting = False
+    def rouse(self) -> None:
+        if self._resting:
+            self._stir()
+
+    def _stir(self) -> None:
+        self._resting = False
         # The quiet spell counts as no load, not as the load that the next review happens to see.
         self._gauge_load(0, 0)
         self._timer.move(self._period)
 
     def sleep(self, asleep: bool) -> None:
-        self._asleep, self.resting = asleep, False
+        self._asleep, self._resting = asleep, False
         self._timer.move(0)
 
+    def die(self) -> None:
+        if self.valency is not None:
+            self.valency.monitor(None, self._timeline.now)
+
     def note_commitment(self, merit: float, cause: int) -> None:
-        """Management has taken up, or let go of, a motivator."""
-        if self.resting:
-            self.stir()
+        self.rouse()
         if merit >= self._important:
             self._commitment = cause
             self._timer.move(0)
 
-    def note_return(self, name: str, about: str | None, surfacing: int) -> None:
-        """A motivator has surfaced again after rejection."""
-        if self.resting:
-            self.stir()
+    def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
+        self.rouse()
         now = self._timeline.now
-        if self._enabled and self._perturbances.count_return(name, about, surfacing, now):
+        if self._enabled and self._perturbances.count_return(topic, about, surfacing, now):
             self._timer.move(0)
 
     def instruct(self, about: str, time: int, cause: int) -> None:
         """Suppress on request, as in an experiment."""
-        if self._enabled and self._parameters.suppression:
-            self._perturbances.suppress(about, about, self._timeline.now + time, cause)
-            self.resting = False
+        if self.remedies.may_suppress:
+            self.remedies.hold_back(about, about, self._timeline.now + time, cause)
+            self._resting = False
             self._timer.move(0)
 
     def reluctance(self, about: str | None) -> float:
-        """The probability that it puts off work on news. It rises with the pain that it reads."""
-        if about in self._perturbances.suppressed:
+        """It rises with the pain that it reads."""
+        if about in self.remedies.suppressed:
             return 1.0
         tone = self.valency.tone if self.valency else None
         return 1 - exp(self._parameters.avoidance * min(0.0, tone or 0.0))
 
+    def weight(self, topic: str) -> float:
+        return self.remedies.weight(topic)
+
     def _watch(self) -> ProcessGenerator:
-        agenda, perturbances = self._agenda, self._perturbances
+        agenda, remedies = self._agenda, self.remedies
         delay: int | None = self._period
         seen = NO_EVENT
         while True:
             if delay is None or not self._timeline.skips(delay):
                 yield self._timer.wait(delay)
             if not self._enabled:
-                delay, self.resting = None, False
+                delay, self._resting = None, False
                 continue
             self._review(self._timeline.now)
             active = agenda.latest != seen or agenda.committed()
@@ -141,33 +147,36 @@ class MetaManagement:
             seen = agenda.latest
             busy = (active or unsettled) and not self._asleep
             # A feeling fades in sleep as it does by day, so it is read through the night.
-            self.resting = not (busy or fading or len(perturbances.topics) > 0)
-            delay = None if self.resting else self._period
-            if perturbances.suppression is not None:
-                delay = min(self._period, perturbances.suppressed_until - self._timeline.now)
+            self._resting = not (busy or fading or len(self._perturbances.topics) > 0)
+            delay = None if self._resting else self._period
+            if remedies.suppression is not None:
+                delay = min(self._period, remedies.suppressed_until - self._timeline.now)
 
     def _review(self, now: int) -> None:
-        perturbances = self._perturbances
+        remedies = self.remedies
         if self.valency is not None:
             self.valency.read(now, self._period)
         demands = self._agenda.topics() if self._enabled else []
         topics = len(set(demands))
         self._gauge_load(len(demands), topics)
         self._judge_overload(topics)
-        if perturbances.suppression is not None and now >= perturbances.suppressed_until:
-            release = self._recorder.event("release", None, None, perturbances.suppression)
-            perturbances.suppression = None
-            perturbances.suppressed.clear()
-            self._raise("suppression", 0.0, release)
-        if perturbances.topics:
-            perturbances.review(now, self._asleep)
-        if perturbances.suppression is not None:
-            self._raise("suppression", self._filter.suppression_gain, perturbances.suppression)
+        if remedies.suppression is not None and now >= remedies.suppressed_until:
+            self._suppress(0.0, remedies.release(remedies.suppression))
+        if self._perturbances.topics:
+            self._perturbances.review(now, self._asleep)
+        if remedies.suppression is not None:
+            self._suppress(self._filter.suppression_gain, remedies.suppression)
         task = self._agenda.greatest_merit()
         task = task if self._enabled and task >= self._important else 0.0
         self._raise("task", self._task_gain * task, self._commitment)
         load = round(min(1.0, self._load) * _LOAD_STEPS) / _LOAD_STEPS
         self._raise("load", self._load_gain * load, self._agenda.latest)
+
+    def _suppress(self, amount: float, cause: int) -> None:
+        if self._aimed_at != self.remedies.suppressed:
+            self._aimed_at = self.remedies.suppressed
+            self._gate.aim(self._aimed_at)
+        self._raise("suppression", amount, cause)
 
     def _raise(self, reason: str, amount: float, cause: int) -> None:
         if amount != self._raises[reason]:
@@ -178,7 +187,8 @@ class MetaManagement:
         raises = self._raises
         level = self._filter.threshold + raises["load"] + raises["task"] + raises["suppression"]
         self._recorder.event("threshold", None, None, cause, level, detail=reason)
-        self._set_threshold(level)
+        self._gate.set_level(level, raises["suppression"])
+        self._gate.sift()
 
     def _gauge_load(self, demands: int, topics: int) -> None:
         """So many motivators, on so many topics, have wanted management since last time."""
@@ -194,7 +204,7 @@ class MetaManagement:
             self._overload = self._recorder.event(
                 "overload", None, None, self._agenda.latest, topics
             )
-            self._perturbances.answer("overload", None, self._overload)
+            self.remedies.answer("overload", None, None, self._overload)
         elif self._overload is not None and self._topics_held < level / 2:
             self._recorder.event("calm", None, None, self._overload, detail="overload")
             self._overload = None

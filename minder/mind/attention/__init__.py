@@ -1,0 +1,1 @@
+"""The motivators that wait for attention, and the bundled filters."""

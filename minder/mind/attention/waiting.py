@@ -1,0 +1,194 @@
+"""Holds motivators at the filter, where they gain urgency, until it lets them through."""
+
+from collections.abc import Callable
+from math import ceil, inf, nan
+
+from minder.core.events import Recorder
+from minder.core.timer import NEVER, Schedule, Timeline
+from minder.mind.attention.queue import Queues
+from minder.mind.motivator import Motivator
+from minder.mind.parts.filter import Filter
+from minder.mind.parts.part import definer, number
+from minder.mind.parts.view import MotivatorView, Viewer
+from minder.mind.roles import Control, Gate
+from minder.spec.units import HOUR, LONGEST
+
+
+class Attention(Gate):
+    filter: Filter
+    _control: Control
+
+    def __init__(
+        self, timeline: Timeline, schedule: Schedule, recorder: Recorder, viewer: Viewer
+    ) -> None:
+        self._timeline, self._schedule = timeline, schedule
+        self._recorder, self._viewer = recorder, viewer
+        self.level = self.suppression = 0.0
+        self.suppressed: frozenset[str] = frozenset()
+        self._open = True
+        """False while the mind is asleep or management is full."""
+        self._vacated = False
+        self._queues = Queues()
+        self._newcomer: Motivator | None = None
+        self._next_look = NEVER
+        self._enabled = self._grows = True
+        self._asks = self._groups = self._listens = self._times = False
+
+    def connect(self, control: Control) -> None:
+        self._control = control
+
+    def use(self, filter: Filter) -> None:
+        """At the start, and at each fork."""
+        self.filter = filter
+        self._enabled, self._grows = filter.parameters.enabled, filter.parameters.urgency
+        # What the filter leaves as the contract has it is known without asking.
+        self._asks = definer(filter, "threshold") is not Filter
+        self._listens = definer(filter, "surfaced") is not Filter
+        self._times = definer(filter, "look_again") is not Filter
+        self._groups = issubclass(definer(filter, "group"), definer(filter, "threshold"))
+        self._regroup()
+
+    def waiting(self) -> list[Motivator]:
+        return self._queues.everyone() + ([] if self._newcomer is None else [self._newcomer])
+
+    def set_level(self, level: float, suppression: float = 0.0) -> None:
+        self.level, self.suppression = level, suppression
+
+    def aim(self, suppressed: frozenset[str]) -> None:
+        self.suppressed = suppressed
+        if self._asks:
+            self._regroup()
+
+    def open(self) -> None:
+        if not self._open or self._vacated:
+            self._open, self._vacated = True, False
+            self.sift()
+
+    def close(self) -> None:
+        self._open = False
+
+    def vacate(self) -> None:
+        self._vacated = self._asks
+
+    def insistence(self, motivator: Motivator, now: int) -> float:
+        if self._grows:
+            return motivator.insistence + motivator.urgency * (now - motivator.rated) / HOUR
+        return motivator.insistence
+
+    def offer(self, motivator: Motivator) -> None:
+        motivator.at_filter = True
+        now, alone = self._timeline.now, self._open and not self._queues.count
+        # A newcomer is always asked about, so that the trace has the threshold that it met.
+        self._newcomer = motivator
+        threshold = self._threshold(motivator, now)
+        self._newcomer = None
+        if alone and (insistence := self.insistence(motivator, now)) >= threshold:
+            self._let_through(motivator, insistence, now)
+        else:
+            self._enqueue(motivator)
+            self.sift()
+
+    def remove(self, motivator: Motivator) -> None:
+        self._queues.remove(motivator)
+
+    def sift(self) -> None:
+        """Let through those that pass, the most insistent first, and await the next."""
+        now = self._timeline.now
+        while self._queues.count and self._open:
+            best: Motivator | None = None
+            highest, wait = -inf, inf
+            for head in self._queues.heads():
+                insistence = self.insistence(head, now)
+                if (short := self._threshold(head, now) - insistence) > 0:
+                    wait = min(wait, self._time_to_pass(head, short, now))
+                elif insistence > highest:
+                    best, highest = head, insistence
+            if best is None:
+                self._look_after(wait, now)
+                return
+            self._queues.remove(best)
+            self._let_through(best, highest, now)
+
+    def _let_through(self, motivator: Motivator, insistence: float, now: int) -> None:
+        if self._listens:
+            self.filter.surfaced(self._viewer.of(motivator), now)
+        motivator.at_filter = False
+        self._control.admit(motivator, insistence)
+
+    def _threshold(self, motivator: Motivator, now: int) -> float:
+        if not self._enabled:
+            return -inf
+        if not self._asks:
+            return self.level
+        answer: object = self.filter.threshold(self._viewer.of(motivator), now)
+        threshold = number(answer, self.filter, "threshold")
+        if not abs(threshold - self.level - motivator.handicap) < 1e-9:
+            self._record(motivator, threshold)
+        return threshold
+
+    def _record(self, motivator: Motivator, threshold: float) -> None:
+        if motivator.handicap != threshold - self.level:
+            motivator.handicap = threshold - self.level
+            barred = threshold == inf
+            self._recorder.event(
+                "judge", motivator.name, motivator.about, motivator.latest,
+                nan if barred else max(0.0, threshold), motivator.id, "barred" if barred else None,
+            )  # fmt: skip
+
+    def _time_to_pass(self, motivator: Motivator, short: float, now: int) -> float:
+        wait = short * HOUR / motivator.urgency if motivator.urgency and self._grows else inf
+        if self._times:
+            answer: object = self.filter.look_again(self._viewer.of(motivator), now)
+            if answer is not None:
+                return min(wait, max(0.0, number(answer, self.filter, "look_again")))
+        return wait
+
+    def _look_after(self, wait: float, now: int) -> None:
+        if wait <= LONGEST and (crossing := now + max(1, ceil(wait))) < self._next_look:
+            self._next_look = crossing
+            self._schedule.after(crossing - now, self._look, crossing)
+
+    def _look(self, now: int) -> None:
+        if now == self._next_look:
+            self._next_look = NEVER
+            self.sift()
+
+    def _enqueue(self, motivator: Motivator) -> None:
+        queue: object = motivator.urgency if self._grows else 0.0
+        if self._asks:
+            group = self.filter.group(self._viewer.of(motivator)) if self._groups else motivator.id
+            queue = group, queue
+        self._queues.add(motivator, queue, self.insistence(motivator, 0))
+
+    def _regroup(self) -> None:
+        for motivator in self._queues.empty():
+            self._enqueue(motivator)
+
+
+class AttentionWindow:
+    """The filter's read-only view."""
+
+    def __init__(
+        self, attention: Attention, held: Callable[[], list[Motivator]], viewer: Viewer
+    ) -> None:
+        self._attention, self._held, self._viewer = attention, held, viewer
+
+    @property
+    def level(self) -> float:
+        return self._attention.level
+
+    @property
+    def suppression(self) -> float:
+        return self._attention.suppression
+
+    @property
+    def suppressed(self) -> frozenset[str]:
+        return self._attention.suppressed
+
+    @property
+    def waiting(self) -> list[MotivatorView]:
+        return self._viewer.all(self._attention.waiting())
+
+    @property
+    def held(self) -> list[MotivatorView]:
+        return self._viewer.all(self._held())

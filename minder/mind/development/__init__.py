@@ -1,0 +1,1 @@
+"""How a mind grows and changes: selection, attachment and revision."""

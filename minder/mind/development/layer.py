@@ -1,0 +1,78 @@
+"""Turns outcomes into credit, growth and revision."""
+
+from minder.core.protocols import Outcome, plain
+from minder.core.repertoire import DEFEATS
+from minder.core.substate import Substate
+from minder.core.timer import Timeline
+from minder.mind.development.attachment import Attachments
+from minder.mind.development.revision import Revision
+from minder.mind.development.selection import Selection
+from minder.mind.development.substates import Substates
+from minder.mind.junctures import Junctures
+from minder.mind.motivator import Generactivator, Motivator
+from minder.mind.roles import Growth
+
+
+class Development(Growth):
+    def __init__(
+        self,
+        timeline: Timeline,
+        substates: Substates,
+        selection: Selection,
+        attachments: Attachments,
+        revision: Revision,
+        junctures: Junctures,
+    ) -> None:
+        self._timeline, self._valuation = timeline, substates.valuation
+        self._selection, self._attachments, self._revision = selection, attachments, revision
+        self._junctures = junctures
+
+    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
+        producer = motivator.producer
+        if producer.contest is not None:
+            producer.contest.hear(outcome)
+        if self._selection.credits_at_random and producer.role != "norm":
+            if (payee := self._selection.bystander(producer)) is not None:
+                self._valuation.credit(outcome, (payee,), (), cause)
+            return
+        chain: tuple[Substate, ...] = (producer,)
+        if motivator.suppliers:
+            chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
+        producer.valuation.credit(outcome, chain, producer.aides, cause)
+
+    def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
+        producer = motivator.producer
+        if outcome.succeeded:
+            producer.lineage.sated_until = self._timeline.now + producer.lineage.satiates
+        self.credit(motivator, outcome, cause)
+        defeated = not outcome.succeeded and outcome.signal in DEFEATS
+        if defeated and self._junctures.meet("defeat", producer, motivator, cause):
+            self._selection.change_means(producer, cause)
+        self._selection.evaluate(producer, outcome, cause)
+        if tested or (producer.assumes and outcome.succeeded):
+            self._revision.confront((producer, *producer.aides), cause)
+
+    def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
+        """Nothing says which generactivator earned it, so all about the topic share it."""
+        outcome, lineages = plain(outcome), self._attachments.structures[about].lineages
+        sharers = [member for lineage in lineages for member in lineage.members.values()]
+        for sharer in sharers:
+            share = outcome._replace(magnitude=outcome.magnitude / len(sharers))
+            self._valuation.credit(share, (sharer,), (), cause)
+        if sharers and (worth := self._valuation.repertoire.worth(outcome)):
+            self._junctures.meet("gain" if worth > 0 else "loss", sharers[0], None, cause)
+
+    def deselect(self, generactivator: Generactivator, cause: int) -> None:
+        self._selection.deselect(generactivator, cause)
+
+    def bias(self, motivator: Motivator) -> float:
+        return self._attachments.bias(motivator)
+
+    def precedence(self, motivator: Motivator) -> float:
+        return self._attachments.precedence(motivator)
+
+    def dwell(self, motivator: Motivator) -> int:
+        return self._attachments.dwell(motivator)
+
+    def slips(self, producer: Substate) -> dict[str, bool]:
+        return self._revision.slips(producer)

@@ -1,0 +1,1 @@
+"""The deliberative layer, with the bundled schedulers and planners."""

@@ -1,0 +1,1 @@
+"""Meta-management, with the bundled strategies."""

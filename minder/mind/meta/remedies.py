@@ -1,0 +1,173 @@
+"""Applies the strategies, and keeps what their levers have put in force."""
+
+from collections.abc import Callable, Mapping, Sequence
+from math import isfinite
+
+from minder.core.events import NO_EVENT, Recorder
+from minder.core.repertoire import Norm
+from minder.core.timer import Timeline
+from minder.mind.meta.valency import Valency
+from minder.mind.parameters import MetaParameters
+from minder.mind.parts.strategy import Disturbance, Strategy, Trouble
+from minder.spec.errors import InputError, unknown
+from minder.spec.units import parse_duration
+
+Prompt = Callable[[str, str | None, int], None]
+"""Has a norm produce its motivator, given the topic that perturbs and the cause."""
+
+
+class Remedies:
+    _parameters: MetaParameters
+
+    def __init__(
+        self, timeline: Timeline, recorder: Recorder, valency: Valency | None, prompt: Prompt
+    ) -> None:
+        self._timeline, self._recorder = timeline, recorder
+        self._valency, self._prompt = valency, prompt
+        self._strategies: list[Strategy] = []
+        self.norms: dict[str, Norm] = {}
+        self._declared: Mapping[str, Norm] = {}
+        self.may_suppress = False
+        self.suppression: int | None = None
+        """The event that began the suppression now in force."""
+        self.suppressed_until = 0
+        self.suppressed: frozenset[str] = frozenset()
+        """The topics that it is aimed at."""
+        self._weights: dict[str, tuple[float, int]] = {}
+        """Each topic that has been reappraised, and until when."""
+        self._topic: str | None = None
+        self._about: str | None = None
+        self._cause = NO_EVENT
+
+    def retune(self, parameters: MetaParameters, norms: Mapping[str, Norm]) -> None:
+        self._parameters, self._declared = parameters, norms
+        self.norms = {
+            name: norm
+            for name, norm in norms.items()
+            if parameters.enabled
+            and (parameters.last_resort if norm.last_resort else parameters.second_order)
+        }
+        self.may_suppress = parameters.enabled and parameters.suppression
+        if not self.may_suppress:
+            self.suppressed_until = min(self.suppressed_until, self._timeline.now)
+        if not parameters.enabled:
+            self._weights.clear()
+
+    def use(self, strategies: Sequence[Strategy]) -> None:
+        self._strategies = [variant for each in strategies for variant in each.variants()]
+
+    def tone(self) -> str | None:
+        return self._valency.sign if self._valency else None
+
+    def _state(self, name: Trouble, topic: str | None) -> Disturbance:
+        return Disturbance(name, topic, self.tone(), self._valency.tone if self._valency else None)
+
+    def try_next(self, topic: str, about: str | None, tried: list[int], onset: int) -> None:
+        """One strategy against a perturbance. Once all have failed, the round begins again."""
+        state = self._state("perturbance", topic)
+        for index, strategy in enumerate(self._strategies):
+            if index not in tried and self._suits(strategy, state):
+                tried.append(index)
+                self._apply(strategy, state, about, onset)
+                return
+        tried.clear()
+
+    def answer(self, name: Trouble, topic: str | None, about: str | None, cause: int) -> None:
+        """Every strategy that suits a state."""
+        state = self._state(name, topic)
+        for strategy in self._strategies:
+            if self._suits(strategy, state):
+                self._apply(strategy, state, about, cause)
+
+    def _suits(self, strategy: Strategy, state: Disturbance) -> bool:
+        answer: object = strategy.suits(state, self._timeline.now)
+        return bool(answer)
+
+    def _apply(self, strategy: Strategy, state: Disturbance, about: str | None, cause: int) -> None:
+        if strategy.announced:
+            cause = self._recorder.event("strategy", strategy.name, about, cause, detail=state.name)
+        outer = self._topic, self._about, self._cause
+        self._topic, self._about, self._cause = state.topic, about, cause
+        strategy.apply(state, self._timeline.now)
+        self._topic, self._about, self._cause = outer
+
+    def weight(self, topic: str) -> float:
+        if not self._weights or topic not in self._weights:
+            return 1.0
+        weight, until = self._weights[topic]
+        if self._timeline.now < until:
+            return weight
+        del self._weights[topic]
+        return 1.0
+
+    def hold_back(self, topic: str, about: str | None, until: int, cause: int) -> None:
+        self.suppression = self._recorder.event("suppress", topic, about, cause)
+        self.suppressed_until = max(self.suppressed_until, until)
+        self.suppressed |= {topic}
+
+    def release(self, suppression: int) -> int:
+        self.suppression, self.suppressed = None, frozenset()
+        return self._recorder.event("release", None, None, suppression)
+
+    # The levers
+
+    def suppress(self, topic: object, lasts: object) -> None:
+        name, about = self._named(topic, "suppress")
+        if self.may_suppress:
+            self.hold_back(name, about, self._until(lasts), self._cause)
+
+    def reappraise(self, topic: object, weight: float, lasts: object) -> None:
+        name, about = self._named(topic, "reappraise")
+        if not (isfinite(weight) and weight >= 0):
+            raise InputError(f"reappraise: the weight must be a number from 0, not {weight}")
+        self._weights[name] = weight, self._until(lasts)
+        self._recorder.event("reappraise", name, about, self._cause, weight)
+
+    def call_on(self, name: str) -> None:
+        if name not in self._declared:
+            raise InputError(f"call_on: {unknown('norm', name, self._declared)}")
+        if name in self.norms:
+            last = self.norms[name].last_resort
+            attempt = self._recorder.event(
+                "strategy", name, self._about, self._cause, detail="last-resort" if last else "norm"
+            )
+            self._prompt(name, self._about, attempt)
+            if last:
+                self.answer("last-resort", self._topic, self._about, attempt)
+
+    def _named(self, topic: object, lever: str) -> tuple[str, str | None]:
+        if not isinstance(topic, str):
+            raise InputError(f"{lever}: needs a topic, not {topic!r}; an overload has none")
+        return topic, self._about if topic == self._topic else topic
+
+    def _until(self, lasts: object) -> int:
+        if lasts is None:
+            return self._timeline.now + self._parameters.patience
+        time = parse_duration(lasts) if isinstance(lasts, str) else lasts
+        if not isinstance(time, int | float) or not 0 < time < 2**61:
+            raise InputError(f'lasts: must be milliseconds above 0, or such as "2h"; not {lasts!r}')
+        return self._timeline.now + max(1, round(time))
+
+
+class LeverPanel:
+    """All that a strategy is handed."""
+
+    def __init__(self, remedies: Remedies) -> None:
+        self._remedies = remedies
+
+    @property
+    def norms(self) -> Mapping[str, Norm]:
+        return dict(self._remedies.norms)
+
+    @property
+    def may_suppress(self) -> bool:
+        return self._remedies.may_suppress
+
+    def suppress(self, topic: object, lasts: object = None) -> None:
+        self._remedies.suppress(topic, lasts)
+
+    def reappraise(self, topic: object, weight: float, lasts: object = None) -> None:
+        self._remedies.reappraise(topic, weight, lasts)
+
+    def call_on(self, norm: str) -> None:
+        self._remedies.call_on(norm)

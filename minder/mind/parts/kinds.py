@@ -1,0 +1,39 @@
+"""The parts that an architecture can name."""
+
+from minder.spec.plugins import Family
+
+FILTERS = Family(
+    "minder.mind.parts.filter:Filter",
+    key="kind",
+    default="threshold",
+    bundled={
+        "threshold": "minder.mind.attention.filters:OneThreshold",
+        "topics": "minder.mind.attention.filters:TopicThresholds",
+        "ratchet": "minder.mind.attention.filters:Ratchet",
+    },
+)
+SCHEDULERS = Family(
+    "minder.mind.parts.scheduler:Scheduler",
+    key="kind",
+    default="importance",
+    bundled={
+        "importance": "minder.mind.management.schedulers:ByImportance",
+        "arrival": "minder.mind.management.schedulers:ByArrival",
+        "insistence": "minder.mind.management.schedulers:ByInsistence",
+    },
+)
+PLANNERS = Family(
+    "minder.mind.parts.planner:Planner",
+    key="kind",
+    default="look-up",
+    bundled={"look-up": "minder.mind.management.planners:LookUp"},
+)
+STRATEGIES = Family(
+    "minder.mind.parts.strategy:Strategy",
+    key="kind",
+    default=None,
+    bundled={
+        "suppress": "minder.mind.meta.strategies:Suppress",
+        "norms": "minder.mind.meta.strategies:CallOnNorms",
+    },
+)

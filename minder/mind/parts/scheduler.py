@@ -1,0 +1,97 @@
+"""The contract of a scheduler."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Final, Literal, NamedTuple, Protocol
+
+from minder.core.streams import Draw
+from minder.mind.parts.part import Part, PartParameters
+from minder.mind.parts.view import MotivatorView
+from minder.spec.plugins import Kind
+
+JunctureName = Literal["success", "failure", "conflict", "defeat", "unmet", "alarm", "gain", "loss"]
+RESPONSES: Final = {
+    "failure": "retry",
+    "conflict": "reject",
+    "defeat": "change-plan",
+    "unmet": "forget",
+}
+"""The one departure from the usual course that each juncture allows."""
+
+
+class SchedulerParameters(PartParameters):
+    """The scheduler."""
+
+    kind: Kind = "importance"
+    """Which scheduler. By "arrival", those at `deliberative.interrupt` or above jump the queue."""
+
+
+class Juncture(NamedTuple):
+    """A turn in the fortunes of a plan."""
+
+    name: JunctureName
+    motivator: MotivatorView | None
+    """None for an alarm, and for a gain or a loss that came by itself."""
+    second_order: bool
+    """Whether it befell a norm."""
+    feel: Callable[[str, float], None]
+    """Records a signal by name. Its tone goes towards valence, and moves no CUE."""
+
+
+class AgendaView(Protocol):
+    """What a scheduler can see, as `self.agenda`."""
+
+    @property
+    def undecided(self) -> list[MotivatorView]: ...
+
+    @property
+    def adopted(self) -> list[MotivatorView]: ...
+
+    @property
+    def postponed(self) -> list[MotivatorView]: ...
+
+    @property
+    def interrupt(self) -> float:
+        """`deliberative.interrupt`: the insistence that a newcomer needs to pre-empt."""
+
+
+class Scheduler(Part):
+    """Decides which commitment comes first, and who pre-empts whom. Only `priority` is required.
+
+    >>> import minder
+    >>> class Newest(minder.Scheduler):
+    ...     def priority(self, motivator, now):
+    ...         return motivator.born
+    >>> mind = minder.Architecture(deliberative={"order": Newest})
+    >>> minder.run(minder.Scenario(duration="2d"), mind, detail="measures").measures["goals"] > 0
+    True
+    """
+
+    Parameters: ClassVar[type[SchedulerParameters]] = SchedulerParameters
+
+    def __init__(self, parameters: Any, draw: Draw, agenda: AgendaView) -> None:
+        self.agenda = agenda
+        super().__init__(parameters, draw)
+
+    def priority(self, motivator: MotivatorView, now: int) -> float:
+        """The highest is worked on next. With too many commitments, the lowest is postponed."""
+        raise NotImplementedError
+
+    def preempts(
+        self, newcomer: MotivatorView, current: MotivatorView | None, step: str, now: int
+    ) -> bool:
+        """Whether a motivator that has just surfaced breaks off the step under way.
+
+        The step is "decide", "schedule", "expand", "act" or "revise", and `current` is whom it is
+        for, if anyone. As it stands, only a decision with as good a claim is left to finish.
+        """
+        return step != "decide" or current is None or newcomer.claim > current.claim
+
+    def respond(self, juncture: Juncture, now: int) -> str | None:
+        """Hear of a juncture. Give None for the usual course, or else:
+
+        "retry" at a "failure" of an action, to try it again and not give up;
+        "reject" at a "conflict", to drop the commitment that has lost its place, not postpone it;
+        "change-plan" at a "defeat", for its producer to use its next plan from now on;
+        "forget" when it ends "unmet", so that it is not produced again.
+        """
+        return None

@@ -1,0 +1,118 @@
+"""A motivator as a part sees it."""
+
+from collections.abc import Iterable
+
+from minder.core.timer import Timeline
+from minder.mind.beliefs import Beliefs
+from minder.mind.motivator import WISH, Motivator
+from minder.mind.roles import Gate, Growth
+
+
+class MotivatorView:
+    """Read-only, and the same object for as long as the motivator lasts. Times are milliseconds."""
+
+    __slots__ = ("_motivator", "_viewer")
+
+    def __init__(self, motivator: Motivator, viewer: "Viewer") -> None:
+        self._motivator, self._viewer = motivator, viewer
+
+    @property
+    def id(self) -> int:
+        """That of its `generate` event."""
+        return self._motivator.id
+
+    @property
+    def name(self) -> str:
+        """That of the substate that produced it."""
+        return self._motivator.name
+
+    @property
+    def motive(self) -> str:
+        """The declared name that it stems from."""
+        return self._motivator.producer.lineage.name
+
+    @property
+    def proposition(self) -> str:
+        return self._motivator.producer.lineage.motive.proposition
+
+    @property
+    def attitude(self) -> str:
+        return WISH if self._motivator.wish else self._motivator.producer.attitude
+
+    @property
+    def about(self) -> str | None:
+        return self._motivator.about
+
+    @property
+    def topic(self) -> str:
+        """What it is about or, if nothing, its motive."""
+        return self._motivator.topic
+
+    @property
+    def born(self) -> int:
+        return self._motivator.born
+
+    @property
+    def deadline(self) -> int | None:
+        return self._motivator.deadline
+
+    @property
+    def insistence(self) -> float:
+        """It grows while it waits at the filter, and then stays as it was on surfacing."""
+        motivator = self._motivator
+        return self.pressing if motivator.at_filter else motivator.surfaced_at
+
+    @property
+    def pressing(self) -> float:
+        """Its insistence with all the urgency gained so far, since it surfaced too."""
+        return self._viewer.gate.insistence(self._motivator, self._viewer.timeline.now)
+
+    @property
+    def importance(self) -> float | None:
+        """None until management has assessed it."""
+        return self._motivator.importance
+
+    @property
+    def urgency(self) -> float:
+        """What it gains in an hour of waiting."""
+        return self._motivator.urgency
+
+    @property
+    def claim(self) -> float:
+        """To be decided first: its insistence as last rated, and what attachment adds."""
+        return self._motivator.insistence + self._viewer.growth.precedence(self._motivator)
+
+    @property
+    def takes(self) -> int:
+        """How long its plan's remaining actions are declared to take."""
+        return self._motivator.time_left(self._viewer.beliefs)
+
+    @property
+    def failures(self) -> int:
+        """How many of its actions have failed."""
+        return self._motivator.failures
+
+    def __repr__(self) -> str:
+        return f"<Motivator {self.id}: {self.name}>"
+
+
+class Viewer:
+    """Makes each view when it is first wanted."""
+
+    gate: Gate
+    growth: Growth
+
+    def __init__(self, timeline: Timeline, beliefs: Beliefs) -> None:
+        self.timeline, self.beliefs = timeline, beliefs
+
+    def connect(self, gate: Gate, growth: Growth) -> None:
+        self.gate, self.growth = gate, growth
+
+    def of(self, motivator: Motivator) -> MotivatorView:
+        view = motivator.view
+        if not isinstance(view, MotivatorView):
+            view = motivator.view = MotivatorView(motivator, self)
+        return view
+
+    def all(self, motivators: Iterable[Motivator]) -> list[MotivatorView]:
+        return [self.of(motivator) for motivator in motivators]

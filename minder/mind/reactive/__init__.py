@@ -1,0 +1,1 @@
+"""Cheap, parallel, and never in need of attention: generactivators, alarms and reflexes."""

@@ -1,0 +1,189 @@
+"""All that one layer may ask of another. `mind.py` says who plays each role."""
+
+from collections.abc import Callable
+
+from mypy_extensions import trait
+
+from minder.core.events import Kind
+from minder.core.protocols import Cue, Outcome
+from minder.core.substate import Substate
+from minder.mind.motivator import Generactivator, Motivator
+
+
+@trait
+class Reactions:
+    """The reactive layer, which makes motivators."""
+
+    def watch(self, generactivator: Generactivator) -> None:
+        raise NotImplementedError
+
+    def unwatch(self, generactivator: Generactivator) -> None:
+        raise NotImplementedError
+
+    def raise_cue(self, cue: Cue, suppliers: tuple[Substate, ...], cause: int) -> None:
+        """A cue that the mind's own substates have brought about."""
+        raise NotImplementedError
+
+    def drop(self, motivator: Motivator, kind: Kind, cause: int) -> None:
+        """End a motivator that is no commitment, as withdrawn or lapsed."""
+        raise NotImplementedError
+
+    def end(self, motivator: Motivator) -> None:
+        raise NotImplementedError
+
+    def persist(self, motivator: Motivator, rejected: bool, cause: int) -> None:
+        """A motivator has ended unsatisfied, and may be produced again."""
+        raise NotImplementedError
+
+
+@trait
+class Gate:
+    """Attention, where motivators wait until the filter lets them through."""
+
+    def offer(self, motivator: Motivator) -> None:
+        raise NotImplementedError
+
+    def remove(self, motivator: Motivator) -> None:
+        raise NotImplementedError
+
+    def insistence(self, motivator: Motivator, now: int) -> float:
+        """With the urgency that it has gained."""
+        raise NotImplementedError
+
+    def open(self) -> None:
+        """There is room beyond the filter. If that is news, those that wait are sifted."""
+        raise NotImplementedError
+
+    def close(self) -> None:
+        raise NotImplementedError
+
+    def sift(self) -> None:
+        raise NotImplementedError
+
+    def vacate(self) -> None:
+        """Management has let go of something, on which a filter's answer may depend."""
+        raise NotImplementedError
+
+    def set_level(self, level: float, suppression: float = 0.0) -> None:
+        """Set the mind's threshold, of which so much is due to suppression. It does not sift."""
+        raise NotImplementedError
+
+    def aim(self, suppressed: frozenset[str]) -> None:
+        """Say which topics suppression is aimed at."""
+        raise NotImplementedError
+
+
+@trait
+class Control:
+    """Whichever has charge of the body: management or, where there is none, reflexes."""
+
+    def admit(self, motivator: Motivator, insistence: float) -> None:
+        """A motivator has passed the filter."""
+        raise NotImplementedError
+
+    def halt(self, time: int, cause: int) -> None:
+        """Break off what is under way, and do nothing for a while."""
+        raise NotImplementedError
+
+    def reconsider(self) -> None:
+        """Beliefs have changed: read the plan again."""
+        raise NotImplementedError
+
+    def sleep(self, asleep: bool) -> None:
+        raise NotImplementedError
+
+    def lapse(self, motivator: Motivator) -> None:
+        """Time has run out for a motivator that is past the filter."""
+        raise NotImplementedError
+
+    # Reflexes hold no motivator, make no plan and revise nothing.
+
+    def release(self, motivator: Motivator, cause: int) -> None:
+        """Let go of a motivator that is held or postponed."""
+
+    def replan(self, motivator: Motivator) -> bool:
+        """No rule of its plan applies. Gives whether it has been given another plan."""
+        return False
+
+    def reassess(self, motivator: Motivator, merit: float, cause: int) -> None:
+        """The world has put a new importance on what a motivator is after."""
+
+    def ask_revision(self, attempt: Callable[[], None]) -> None:
+        """A substate is out of date, and may be worked on when there is time."""
+
+
+@trait
+class Workload:
+    """All that meta-management sees of management: names and numbers, and no motivator."""
+
+    latest: int
+    """The last surfacing."""
+
+    def topics(self) -> list[str]:
+        """One for each motivator that is held or postponed."""
+        raise NotImplementedError
+
+    def committed(self) -> bool:
+        raise NotImplementedError
+
+    def greatest_merit(self) -> float:
+        """The unbiased importance of the weightiest commitment, or zero."""
+        raise NotImplementedError
+
+
+@trait
+class Monitor:
+    """Meta-management, which is told what goes on and has its say on topics."""
+
+    def rouse(self) -> None:
+        """Something has happened that may be felt."""
+        raise NotImplementedError
+
+    def note_commitment(self, merit: float, cause: int) -> None:
+        """Management has taken up, or let go of, a motivator."""
+        raise NotImplementedError
+
+    def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
+        """A motivator has surfaced again after rejection."""
+        raise NotImplementedError
+
+    def reluctance(self, about: str | None) -> float:
+        """The probability that it puts off work on news."""
+        raise NotImplementedError
+
+    def weight(self, topic: str) -> float:
+        """What reappraisal has made of a topic's insistence and importance. Usually 1."""
+        raise NotImplementedError
+
+
+@trait
+class Growth:
+    """Development, which learns from outcomes and knows what each topic has come to mean."""
+
+    def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
+        """An outcome on the way to its goal."""
+        raise NotImplementedError
+
+    def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
+        """It has ended. If `tested`, it has come up against the facts."""
+        raise NotImplementedError
+
+    def deselect(self, generactivator: Generactivator, cause: int) -> None:
+        """It could not pay for its processing."""
+        raise NotImplementedError
+
+    def bias(self, motivator: Motivator) -> float:
+        """What its topic's evaluator adds to its importance."""
+        raise NotImplementedError
+
+    def precedence(self, motivator: Motivator) -> float:
+        """What that adds to its claim to be decided first."""
+        raise NotImplementedError
+
+    def dwell(self, motivator: Motivator) -> int:
+        """The management time that it claims for reasoning about its topic."""
+        raise NotImplementedError
+
+    def slips(self, producer: Substate) -> dict[str, bool]:
+        """The assumptions under which management will plan: now and then, the outdated ones."""
+        raise NotImplementedError
