@@ -50,6 +50,11 @@ class Spec(BaseModel):
                 raise KeyFault((key,), unknown("key", str(key), keys))
         return table
 
+    def __setstate__(self, state: dict[Any, Any]) -> None:
+        # A worker may meet the class here first, and older pydantics cannot dump it unbuilt.
+        type(self).model_rebuild()
+        super().__setstate__(state)
+
     @classmethod
     @cache
     def keys(cls) -> tuple[str, ...]:
