@@ -94,7 +94,7 @@ def test_names_stay_text_in_a_report(visit, tossed):
         ("", "There are no intervals or bands on fewer than 6 seeds"),
         (
             '[sensitivity]\nmethod = "morris"\nsamples = 4\n[sensitivity.ranges]\n'
-            "scenario.actions.toss.succeeds = [0.1, 0.9]\narchitecture.revision.slip = [0, 1]\n",
+            "scenario.actions.toss.succeeds = [0.1, 0.9]\narchitecture.meta.important = [0, 1]\n",
             "Influences on goals",
         ),
         ("[factors]\nscenario.actions.toss.succeeds = [0.1, 0.2]\n", "0.2 less 0.1"),
