@@ -27,19 +27,19 @@ if TYPE_CHECKING:
     from minder.running.verify import Verification, verify
     from minder.spec.errors import InputError
     from minder.spec.plugins import register
-    from minder.studies.conduct import StudyResult, compare, study
-    from minder.studies.fitting import FitResult, fit
+    from minder.studies.analysis.stored import StoredStudy, load
+    from minder.studies.design.specification import Study
+    from minder.studies.fitting.fit import FitResult, fit
     from minder.studies.rerun import rerun
+    from minder.studies.run_study import StudyResult, compare, study
     from minder.studies.scorecard import reproduce
-    from minder.studies.specification import Study
-    from minder.studies.stored import StoredStudy, load
-    from minder.trace.causes import Explanation, why
+    from minder.trace.explain.causes import Explanation, why
+    from minder.trace.explain.first_difference import Parting, parting
     from minder.trace.export import export
     from minder.trace.learnt import Learnt, learnt
-    from minder.trace.measures import Measure
-    from minder.trace.parting import Parting, parting
+    from minder.trace.measures.definitions import Measure
     from minder.trace.reader import Trace
-    from minder.trace.state import State
+    from minder.trace.replay.state import State
     from minder.view.figures import plot
     from minder.view.pages import Page, page
     from minder.worlds.checks import Vocabulary
@@ -130,19 +130,19 @@ _HOMES = {
     "running.verify": ("Verification", "verify"),
     "spec.errors": ("InputError",),
     "spec.plugins": ("register",),
-    "studies.conduct": ("StudyResult", "compare", "study"),
-    "studies.fitting": ("FitResult", "fit"),
+    "studies.run_study": ("StudyResult", "compare", "study"),
+    "studies.fitting.fit": ("FitResult", "fit"),
     "studies.rerun": ("rerun",),
     "studies.scorecard": ("reproduce",),
-    "studies.specification": ("Study",),
-    "studies.stored": ("StoredStudy", "load"),
-    "trace.causes": ("Explanation", "why"),
+    "studies.design.specification": ("Study",),
+    "studies.analysis.stored": ("StoredStudy", "load"),
+    "trace.explain.causes": ("Explanation", "why"),
     "trace.export": ("export",),
     "trace.learnt": ("Learnt", "learnt"),
-    "trace.measures": ("Measure",),
-    "trace.parting": ("Parting", "parting"),
+    "trace.measures.definitions": ("Measure",),
+    "trace.explain.first_difference": ("Parting", "parting"),
     "trace.reader": ("Trace",),
-    "trace.state": ("State",),
+    "trace.replay.state": ("State",),
     "view.figures": ("plot",),
     "view.pages": ("Page", "page"),
     "worlds.scenario": ("Scenario",),

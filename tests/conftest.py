@@ -5,7 +5,7 @@ import pytest
 from hypothesis import settings
 
 import minder
-from minder.studies.pools import Processes, open_pool
+from minder.studies.execution.pools import Processes, open_pool
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -41,5 +41,5 @@ def shared_workers():
         def opened(workers, scheduler):
             return pool if workers is scheduler is None else open_pool(workers, scheduler)
 
-        with patch("minder.studies.execution.open_pool", opened):
+        with patch("minder.studies.execution.dispatch.open_pool", opened):
             yield

@@ -9,9 +9,9 @@ import minder
 from minder.cli.main import main
 from minder.spec.units import parse_duration
 from minder.trace.columns import Rows
-from minder.trace.destination import Destination
-from minder.trace.schema import SCHEMA, Header
-from minder.trace.writer import TraceWriter
+from minder.trace.storage.destination import Destination
+from minder.trace.storage.schema import SCHEMA, Header
+from minder.trace.storage.writer import TraceWriter
 from tests.lab import ROOT
 
 REFERENCE = ROOT / "traces/reference/mourning-v1.parquet"

@@ -43,7 +43,7 @@ def view(
 
     A long trace is aggregated, except in the window that --from and --until give.
     """
-    from minder.trace.output import check_output
+    from minder.trace.storage.safe_writing import check_output
     from minder.view.pages import SUFFIXES, default_name
 
     first, last = time_option("--from", start), time_option("--until", until)
@@ -87,7 +87,7 @@ def plot(
     mind: Mind = None,
 ) -> None:
     """Draw the course of a trace, or the curves or effects of a study."""
-    from minder.trace.output import check_output
+    from minder.trace.storage.safe_writing import check_output
     from minder.view.drawing import SUFFIXES
 
     first, last = time_option("--from", start), time_option("--until", until)

@@ -4,9 +4,9 @@ from rich.console import Console
 
 from minder.cli.terminal import plain, table
 from minder.running.forking import Forked
-from minder.studies.wording import figure
-from minder.trace.causes import Teller
+from minder.studies.formatting import figure
 from minder.trace.display import clock, title_of
+from minder.trace.explain.causes import Teller
 from minder.trace.reader import Trace
 
 _MEASURES = ("surfacings", "intrusions", "goals", "cue_flow", "valence", "perturbances")

@@ -7,7 +7,7 @@ from rich.table import Table
 
 from minder.cli.terminal import mark, plain
 from minder.running.idle.report import Ignored
-from minder.trace.expectations import Verdict
+from minder.trace.measures.expectations import Verdict
 
 _MOST = 20
 

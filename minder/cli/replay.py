@@ -90,8 +90,8 @@ def replay(
 
 
 def _tell_events(trace: "Trace", events: "Iterable[Event]", as_json: bool) -> None:
-    from minder.trace.causes import Teller
     from minder.trace.display import clock
+    from minder.trace.explain.causes import Teller
 
     if as_json:
         # Written piece by piece, since a window may hold more than memory does.

@@ -10,10 +10,10 @@ from rich.table import Table
 from minder.cli.task_report import print_learning
 from minder.cli.terminal import bar, mark, plain, table
 from minder.spec.units import on_clock
-from minder.trace.account import Account, Course
 from minder.trace.display import moment, title_of
-from minder.trace.expectations import Verdict
-from minder.trace.schema import Header
+from minder.trace.measures.expectations import Verdict
+from minder.trace.storage.schema import Header
+from minder.trace.summary.run_summary import Account, Course
 
 _BAR = 8
 _MOST_FIGURES = 12

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 import typer
 
 import minder
-from minder.cli.mistaken import expecting
 from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings, time_option
 from minder.cli.terminal import complain, exit_status, page, print_json, progress_bar, safe
+from minder.cli.wrong_file_kind import expecting
 from minder.spec.units import on_clock
 
 if TYPE_CHECKING:
@@ -56,7 +56,7 @@ def run(
     options: dict[str, Any] = {"settings": parse_settings(settings), "detail": detail}
     options |= {"seed": seed, "output": output, "learnt": load}
     if save is not None:
-        from minder.trace.output import check_output
+        from minder.trace.storage.safe_writing import check_output
 
         check_output(save, (".json",))
     with expecting("scenario", scenario), expecting("architecture", architecture):

@@ -7,8 +7,8 @@ from rich.console import Console
 from rich.table import Table
 
 from minder.cli.terminal import mark, plain, table
-from minder.studies.findings import Finding, count_in_words
-from minder.studies.wording import figure
+from minder.studies.analysis.findings import Finding, count_in_words
+from minder.studies.formatting import figure
 
 Grid = dict[tuple[str, str], dict[str, Finding]]
 

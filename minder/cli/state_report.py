@@ -5,9 +5,9 @@ from rich.table import Table
 
 from minder.cli.terminal import plain, table
 from minder.spec.units import format_duration
-from minder.studies.wording import figure
+from minder.studies.formatting import figure
 from minder.trace.reader import Trace
-from minder.trace.state import State
+from minder.trace.replay.state import State
 
 _RICHEST = 12
 

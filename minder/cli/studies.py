@@ -9,14 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import minder
-from minder.cli.mistaken import expecting
 from minder.cli.options import Json, NameOrFile, Settings, parse_settings
 from minder.cli.terminal import complain, exit_status, page, print_json, progress_bar
+from minder.cli.wrong_file_kind import expecting
 from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 
 if TYPE_CHECKING:
-    from minder.studies.conduct import StudyResult
+    from minder.studies.run_study import StudyResult
 
 Workers = Annotated[
     int | None, typer.Option(help="Local processes. By default, one for each core.")

@@ -6,14 +6,14 @@ from rich.console import Console
 
 from minder.cli.scorecard import print_findings
 from minder.cli.terminal import plain, table
-from minder.studies.classes import Profile
-from minder.studies.comparisons import MOST_COMPARISONS, Comparison, Summary
-from minder.studies.conduct import StudyResult
-from minder.studies.curve import CurvePoint, misses
-from minder.studies.fitting import FitResult
-from minder.studies.sensitivity import Influence
+from minder.studies.analysis.classes import Profile
+from minder.studies.analysis.comparisons import MOST_COMPARISONS, Comparison, Summary
+from minder.studies.analysis.curve import CurvePoint, misses
+from minder.studies.design.sensitivity import Influence
+from minder.studies.fitting.fit import FitResult
+from minder.studies.formatting import between, comparison_cells, contrast, figure
+from minder.studies.run_study import StudyResult
 from minder.studies.statistics import FEWEST_SEEDS
-from minder.studies.wording import between, comparison_cells, contrast, figure
 
 _MOST_TABLES = 12
 _METHOD = (

@@ -3,10 +3,10 @@
 from rich.console import Console
 
 from minder.cli.terminal import bar, plain, table
-from minder.studies.wording import figure
-from minder.trace.account import Account, Course
-from minder.trace.learning import totals_told
-from minder.trace.schema import Header
+from minder.studies.formatting import figure
+from minder.trace.storage.schema import Header
+from minder.trace.summary.run_summary import Account, Course
+from minder.trace.summary.task_summary import totals_told
 
 _BAR = 20
 

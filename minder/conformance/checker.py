@@ -21,11 +21,11 @@ from minder.running.simulation import Simulation
 from minder.running.verify import first_difference
 from minder.spec.errors import InputError, KeyFault, unknown
 from minder.spec.plugins import Plugin
-from minder.studies.pools import Processes
+from minder.studies.execution.pools import Processes
 from minder.trace.columns import Rows
 from minder.trace.learnt import Learnt
-from minder.trace.schema import PLAIN, SCHEMA
-from minder.trace.state import State
+from minder.trace.replay.state import State
+from minder.trace.storage.schema import PLAIN, SCHEMA
 from minder.value.kinds import VALUATIONS
 from minder.worlds.kinds import WORLDS
 from minder.worlds.world import World

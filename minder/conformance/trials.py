@@ -13,7 +13,7 @@ from minder.running.pairing import require_fit
 from minder.spec.errors import InputError
 from minder.spec.files import Table
 from minder.spec.units import DAY, format_duration
-from minder.trace.schema import Fork
+from minder.trace.storage.schema import Fork
 from minder.worlds.scenario import Scenario
 from minder.worlds.tasks.scenario import TaskScenario
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 
 _latest = partial(Measure, reduce="last", whole_mind=True, standard=False)
 

@@ -12,9 +12,9 @@ from minder.running.catalogue import Reference, resolve_architecture, resolve_sc
 from minder.running.idle.report import Ignored, ignored_in
 from minder.spec.errors import InputError, unknown
 from minder.spec.files import read_table, read_text
+from minder.studies.design.specification import Study
 from minder.studies.loading import load_design
-from minder.studies.specification import Study
-from minder.trace.output import require_writable, writing
+from minder.trace.storage.safe_writing import require_writable, writing
 from minder.worlds.kinds import WORLDS
 from minder.worlds.scenario import Scenario
 

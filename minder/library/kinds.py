@@ -8,8 +8,8 @@ from minder.running.catalogue import Reference
 from minder.spec.errors import InputError, nearest, unknown
 from minder.spec.fields import Spec
 from minder.spec.files import read_table
+from minder.studies.design.specification import Study
 from minder.studies.loading import STUDIES
-from minder.studies.specification import Study
 from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.tasks.scenario import TaskScenario
 

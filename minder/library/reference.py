@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from minder.library.schemas import Schema, keys_around, schema, table_schema, tables_of
 from minder.running.kinds import FAMILIES, LISTED
 from minder.spec.errors import dotted
-from minder.trace.measures import MEASURES, Measure
+from minder.trace.measures.definitions import MEASURES, Measure
 from minder.worlds.kinds import WORLDS
 
 _TYPES = {"boolean": "true or false", "integer": "whole number", "string": "text", "array": "list"}

@@ -2,7 +2,7 @@
 
 from minder.core.conditions import Condition
 from minder.mind.mind import Mind
-from minder.trace.state import MotivatorState, State
+from minder.trace.replay.state import MotivatorState, State
 
 
 def snapshot(mind: Mind, time: int) -> State:

@@ -17,10 +17,10 @@ from minder.spec.errors import InputError
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
 from minder.spec.versions import differences
-from minder.trace.file import Time
-from minder.trace.parting import Parting, parting
+from minder.trace.explain.first_difference import Parting, parting
 from minder.trace.reader import Trace, opened
-from minder.trace.schema import Fork
+from minder.trace.storage.file import Time
+from minder.trace.storage.schema import Fork
 from minder.worlds.script import Occurrences, no_such_event
 
 

@@ -17,8 +17,8 @@ from minder.running.simulation import Simulation
 from minder.spec.errors import InputError, unknown
 from minder.spec.units import format_duration, on_clock, parse_time, require_clock
 from minder.trace.columns import Event, Rows
-from minder.trace.narration import sentence
-from minder.trace.state import State
+from minder.trace.replay.state import State
+from minder.trace.summary.event_sentences import sentence
 from minder.worlds.scenario import Scenario
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 from minder.running.idle.report import Ignored
 from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
-from minder.trace.account import Account
 from minder.trace.display import Drawable, run_html
-from minder.trace.expectations import Verdict
 from minder.trace.learnt import Learnt
+from minder.trace.measures.expectations import Verdict
 from minder.trace.reader import Trace
-from minder.trace.schema import Header
+from minder.trace.storage.schema import Header
+from minder.trace.summary.run_summary import Account
 
 
 @dataclass(frozen=True, repr=False)

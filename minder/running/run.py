@@ -34,13 +34,13 @@ from minder.spec.errors import InputError
 from minder.spec.plugins import carried
 from minder.spec.versions import versions
 from minder.trace.columns import Rows
-from minder.trace.destination import SUFFIX, Destination
-from minder.trace.expectations import Expectation
-from minder.trace.learning import chronicler_for
 from minder.trace.learnt import Learnt
-from minder.trace.schema import Fork, Header
-from minder.trace.tally import Tally
-from minder.trace.writer import TraceWriter
+from minder.trace.measures.expectations import Expectation
+from minder.trace.measures.tally import Tally
+from minder.trace.storage.destination import SUFFIX, Destination
+from minder.trace.storage.schema import Fork, Header
+from minder.trace.storage.writer import TraceWriter
+from minder.trace.summary.task_summary import chronicler_for
 from minder.worlds.scenario import Scenario
 
 Progress = Callable[[float], None]

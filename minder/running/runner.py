@@ -14,10 +14,10 @@ from minder.running.pairing import require_fit
 from minder.running.simulation import Simulation
 from minder.running.stages import Stage, stages
 from minder.spec.errors import InputError, unknown
-from minder.trace.faculties import Faculties, faculties_of
-from minder.trace.log import EventLog
-from minder.trace.schema import Fork
-from minder.trace.state import State
+from minder.trace.measures.faculties import Faculties, faculties_of
+from minder.trace.replay.state import State
+from minder.trace.storage.batching import EventLog
+from minder.trace.storage.schema import Fork
 from minder.worlds.scenario import Scenario
 from minder.worlds.tasks.scenario import LEARNER, TaskScenario
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from minder.trace.termination import unwound_by_sigterm
+from minder.trace.storage.termination import unwound_by_sigterm
 
 
 @contextmanager

@@ -20,8 +20,8 @@ from minder.running.inheritance import make_learner
 from minder.running.pace import Pace
 from minder.running.stages import Stage
 from minder.spec.errors import InputError
-from minder.trace.log import BATCH_EVENTS, EventLog
-from minder.trace.state import State
+from minder.trace.replay.state import State
+from minder.trace.storage.batching import BATCH_EVENTS, EventLog
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 from minder.worlds.world import Situation, World

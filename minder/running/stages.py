@@ -9,7 +9,7 @@ from minder.running.catalogue import cast, changed
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
-from minder.trace.schema import Fork
+from minder.trace.storage.schema import Fork
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import ScriptEvent
 

@@ -14,8 +14,8 @@ from minder.core.streams import stream
 from minder.running.architecture import Architecture
 from minder.running.inheritance import make_learner
 from minder.spec.errors import InputError
-from minder.trace.log import BATCH_EVENTS, EventLog
-from minder.trace.state import State
+from minder.trace.replay.state import State
+from minder.trace.storage.batching import BATCH_EVENTS, EventLog
 from minder.worlds.tasks.criterion import Watch
 from minder.worlds.tasks.measures import EXPLOIT, EXPLORE, TEST, UNFINISHED
 from minder.worlds.tasks.scenario import LEARNER, TaskScenario

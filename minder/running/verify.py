@@ -11,9 +11,9 @@ from minder.running.run import Progress
 from minder.running.runner import start
 from minder.running.simulation import require_this_model
 from minder.spec.versions import differences
+from minder.trace.explain.first_difference import agreement, in_step
 from minder.trace.learnt import Learnt
 from minder.trace.packing import inflated
-from minder.trace.parting import agreement, in_step
 from minder.trace.reader import Trace, opened
 from minder.worlds.scenario import Scenario
 

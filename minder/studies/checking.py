@@ -10,12 +10,12 @@ import numpy as np
 from minder.running.pairing import require_fit
 from minder.spec.errors import InputError, Key, dotted, unknown
 from minder.spec.settings import split_path
-from minder.studies.axes import Cell
-from minder.studies.claims import condition_of
-from minder.studies.design import Design
-from minder.studies.idle import Vetting
-from minder.studies.probes import Unmeasurable
-from minder.studies.variation import Dial
+from minder.studies.analysis.claims import condition_of
+from minder.studies.design.axes import Cell
+from minder.studies.design.numbered_runs import Design
+from minder.studies.design.probes import Unmeasurable
+from minder.studies.design.variation import Dial
+from minder.studies.design.without_effect import Vetting
 from minder.worlds.scenario import Scenario
 
 _RESERVED = ("run", "scenario", "architecture", "ablation", "seed", "events", "error", "settings")

@@ -18,10 +18,10 @@ from minder.spec.files import Layer, Shelf
 from minder.spec.units import format_offset
 from minder.spec.validation import author, validated
 from minder.studies.checking import prepared, typical_traits
-from minder.studies.design import Design
-from minder.studies.observations import Observations
-from minder.studies.probes import Probe
-from minder.studies.specification import Curve, Study
+from minder.studies.design.numbered_runs import Design
+from minder.studies.design.observations import Observations
+from minder.studies.design.probes import Probe
+from minder.studies.design.specification import Curve, Study
 
 STUDIES = Shelf("study", ARCHITECTURES / "studies")
 

@@ -21,11 +21,11 @@ from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
 from minder.spec.versions import differences
-from minder.studies.inputs import files_read
-from minder.studies.job import Job, perform
-from minder.studies.manifest import MANIFEST, RESULTS, read_finished
-from minder.studies.probes import Probe, Series
-from minder.studies.stored import StoredStudy
+from minder.studies.analysis.stored import StoredStudy
+from minder.studies.design.job import Job, perform
+from minder.studies.design.probes import Probe, Series
+from minder.studies.execution.inputs import files_read
+from minder.studies.execution.manifest import MANIFEST, RESULTS, read_finished
 from minder.worlds.scenario import Scenario
 
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from minder.running.run import Progress
 from minder.spec.errors import InputError, unknown
 from minder.spec.validation import validated
-from minder.studies.conduct import conduct
-from minder.studies.execution import Runner
-from minder.studies.findings import Finding
+from minder.studies.analysis.findings import Finding
+from minder.studies.design.specification import Study
+from minder.studies.execution.dispatch import Runner
 from minder.studies.loading import STUDIES, load_design
-from minder.studies.specification import Study
+from minder.studies.run_study import conduct
 
 
 def claiming_studies() -> dict[str, Study]:

@@ -11,8 +11,8 @@ import pyarrow as pa
 import minder
 from minder.spec.errors import InputError
 from minder.spec.units import DAY, HOUR, MINUTE, format_duration, on_clock
-from minder.trace.account import Account
-from minder.trace.schema import Header
+from minder.trace.storage.schema import Header
+from minder.trace.summary.run_summary import Account
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,10 +12,10 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from minder.spec.errors import InputError, unknown
-from minder.trace.file import Time
-from minder.trace.output import check_output, printable, writing
 from minder.trace.reader import Trace, Words, opened
-from minder.trace.schema import SCHEMA
+from minder.trace.storage.file import Time
+from minder.trace.storage.safe_writing import check_output, printable, writing
+from minder.trace.storage.schema import SCHEMA
 
 FORMATS = {
     "csv": (".csv",),

@@ -15,9 +15,9 @@ from minder.core.learner import Learner, Row
 from minder.spec.errors import InputError, dotted, unknown
 from minder.spec.files import read_text
 from minder.trace.export import inert
-from minder.trace.output import check_output, printable, writing
 from minder.trace.packing import deflated, inflated
 from minder.trace.reader import Trace
+from minder.trace.storage.safe_writing import check_output, printable, writing
 
 VERSION = 1
 MOST_BYTES = 200_000_000

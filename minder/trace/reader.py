@@ -12,16 +12,16 @@ import pyarrow as pa
 from minder.core.events import Kind, Relation
 from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, unknown
-from minder.trace import presence
-from minder.trace.account import Account
 from minder.trace.columns import Event, Rows
 from minder.trace.display import Drawable, frame_of, run_html
-from minder.trace.file import Time, TraceFile
-from minder.trace.learning import chronicler_for
-from minder.trace.measures import Scope
-from minder.trace.series import Series, bins, fitting
-from minder.trace.state import FOLDED, State
-from minder.trace.tally import Tally
+from minder.trace.measures import presence
+from minder.trace.measures.definitions import Scope
+from minder.trace.measures.series import Series, bins, fitting
+from minder.trace.measures.tally import Tally
+from minder.trace.replay.state import FOLDED, State
+from minder.trace.storage.file import Time, TraceFile
+from minder.trace.summary.run_summary import Account
+from minder.trace.summary.task_summary import chronicler_for
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -9,7 +9,7 @@ import networkx as nx
 import numpy as np
 
 from minder.trace.columns import Rows
-from minder.trace.state import State
+from minder.trace.replay.state import State
 
 _MOST_MOTIVATORS = 40
 

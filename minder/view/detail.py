@@ -11,13 +11,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from minder.trace.causes import Teller
 from minder.trace.columns import Event, Rows
-from minder.trace.lookup import Lookup
-from minder.trace.playhead import Playhead
+from minder.trace.explain.causes import Teller
+from minder.trace.explain.explanation_text import purpose_in_words
+from minder.trace.explain.lookup import Lookup
+from minder.trace.explain.playhead import Playhead
 from minder.trace.reader import Trace
-from minder.trace.schema import SCHEMA
-from minder.trace.wording import purpose_in_words
+from minder.trace.storage.schema import SCHEMA
 from minder.view.overview import own_rows
 
 Window = tuple[int, int]

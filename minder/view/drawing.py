@@ -13,7 +13,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from minder.spec.units import DAY, HOUR, MINUTE, SECOND, YEAR
-from minder.trace.output import check_output, printable, writing
+from minder.trace.storage.safe_writing import check_output, printable, writing
 from minder.view.palette import GRID, INK, MUTED
 
 SUFFIXES = (".png", ".svg", ".pdf")

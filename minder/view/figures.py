@@ -1,9 +1,9 @@
 """Figures fit for a paper."""
 
 from minder.spec.errors import InputError
-from minder.studies.stored import StoredStudy
-from minder.trace.file import Time
+from minder.studies.analysis.stored import StoredStudy
 from minder.trace.reader import Words
+from minder.trace.storage.file import Time
 from minder.view.drawing import Plot
 from minder.view.sources import Source, names_of, opened, window_of
 from minder.view.study_figures import study_figure

@@ -7,9 +7,9 @@ import numpy as np
 import pyarrow.compute as pc
 
 from minder.spec.errors import InputError, unknown
-from minder.studies.stored import StoredStudy
-from minder.studies.wording import contrast, interval_scope
-from minder.trace.measures import MEASURES
+from minder.studies.analysis.stored import StoredStudy
+from minder.studies.formatting import contrast, interval_scope
+from minder.trace.measures.definitions import MEASURES
 from minder.view.palette import CONDITIONS
 from minder.worlds.tasks.scenario import StepTasks
 

@@ -8,11 +8,11 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import StrMethodFormatter
 
 from minder.spec.errors import InputError, unknown
-from minder.studies.wording import figure
-from minder.trace.learning import charted, totals_told
+from minder.studies.formatting import figure
 from minder.trace.learnt import learnt
+from minder.trace.measures.series import width_for
 from minder.trace.reader import Trace
-from minder.trace.series import width_for
+from minder.trace.summary.task_summary import charted, totals_told
 from minder.view.drawing import SMALL, Plot, blank, dress, fit_steps, key_above, literal
 from minder.view.inner import inner_course, inner_figure
 from minder.view.palette import BLUE, GREEN, MUTED, VERMILION

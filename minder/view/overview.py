@@ -7,14 +7,14 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from minder.trace.account import Chronicler
 from minder.trace.columns import Rows
-from minder.trace.measures import Query
-from minder.trace.narration import script_sentence
-from minder.trace.presence import Presence
+from minder.trace.measures.definitions import Query
+from minder.trace.measures.presence import Presence
+from minder.trace.measures.series import Series
 from minder.trace.reader import Trace
-from minder.trace.series import Series
-from minder.trace.story import REPEATS_TOLD
+from minder.trace.summary.event_sentences import script_sentence
+from minder.trace.summary.run_summary import Chronicler
+from minder.trace.summary.turning_points import REPEATS_TOLD
 from minder.view.census import Census
 from minder.view.palette import Topic
 

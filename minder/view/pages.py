@@ -6,9 +6,9 @@ from html import escape
 from pathlib import Path
 
 from minder.spec.units import format_duration
-from minder.studies.stored import StoredStudy
-from minder.trace.file import Time
-from minder.trace.output import check_output, writing
+from minder.studies.analysis.stored import StoredStudy
+from minder.trace.storage.file import Time
+from minder.trace.storage.safe_writing import check_output, writing
 from minder.view.sources import Source, opened, window_of
 
 SUFFIXES = (".html", ".htm")

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from minder.core.repertoire import SELF
-from minder.trace.schema import Header
+from minder.trace.storage.schema import Header
 
 INK = "#1d2733"
 MUTED = "#5b6775"

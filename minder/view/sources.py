@@ -4,11 +4,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from minder.spec.errors import InputError
-from minder.studies.stored import StoredStudy, StudyTables, load
+from minder.studies.analysis.stored import StoredStudy, StudyTables, load
 from minder.trace.display import life_of, moment, title_of
-from minder.trace.file import Time
 from minder.trace.reader import Trace
-from minder.trace.schema import Header
+from minder.trace.storage.file import Time
+from minder.trace.storage.schema import Header
 
 if TYPE_CHECKING:
     from minder.running.result import Result

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from minder.spec.errors import InputError, unknown
-from minder.studies.stored import StoredStudy
+from minder.studies.analysis.stored import StoredStudy
 from minder.view.drawing import (
     SMALL,
     Plot,

@@ -5,10 +5,10 @@ from typing import Any
 
 import pyarrow.compute as pc
 
-from minder.studies.findings import Finding
+from minder.studies.analysis.findings import Finding
+from minder.studies.analysis.stored import StoredStudy
+from minder.studies.formatting import between, comparison_cells, contrast, figure, interval_scope
 from minder.studies.statistics import FEWEST_SEEDS
-from minder.studies.stored import StoredStudy
-from minder.studies.wording import between, comparison_cells, contrast, figure, interval_scope
 from minder.view.drawing import blank
 from minder.view.grouping import Curves, meaning
 from minder.view.palette import CONDITIONS

@@ -13,9 +13,9 @@ from matplotlib.lines import Line2D
 from minder.core.repertoire import SELF
 from minder.spec.units import DAY, format_duration
 from minder.trace.display import moment
-from minder.trace.parting import parting
+from minder.trace.explain.first_difference import parting
+from minder.trace.measures.series import width_for
 from minder.trace.reader import Trace
-from minder.trace.series import width_for
 from minder.view.drawing import (
     NORMAL,
     SMALL,

@@ -7,14 +7,14 @@ import networkx as nx
 import numpy as np
 
 from minder.spec.units import HOUR, MINUTE, format_duration
-from minder.trace.causes import Teller
 from minder.trace.display import life_of, moment
-from minder.trace.measures import MEASURES
-from minder.trace.parting import Parting, parting
+from minder.trace.explain.causes import Teller
+from minder.trace.explain.first_difference import Parting, parting
+from minder.trace.explain.waiting import filter_has
+from minder.trace.measures.definitions import MEASURES
+from minder.trace.measures.series import bins, width_for
 from minder.trace.reader import Trace
-from minder.trace.series import bins, width_for
-from minder.trace.state import ENDINGS, HELD, STATES
-from minder.trace.waiting import filter_has
+from minder.trace.replay.state import ENDINGS, HELD, STATES
 from minder.view import lanes, palette
 from minder.view.census import Snapshot, richest
 from minder.view.detail import Window, detail, packed_json, windows

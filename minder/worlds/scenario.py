@@ -9,9 +9,9 @@ from minder.spec.errors import InputError, Key, KeyFault, require
 from minder.spec.fields import Span, Spec, Text, written
 from minder.spec.plugins import Kind
 from minder.spec.units import Clock
-from minder.trace.expectations import Expectation
-from minder.trace.measures import MEASURES, STANDARD, Measure, Scope
-from minder.trace.motives import motives_in
+from minder.trace.measures.declared_motives import motives_in
+from minder.trace.measures.definitions import MEASURES, STANDARD, Measure, Scope
+from minder.trace.measures.expectations import Expectation
 from minder.value.kinds import VALUATIONS
 from minder.worlds.kinds import WORLDS
 from minder.worlds.script import Occurrences

@@ -12,8 +12,8 @@ from minder.core.streams import Draw, stream
 from minder.core.timer import Schedule
 from minder.spec.errors import InputError, Key
 from minder.spec.units import format_duration, parse_duration
-from minder.trace.measures import Measure
-from minder.trace.narration import MISSED
+from minder.trace.measures.definitions import Measure
+from minder.trace.summary.event_sentences import MISSED
 from minder.worlds.checks import Vocabulary
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 
 from minder.core.clock import Clock
 from minder.core.ledger import PROCESSING, REWARD, Ledger
-from minder.trace.log import EventLog
+from minder.trace.storage.batching import EventLog
 
 accounts = st.sampled_from("abc")
 moves = st.tuples(

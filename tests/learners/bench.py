@@ -6,7 +6,7 @@ from random import Random
 from minder.core.clock import Clock
 from minder.core.learner import Problem
 from minder.learners.kinds import LEARNERS
-from minder.trace.log import EventLog
+from minder.trace.storage.batching import EventLog
 
 
 def make(kind, bits=2, actions=2, seed=0, recorded=True, **parameters):

@@ -11,7 +11,7 @@ from minder.running.idle.keys import leaves, reason_for
 from minder.running.idle.report import idle_keys
 from minder.running.runner import start
 from minder.spec.errors import dotted
-from minder.trace.schema import PLAIN
+from minder.trace.storage.schema import PLAIN
 
 # A crowded few days, and a mind that learns fast, so that every mechanism has its turn.
 CROWDED = {

@@ -12,7 +12,7 @@ import minder
 from minder.cli.main import app
 from minder.core.events import Kind, Relation
 from minder.studies.scorecard import claiming_studies
-from minder.trace.schema import SCHEMA
+from minder.trace.storage.schema import SCHEMA
 from tests.lab import ROOT
 from tests.recording import call
 

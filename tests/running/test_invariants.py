@@ -19,7 +19,7 @@ from minder.running.simulation import Simulation
 from minder.spec.units import DAY, HOUR
 from minder.trace.columns import Rows
 from minder.trace.learnt import Learnt
-from minder.trace.state import State
+from minder.trace.replay.state import State
 from tests.running import extremes
 
 DAYS = 8
@@ -109,8 +109,8 @@ def test_the_replayed_state_equals_the_live_one_at_any_time(
     with (
         tempfile.TemporaryDirectory() as folder,
         patch("minder.running.simulation.BATCH_EVENTS", 1500),
-        patch("minder.trace.writer.CHECKPOINT_EVENTS", 3000),
-        patch("minder.trace.writer._EVENTS_PER_SUBSTATE", 0),
+        patch("minder.trace.storage.writer.CHECKPOINT_EVENTS", 3000),
+        patch("minder.trace.storage.writer._EVENTS_PER_SUBSTATE", 0),
     ):
         # Past the refusals, so that scripts with events that cannot happen are tried too.
         life, build = Resolved("life", scenario, []), Resolved("build", architecture, [])

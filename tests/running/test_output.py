@@ -69,7 +69,7 @@ def test_what_is_read_only_is_refused_and_kept():
         """
 day = minder.Scenario(duration="1d")
 minder.run(day, detail="measures")
-from minder.trace.output import check_output
+from minder.trace.storage.safe_writing import check_output
 if os.getuid() == 0:
     os.setuid(65534)
 for write in (

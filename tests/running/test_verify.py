@@ -41,7 +41,7 @@ def test_missing_and_added_events_and_another_seed_are_found(short_run):
 
 def test_a_false_checkpoint_is_found(short_life):
     with (
-        patch("minder.trace.writer.CHECKPOINT_EVENTS", 1),
+        patch("minder.trace.storage.writer.CHECKPOINT_EVENTS", 1),
         patch("minder.running.simulation.Simulation.states", lambda _: {"mind": minder.State()}),
     ):
         path = minder.run(short_life).path

@@ -12,9 +12,9 @@ from scipy import stats
 
 import minder
 from minder.spec.units import DAY, HOUR
-from minder.studies.curve import exponential
-from minder.studies.intervals import area
-from minder.studies.observations import Observation
+from minder.studies.analysis.curve import exponential
+from minder.studies.analysis.intervals import area
+from minder.studies.design.observations import Observation
 
 pytestmark = pytest.mark.usefixtures("shared_workers")
 

@@ -241,7 +241,7 @@ def test_a_control_without_the_event_has_no_measures_around_it(write_study):
 def test_runs_from_other_code_are_not_reused(write_study):
     minder.study(write_study(), output="out")
     with (
-        patch("minder.studies.provenance.fingerprint", return_value="edited"),
+        patch("minder.studies.execution.provenance.fingerprint", return_value="edited"),
         pytest.raises(minder.InputError, match="differs in: code"),
     ):
         minder.study("s.toml", output="out")

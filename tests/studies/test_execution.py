@@ -14,9 +14,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import minder
-from minder.studies.execution import execute
+from minder.studies.execution.dispatch import execute
+from minder.studies.execution.pools import Cluster, Processes
 from minder.studies.loading import load_design
-from minder.studies.pools import Cluster, Processes
 
 STUDY = 'architectures = ["cle", "minder1"]\n[settings]\nscenario.duration = "100d"\n'
 SEEDS = 30

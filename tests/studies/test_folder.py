@@ -61,7 +61,7 @@ def test_what_a_kill_left_half_written_is_cleared_and_written_again(study):
 
 def test_a_study_that_was_stopped_among_its_tables_does_not_pass_for_finished(study):
     with (
-        patch("minder.studies.conduct.summarise", side_effect=KeyboardInterrupt),
+        patch("minder.studies.run_study.summarise", side_effect=KeyboardInterrupt),
         pytest.raises(KeyboardInterrupt),
     ):
         study()

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from minder.studies import intervals
+from minder.studies.analysis import intervals
 from tests.studies.noise import NOISE, draws, rare
 
 # For each: the statistic of two columns, and its true value when they are alike and unrelated.

@@ -4,7 +4,7 @@ import pytest
 
 from minder import InputError
 from minder.spec.units import DAY, format_offset
-from minder.studies.observations import Observations
+from minder.studies.design.observations import Observations
 
 CLEAN = "from_day,to_day,value,se\n-7,0,-0.5,0.25\n0,14,1234.5,2\n"
 EXPECTED = [((-7 * DAY, 0), -0.5, 0.25), ((0, 14 * DAY), 1234.5, 2)]

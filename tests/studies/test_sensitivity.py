@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import minder
-from minder.studies.sensitivity import analyse, sample
-from minder.studies.specification import Sensitivity
+from minder.studies.design.sensitivity import analyse, sample
+from minder.studies.design.specification import Sensitivity
 from tests.studies.noise import NOISE, draws, rare
 
 pytestmark = pytest.mark.usefixtures("shared_workers")

@@ -15,11 +15,11 @@ import minder
 from minder.running.catalogue import resolve_scenario
 from minder.running.user_code import UserCode, user_code
 from minder.spec import plugins, versions
-from minder.studies.execution import execute
+from minder.studies.execution.dispatch import execute
+from minder.studies.execution.pools import Processes
+from minder.studies.execution.provenance import provenance
+from minder.studies.execution.sources import has_source, source_files
 from minder.studies.loading import load_design
-from minder.studies.pools import Processes
-from minder.studies.provenance import provenance
-from minder.studies.sources import has_source, source_files
 
 LEVERS = """
 import json, pathlib

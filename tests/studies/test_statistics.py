@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from minder.studies.formatting import comparison_cells
 from minder.studies.statistics import Estimate, compared, estimate, less
-from minder.studies.wording import comparison_cells
 from tests.studies.noise import NOISE, draws, rare
 
 noises = pytest.mark.parametrize("noise", NOISE)

@@ -11,12 +11,12 @@ from typer.testing import CliRunner
 import minder
 from minder.cli.main import app
 from minder.cli.scorecard import markdown
-from minder.studies.bands import bands
-from minder.studies.claims import judge
-from minder.studies.classes import profiles
+from minder.studies.analysis.bands import bands
+from minder.studies.analysis.claims import judge
+from minder.studies.analysis.classes import profiles
+from minder.studies.analysis.robustness import Trial, shares
+from minder.studies.design.population import Trait
 from minder.studies.loading import load_design
-from minder.studies.population import Trait
-from minder.studies.robustness import Trial, shares
 from minder.studies.statistics import estimate
 from tests.studies.noise import NOISE, draws, rare
 

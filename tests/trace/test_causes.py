@@ -9,10 +9,10 @@ from hypothesis import strategies as st
 import minder
 from minder.running import simulation
 from minder.spec.units import HOUR, MINUTE
-from minder.trace import writer
-from minder.trace.history import History
-from minder.trace.playhead import Playhead
-from minder.trace.waiting import Wait, filter_has
+from minder.trace.explain.playhead import Playhead
+from minder.trace.explain.waiting import Wait, filter_has
+from minder.trace.replay.running_totals import History
+from minder.trace.storage import writer
 from tests.conftest import SHORT_LIFE
 from tests.lab import FREE, Life, cue, motive
 from tests.recording import REFERENCE, recorded

@@ -10,7 +10,7 @@ import minder
 from minder.cli.main import app
 from minder.spec.bounds import Bounded
 from minder.spec.units import DAY
-from minder.trace.expectations import Expectation
+from minder.trace.measures.expectations import Expectation
 
 
 def judged(measured, baseline, **bounds):

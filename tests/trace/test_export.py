@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import minder
 from minder.spec.units import DAY
-from minder.trace.measures import STANDARD
+from minder.trace.measures.definitions import STANDARD
 from tests.recording import AWKWARD, REFERENCE, awkward_life, recorded
 
 

@@ -81,7 +81,7 @@ def test_exports_hold_the_rules_and_no_formula():
 
 
 def test_what_is_too_large_for_the_footer_is_said_to_be():
-    with patch("minder.trace.writer.FOOTER_BYTES", 10):
+    with patch("minder.trace.storage.writer.FOOTER_BYTES", 10):
         result = minder.run("dyna-maze", "q-learning", settings=SHORT)
     with pytest.raises(minder.InputError, match="too large to keep in the trace"):
         minder.learnt(result.path)

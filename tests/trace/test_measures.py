@@ -7,7 +7,7 @@ import pytest
 import minder
 from minder.spec.files import merged
 from minder.spec.units import DAY, HOUR
-from minder.trace.measures import MEASURES
+from minder.trace.measures.definitions import MEASURES
 from tests.conftest import SHORT_LIFE
 from tests.lab import FREE, PLAIN, cue, motive
 

@@ -10,7 +10,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import minder
-from minder.studies import tables
+from minder.studies.execution import tables
 
 SAMPLED = """
 scenarios = "nursery"

@@ -9,7 +9,7 @@ import pytest
 import minder
 from minder.core.events import Kind, Relation
 from minder.spec.units import DAY
-from minder.trace.narration import _SENTENCES, sentence
+from minder.trace.summary.event_sentences import _SENTENCES, sentence
 
 
 def test_the_file_is_plain_parquet(short_run):

@@ -4,7 +4,7 @@ import pytest
 
 import minder
 from minder.spec.units import DAY, HOUR
-from minder.trace.measures import MEASURES
+from minder.trace.measures.definitions import MEASURES
 from tests.recording import REFERENCE, call, recorded
 
 KIM = {"kim": {"contact": "8/d"}}

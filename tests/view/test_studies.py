@@ -7,8 +7,8 @@ import pytest
 
 import minder
 from minder.spec.units import DAY
-from minder.studies import tables
-from minder.studies.curve import CurvePoint
+from minder.studies.analysis.curve import CurvePoint
+from minder.studies.execution import tables
 from minder.studies.statistics import estimate
 from tests.recording import AWKWARD
 from tests.studies.conftest import TOSSES

@@ -5,7 +5,7 @@ import pytest
 import minder
 from minder.running.catalogue import resolve_scenario
 from minder.running.ending import left_out
-from minder.trace.narration import MISSED
+from minder.trace.summary.event_sentences import MISSED
 
 KIM = 'duration = "4d"\nfigures.kim.contact = "0/d"\n'
 LOSS = '{ at = "1d", event = "loss", who = "kim" }'

@@ -14,7 +14,7 @@ from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
 from minder.spec.validation import refusal
 from minder.trace.columns import Rows
-from minder.trace.narration import MISSED
+from minder.trace.summary.event_sentences import MISSED
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 

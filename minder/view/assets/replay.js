@@ -1,4 +1,4 @@
-// A window of a trace, held event by event. Its fold is that of trace/state.py.
+// A window of a trace, held event by event. Its fold is that of trace/replay/state.py.
 
 const ROWS_BETWEEN_SAVES = 20_000;
 

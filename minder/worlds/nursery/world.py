@@ -6,7 +6,7 @@ from pathlib import Path
 
 from minder.core.protocols import Outcome
 from minder.spec.units import MINUTE
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 from minder.worlds.checks import Vocabulary
 from minder.worlds.nursery import sight
 from minder.worlds.nursery.body import Body

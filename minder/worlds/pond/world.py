@@ -12,7 +12,7 @@ from minder.core.streams import exponential
 from minder.spec.errors import KeyFault
 from minder.spec.fields import Rate, Share, Span, Spec, written
 from minder.spec.units import DAY
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 from minder.worlds.checks import Vocabulary
 from minder.worlds.habitat import Habitat
 from minder.worlds.world import World

@@ -3,7 +3,7 @@
 from collections import deque
 from math import fsum
 
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 from minder.worlds.tasks.scenario import Criterion
 
 

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 
 EXPLORE, EXPLOIT, TEST = "explore", "exploit", "test"
 UNFINISHED = "unfinished"

@@ -19,7 +19,7 @@ from minder.spec.errors import InputError, KeyFault, require
 from minder.spec.fields import Name, Spec, Text
 from minder.spec.plugins import Kind
 from minder.spec.units import Clock
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 from minder.worlds.scenario import Scenario
 from minder.worlds.tasks.layout import read_layout
 from minder.worlds.tasks.measures import EXPLOIT, EXPLORE, MEASURES, TEST

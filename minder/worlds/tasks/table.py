@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from minder.trace.measures import Measure
+from minder.trace.measures.definitions import Measure
 from minder.worlds.tasks.measures import EXPLOIT, EXPLORE, TEST
 
 NAMESPACE = "minder"

@@ -1,0 +1,1 @@
+"""Draws comparisons and verdicts from a study's results."""

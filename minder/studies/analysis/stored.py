@@ -1,0 +1,96 @@
+"""A study's results, read back from its folder alone."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from minder.spec.errors import InputError, unknown
+from minder.studies.execution.manifest import MANIFEST, RESULTS, read_finished, read_manifest
+from minder.trace.display import Drawable, card, frame_of
+from minder.trace.reader import Trace
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ROWS_SHOWN = 30
+
+
+class StudyTables(Drawable):
+    """What a finished study offers, whether it has just run or was loaded."""
+
+    folder: Path
+
+    def table_names(self) -> list[str]:
+        return [name for name in RESULTS if (self.folder / f"{name}.parquet").is_file()]
+
+    def table(self, name: str = "runs", columns: list[str] | None = None) -> pa.Table:
+        """One of the folder's tables, such as runs, series, summary or comparisons."""
+        with self.reading(name) as path:
+            return pq.read_table(path, columns=columns, page_checksum_verification=True)
+
+    def frame(self, name: str = "runs") -> "pd.DataFrame":
+        return frame_of(self.table(name))
+
+    def rows(self, name: str) -> list[dict[str, Any]]:
+        """Empty if the study has no such table."""
+        return self.table(name).to_pylist() if name in self.table_names() else []
+
+    def curves(self) -> pa.Table:
+        """Each series over the seeds: `condition`, `measure`, `start`, `end`, `n`, `mean`, and the
+        `low` and `high` of a 95% interval. With `centre = "median"`, `median` takes the
+        place of `mean`, and the interval is between two order statistics."""
+        from minder.studies.analysis.bands import bands
+
+        with self.reading("series") as path:
+            manifest = read_manifest(self.folder)
+            centre = manifest.get("series", {}).get("centre", "mean")
+            return bands(path, manifest.get("factors") or (), centre)
+
+    @contextmanager
+    def reading(self, name: str) -> Iterator[Path]:
+        """Gives the table's path, and blames that file for what goes wrong."""
+        if name not in self.table_names():
+            raise InputError(f"{self.folder}: {unknown('table', name, self.table_names())}")
+        path = self.folder / f"{name}.parquet"
+        try:
+            yield path
+        except InputError:
+            raise
+        except (OSError, LookupError, ValueError, TypeError, pa.ArrowException) as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{path}: truncated, damaged or not a study's ({cause})") from None
+
+    def _repr_html_(self) -> str:
+        from minder.studies.formatting import COMPARISON_HEADINGS, comparison_cells, contrast
+
+        rows = [(contrast(row), *comparison_cells(row)) for row in self.rows("comparisons")]
+        more = [(f"and {len(rows) - _ROWS_SHOWN:,} more",)] * (len(rows) > _ROWS_SHOWN)
+        headings = ("Comparison", *COMPARISON_HEADINGS)
+        return card(self.folder.resolve().name, self, headings, [*rows[:_ROWS_SHOWN], *more])
+
+
+class StoredStudy(StudyTables):
+    def __init__(self, folder: str | Path) -> None:
+        self.folder = Path(folder)
+        self.manifest = read_finished(self.folder)
+
+    def __repr__(self) -> str:
+        return f"<StoredStudy {str(self.folder)!r}: {', '.join(self.table_names())}>"
+
+
+def load(path: str | Path) -> Any:
+    """Open a trace, or the folder of a study. Little is read until it is asked for."""
+    path = Path(path)
+    try:
+        if path.is_dir():
+            return StoredStudy(path)
+        if path.stem in RESULTS and (path.parent / MANIFEST).exists():
+            cause = f"not a Minder trace: it is a study's table; give {path.parent}"
+            raise InputError(f"{path}: {cause}")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from None
+    return Trace(path)

@@ -1,0 +1,1 @@
+"""What a study is to run and to measure."""

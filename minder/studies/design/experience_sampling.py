@@ -1,0 +1,138 @@
+"""Experience sampling: what a life would answer to prompts on a schedule."""
+
+import math
+from itertools import groupby, pairwise
+from statistics import NormalDist, fmean
+from typing import Annotated, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from minder.core.streams import Draw, stream
+from minder.spec.errors import InputError, KeyFault
+from minder.spec.fields import Name, Share, Span, Spec, Window, written
+from minder.spec.units import DAY
+from minder.studies.design.probes import Offset, Unmeasurable, anchors, query, within
+from minder.trace.measures.definitions import Query
+from minder.trace.measures.expectations import Selection
+from minder.trace.measures.tally import Tally
+from minder.worlds.life.scenario import LifeScenario
+from minder.worlds.scenario import Scenario
+
+MOST_PROMPTS = 10_000
+SUMMARIES = ("mean", "fluctuation")
+
+
+class Item(Selection):
+    """A question. Its answer is offset + scale * measure + noise, and has no memory."""
+
+    scale: float = 1.0
+    """What one unit of the measure adds."""
+    offset: float = 0.0
+    """The answer when the measure is zero."""
+    noise: Annotated[float, Field(ge=0)] = 0.0
+    """The standard deviation of a normal error."""
+    low: int | None = None
+    """With `high`, the ends of a rating scale. Answers are then whole numbers within it."""
+    high: int | None = None
+    """The top of that scale."""
+
+    @model_validator(mode="after")
+    def _check_scale(self) -> Self:
+        if (self.low is None) != (self.high is None):
+            raise ValueError("a rating scale needs both `low` and `high`")
+        if self.low is not None and self.high is not None and self.low >= self.high:
+            raise KeyFault(("high",), "must be above `low`")
+        return self
+
+    def answer(self, measured: float | None, draw: Draw) -> float:
+        """NaN for no answer."""
+        error = self.noise * NormalDist().inv_cdf(draw() or 0.5)
+        if measured is None:
+            return math.nan
+        answer = self.offset + self.scale * measured + error
+        if self.low is None or self.high is None:
+            return answer
+        return round(min(max(answer, self.low), self.high))
+
+
+class Prompt(NamedTuple):
+    time: int
+    """Counted from the origin of the sampling."""
+    day: int
+    """Counted from 1, the first day with a prompt."""
+    queries: list[Query]
+    """One for each item."""
+
+
+class Sampling(Spec):
+    """Prompts at random times, one in each equal part of the waking day."""
+
+    since: str | None = None
+    """The label or kind of a script event. The window counts from it."""
+    window: Window[Offset]
+    """From and until."""
+    prompts: Annotated[int, Field(ge=1, le=1000)] = 5
+    """How many a day."""
+    recall: Span = written("3h")
+    """The time before a prompt that an answer is about. Unless it is whole days, a rate in it
+    is for 24 waking hours."""
+    missed: Share = 0.0
+    """The probability that a prompt goes unanswered."""
+    items: Annotated[dict[Name, Item], Field(min_length=1, max_length=100)]
+
+    def columns(self) -> list[str]:
+        return [f"{item}_{summary}" for item in self.items for summary in SUMMARIES]
+
+    def schedule(self, scenario: Scenario, seed: int) -> list[Prompt]:
+        if scenario.clock != "ms":
+            raise InputError("a step task has no days to be prompted in; use [series]")
+        origin, who = anchors(scenario, self.since)[0]
+        start, end = within(scenario, origin, self.window)
+        mornings = range(start - start % DAY, end, DAY)
+        if (count := len(mornings) * self.prompts) > MOST_PROMPTS:
+            raise InputError(f"gives {count:,} prompts; the limit is {MOST_PROMPTS:,}")
+        awake = scenario.day.awake if isinstance(scenario, LifeScenario) else DAY
+        draw, part = stream(seed, "sampling", "times"), awake / self.prompts
+        times = [m + 1 + int(part * (n + draw())) for m in mornings for n in range(self.prompts)]
+        times = [time for time in times if start < time <= end]
+        if not times:
+            raise Unmeasurable("no prompt falls in the window; it needs waking hours")
+        wholes = [query(item, scenario, who, start, end) for item in self.items.values()]
+        # Or an early prompt would find less than a late one, for looking back on sleep.
+        # Whole days have as much of it at any hour.
+        if self.recall % DAY:
+            wholes = [whole._replace(sleep="left out") for whole in wholes]
+        return [
+            Prompt(
+                time - origin,
+                (time - 1) // DAY - (times[0] - 1) // DAY + 1,
+                [whole._replace(window=(max(0, time - self.recall), time)) for whole in wholes],
+            )
+            for time in times
+        ]
+
+    def answers(self, schedule: list[Prompt], tally: Tally, seed: int) -> list[list[float]]:
+        """By prompt and then by item, with NaN for a missed prompt and from a dead mind."""
+        luck = stream(seed, "sampling", "missed")
+        items = [(item, stream(seed, "sampling", "noise", n)) for n, item in self.items.items()]
+        rows = []
+        for prompt in schedule:
+            asked = zip(items, prompt.queries, strict=True)
+            row = [
+                item.answer(tally.result(wanted) if tally.outlives(wanted) else None, draw)
+                for (item, draw), wanted in asked
+            ]
+            rows.append([math.nan] * len(row) if luck() < self.missed else row)
+        return rows
+
+    def summaries(self, schedule: list[Prompt], answers: list[list[float]]) -> list[float | None]:
+        """Each item's mean, and the root mean square of its mean's changes from day to day."""
+        values: list[float | None] = []
+        for place in range(len(self.items)):
+            pairs = ((p.day, row[place]) for p, row in zip(schedule, answers, strict=True))
+            given = [pair for pair in pairs if not math.isnan(pair[1])]
+            days = [(d, fmean(a for _, a in day)) for d, day in groupby(given, lambda p: p[0])]
+            steps = [(b - a) ** 2 for (day, a), (next_, b) in pairwise(days) if next_ == day + 1]
+            values.append(fmean(answer for _, answer in given) if given else None)
+            values.append(math.sqrt(fmean(steps)) if steps else None)
+        return values

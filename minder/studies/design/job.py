@@ -1,0 +1,138 @@
+"""One run of a study. A job carries all that it needs, so a worker needs no disk."""
+
+import json
+import math
+from array import array
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeVar
+
+from minder.core.ledger import UNIT
+from minder.running.architecture import Architecture
+from minder.running.catalogue import changed
+from minder.running.runner import faculties, start
+from minder.running.stages import stages
+from minder.spec.errors import InputError
+from minder.studies.design.experience_sampling import Sampling
+from minder.studies.design.probes import Probe, Series, Unmeasurable
+from minder.studies.fingerprint import fingerprint
+from minder.trace.columns import Rows
+from minder.trace.measures.definitions import Query
+from minder.trace.measures.faculties import Faculties
+from minder.trace.measures.tally import Tally
+from minder.worlds.scenario import Scenario
+
+T = TypeVar("T")
+
+
+class Record(NamedTuple):
+    """What came of a job."""
+
+    measures: list[float | None]
+    series: bytes = b""
+    """Doubles, four to a point: the index of its measure, its start, its end and its value.
+
+    An answer to a prompt has -1 less the index of its item, then its day, its time and its value.
+    """
+    events: int | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Job:
+    index: int
+    scenario: Scenario
+    architecture: Architecture
+    settings: dict[str, Any]
+    seed: int
+    probes: list[Probe]
+    series: Series | None
+    sampling: Sampling | None
+    condition: str
+    """Jobs that agree in this and in their settings differ only in their seeds."""
+    code: str = field(default_factory=fingerprint)
+
+    def signature(self) -> str:
+        """What tells it from another job of the same index in the same study."""
+        return json.dumps([self.seed, self.settings])
+
+    def failure(self, error: str) -> Record:
+        summaries = self.sampling.columns() if self.sampling else []
+        return Record([None] * (len(self.probes) + len(summaries)), error=error)
+
+
+def with_settings(
+    scenario: Scenario, architecture: Architecture, settings: dict[str, Any]
+) -> tuple[Scenario, Architecture]:
+    return (
+        changed("scenario", scenario, settings, "scenario"),
+        changed("architecture", architecture, settings, "architecture"),
+    )
+
+
+def perform(job: Job) -> Record:
+    """Runs in the worker, and reduces there. A fault in the run comes back as data."""
+    if job.code != fingerprint():
+        raise InputError("a worker's copy of Minder differs from this one; install the same there")
+    try:
+        return _measure(job)
+    except Exception as error:
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        return job.failure(f"{kind}{error}")
+
+
+class _Plan(NamedTuple):
+    """What all the seeds of a condition share."""
+
+    scenario: Scenario
+    architecture: Architecture
+    probed: list[list[Query]]
+    origin: int
+    points: list[tuple[int, Query]]
+    faculties: dict[str, Faculties]
+
+
+# A worker gets one seed after another, and to plan a short run takes a fifth of its time.
+_latest: dict[str, _Plan] = {}
+
+
+def _planned(job: Job) -> _Plan:
+    key = json.dumps([job.condition, job.settings])
+    if (plan := _latest.get(key)) is None:
+        scenario, architecture = with_settings(job.scenario, job.architecture, job.settings)
+        probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
+        origin, points = job.series.queries(scenario) if job.series else (0, [])
+        equipped = faculties(stages(scenario, architecture, ()))
+        _latest.clear()
+        plan = _latest[key] = _Plan(scenario, architecture, probed, origin, points, equipped)
+    return plan
+
+
+def _measure(job: Job) -> Record:
+    scenario, architecture, probed, origin, points, equipped = _planned(job)
+    prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
+    wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
+    tally = Tally([*wanted, *(q for _, q in points)], UNIT, equipped)
+    simulation = start(scenario, architecture, job.seed)
+    for batch in simulation.advance(scenario.duration):
+        tally.add(Rows(batch))
+    series = array("d")
+    for index, point in points:
+        value, (first, end) = tally.result(point), point.window
+        series.extend((index, first - origin, end - origin, math.nan if value is None else value))
+    measures = [probe.value(q, tally) for probe, q in zip(job.probes, probed, strict=True)]
+    if job.sampling:
+        answers = job.sampling.answers(prompts, tally, job.seed)
+        measures += job.sampling.summaries(prompts, answers)
+        for prompt, row in zip(prompts, answers, strict=True):
+            for item, answer in enumerate(row):
+                series.extend((-1 - item, prompt.day, prompt.time, answer))
+    return Record(measures, series.tobytes(), len(simulation.log))
+
+
+def _if_measurable(plan: Callable[..., list[T]], *arguments: object) -> list[T]:
+    try:
+        return plan(*arguments)
+    except Unmeasurable:
+        # A factor may shorten some runs or drop an event, and their other measures still count.
+        return []

@@ -1,0 +1,1 @@
+"""Runs a study's jobs on workers, and keeps their results in its folder."""

@@ -1,0 +1,114 @@
+"""Feeds jobs to a pool a few at a time, and survives the death of its workers."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from functools import partial
+from itertools import islice
+from typing import Self
+
+from minder.spec.errors import InputError
+from minder.studies.design.job import Job, Record, perform
+from minder.studies.execution.folder import Journal
+from minder.studies.execution.inputs import Inputs
+from minder.studies.execution.pools import Pool, open_pool
+from minder.studies.execution.resuming import Outdated, to_repeat
+
+_CHANCES = 2
+
+
+class Runner:
+    """The one way that studies, fits and the scorecard get their runs done."""
+
+    def __init__(self, workers: int | None, scheduler: str | None) -> None:
+        self._pool = open_pool(workers, scheduler)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._pool.close()
+
+    def complete(
+        self,
+        job: Callable[[int], Job],
+        runs: range,
+        journal: Journal,
+        advance: Callable[[int], object],
+    ) -> int:
+        """See that the journal has the job of every run, and say how many it had already.
+
+        `advance` is told how many are done. Raises `Outdated` if stored runs prove to be so.
+        """
+        found = 0
+
+        def missing() -> Iterator[Job]:
+            nonlocal found
+            for each in map(job, runs):
+                if journal.has(each):
+                    found += 1
+                else:
+                    yield each
+
+        if journal.inputs.user_code and journal.has_any(runs):
+            repeats = to_repeat(filter(journal.has, map(job, runs)), journal.inputs)
+            for repeated, record in execute(self._pool, repeats, journal.inputs):
+                if not journal.agrees(repeated, record):
+                    raise Outdated(f"run {repeated.index} no longer gives what was stored")
+        for fresh, (done, record) in enumerate(execute(self._pool, missing(), journal.inputs), 1):
+            journal.add(done, record)
+            advance(found + fresh)
+        return found
+
+
+def execute(
+    pool: Pool, jobs: Iterable[Job], inputs: Inputs | None = None
+) -> Iterator[tuple[Job, Record]]:
+    """Each job once, in the order that they finish."""
+    jobs = iter(jobs)
+    while True:
+        suspects = yield from _until_a_death(pool, jobs, inputs)
+        if not suspects:
+            return
+        # Any of them may have killed its worker. Run alone, each is blamed only for its own doing.
+        for job in suspects:
+            for _ in range(_CHANCES):
+                if not (yield from _until_a_death(pool, iter([job]), inputs)):
+                    break
+            else:
+                yield job, job.failure("its worker process died each time that it was tried")
+
+
+def _checked(job: Job, inputs: Inputs | None) -> Record:
+    """Runs in the worker. The check comes last, since a file may be edited at any moment."""
+    record = perform(job)
+    if inputs:
+        inputs.require_here()
+    return record
+
+
+def _until_a_death(
+    pool: Pool, jobs: Iterator[Job], inputs: Inputs | None
+) -> Generator[tuple[Job, Record], None, list[Job]]:
+    """Returns the jobs that were in flight if a worker died, and none if all were done."""
+    flying: dict[Future[Record], Job] = {}
+    unsent: list[Job] = []
+    while True:
+        try:
+            unsent += islice(jobs, max(0, pool.room() - len(flying)))
+            while unsent:
+                flying[pool.submit(partial(_checked, unsent[0], inputs))] = unsent[0]
+                del unsent[0]
+            if not flying:
+                return []
+            # The timeout lets Ctrl-C through on Windows, and a grown cluster be filled.
+            for future in wait(flying, 1, FIRST_COMPLETED).done:
+                record = future.result()
+                yield flying.pop(future), record
+        except Exception as error:
+            if not pool.recover(error):
+                cause = str(error) or type(error).__name__
+                raise InputError(
+                    f"the workers could not go on: {cause}. Finished runs are kept, and the "
+                    "same command resumes"
+                ) from None
+            return [*flying.values(), *unsent]

@@ -1,0 +1,190 @@
+"""Opens a study's folder for writing, with its journal of the runs that are done."""
+
+import glob
+import hashlib
+import json
+import logging
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from itertools import count
+from pathlib import Path
+from typing import TypeVar
+
+from minder.spec.errors import InputError
+from minder.spec.versions import differences
+from minder.studies.design.job import Job, Record
+from minder.studies.execution.inputs import Inputs
+from minder.studies.execution.manifest import FORMAT_VERSION, MANIFEST, RESULTS, read_manifest
+from minder.studies.execution.provenance import Provenance
+from minder.studies.execution.resuming import Outdated, objection
+from minder.trace.storage.safe_writing import failure, writing
+
+T = TypeVar("T")
+
+JOURNAL = "journal.sqlite"
+# The last files of a study and of a fit to be written.
+_FINISHED = ("runs.parquet", "fit.json")
+_RESULT_FILES = [f"{stem}.{kind}" for stem in RESULTS for kind in ("parquet", "csv", "json")]
+
+
+class Journal:
+    """Each run is one transaction, so a kill at any moment loses none and doubles none."""
+
+    def __init__(self, folder: Path, database: sqlite3.Connection, inputs: Inputs) -> None:
+        self.folder = folder
+        self.inputs = inputs
+        self.earlier: Path | None = None
+        """Where the results that were in the folder have been moved to."""
+        self.afresh: str | None = None
+        """Why earlier runs were not reused, and where they are."""
+        self._database = database
+
+    def has(self, job: Job) -> bool:
+        """A run that failed does not count, so it is tried again."""
+        query = "SELECT 1 FROM runs WHERE run = ? AND signature = ? AND error IS NULL"
+        return self._database.execute(query, (job.index, job.signature())).fetchone() is not None
+
+    def has_any(self, runs: range) -> bool:
+        query = "SELECT 1 FROM runs WHERE run >= ? AND run < ?"
+        return self._database.execute(query, (runs.start, runs.stop)).fetchone() is not None
+
+    def agrees(self, job: Job, record: Record) -> bool:
+        ((_, stored),) = self.records(job.index, job.index + 1)
+        # As text, in which NaN equals itself.
+        same = json.dumps(stored.measures) == json.dumps(record.measures)
+        return same and stored[1:] == record[1:]
+
+    def add(self, job: Job, record: Record) -> None:
+        self._database.execute(
+            "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)",
+            (job.index, job.signature(), json.dumps(record.measures), *record[1:]),
+        )
+
+    def records(self, start: int, end: int) -> Iterator[tuple[int, Record]]:
+        query = "SELECT run, measures, series, events, error FROM runs WHERE run >= ? AND run < ?"
+        for index, measures, *rest in self._database.execute(f"{query} ORDER BY run", (start, end)):
+            yield index, Record(json.loads(measures), *rest)
+
+
+def in_folder(
+    output: str | Path | None, name: str, provenance: Provenance, work: Callable[[Journal], T]
+) -> T:
+    """Do the work with the journal of a study's folder, afresh if what is stored is outdated.
+
+    By default the folder's name follows from the specification, so a repeat finds it again.
+    Outdated results then keep their folder, and the new ones get the next number.
+    """
+    digest = hashlib.sha256(json.dumps(provenance.specification).encode()).hexdigest()[:8]
+    folder, following = _latest(f"{name}-{digest}") if output is None else (Path(output), None)
+    try:
+        with _opened(folder, provenance) as journal:
+            return work(journal)
+    except Outdated as outdated:
+        cause = str(outdated)
+    with _opened(following or folder, provenance, afresh=True) as journal:
+        kept = folder if following else journal.earlier
+        journal.afresh = f"Started afresh, since {cause}. The earlier results are in {kept}"
+        logging.getLogger("minder").warning("%s", journal.afresh)
+        return work(journal)
+
+
+def _latest(name: str) -> tuple[Path, Path]:
+    """The last folder of that name, and the one to follow it."""
+    first = Path("traces", name)
+    endings = (path.name[len(name) + 1 :] for path in first.parent.glob(f"{glob.escape(name)}-*"))
+    last = max((int(ending) for ending in endings if ending.isdecimal()), default=1)
+    return Path("traces", f"{name}-{last}") if last > 1 else first, Path(
+        "traces", f"{name}-{last + 1}"
+    )
+
+
+@contextmanager
+def _opened(folder: Path, provenance: Provenance, afresh: bool = False) -> Iterator[Journal]:
+    specification = {"format_version": FORMAT_VERSION, **provenance.specification}
+    text = json.dumps(specification | {"inputs": provenance.inputs.table()}, indent=1) + "\n"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        _refuse_another(folder, text)
+        with closing(
+            sqlite3.connect(folder / JOURNAL, timeout=0, isolation_level=None)
+        ) as database:
+            # The lock is held until the process ends, however it ends.
+            database.executescript(
+                "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
+                "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256; BEGIN EXCLUSIVE;"
+                "CREATE TABLE IF NOT EXISTS runs"
+                "(run INTEGER PRIMARY KEY, signature, measures, series, events, error); COMMIT"
+            )
+            _refuse_another(folder, text)
+            _sweep(folder)
+            journal = Journal(folder, database, provenance.inputs)
+            finished = any((folder / name).exists() for name in _FINISHED)
+            if not (folder / MANIFEST).exists():
+                database.execute("DELETE FROM runs")
+            elif finished or database.execute("SELECT 1 FROM runs").fetchone():
+                stored = read_manifest(folder).get("inputs", {})
+                if afresh:
+                    journal.earlier = _set_aside(folder, database)
+                elif cause := objection(stored, provenance.inputs, finished):
+                    raise Outdated(cause)
+            with writing(folder / MANIFEST) as file:
+                file.write(text.encode())
+            yield journal
+    except sqlite3.Error as error:
+        raise InputError(f"{folder}: {_trouble(error)}") from None
+    except OSError as error:
+        raise failure(folder, error) from None
+
+
+def _set_aside(folder: Path, database: sqlite3.Connection) -> Path:
+    """Move the results to a folder within. A kill at any step leaves none to be taken for new."""
+    earlier = next(path for n in count(1) if not (path := folder / f"earlier-{n}").exists())
+    earlier.mkdir()
+    shutil.copy(folder / MANIFEST, earlier)
+    with closing(sqlite3.connect(earlier / JOURNAL)) as copy:
+        database.backup(copy)
+    database.execute("DELETE FROM runs")
+    for name in (*_FINISHED, *_RESULT_FILES):
+        if (folder / name).exists():
+            (folder / name).rename(earlier / name)
+    return earlier
+
+
+def _trouble(error: sqlite3.Error) -> str:
+    code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
+    if code == "BUSY":
+        return "another process is running this study"
+    if code in ("CORRUPT", "NOTADB"):
+        return f"{JOURNAL} is damaged ({error}); delete it, and the runs are done afresh"
+    return (
+        f"{JOURNAL} cannot be written ({error}); is the disk full, or the folder read-only? "
+        "Finished runs are kept, and the same command resumes"
+    )
+
+
+def _sweep(folder: Path) -> None:
+    """Remove the drafts of tables that a kill left behind."""
+    for draft in list(folder.glob(".minder-*/*")):
+        if draft.stem in RESULTS:
+            shutil.rmtree(draft.parent, ignore_errors=True)
+
+
+def _refuse_another(folder: Path, text: str) -> None:
+    if (folder / MANIFEST).exists():
+        theirs, ours = read_manifest(folder), json.loads(text)
+        # Compared as text, since the order of factors and of measures decides the order of runs.
+        keys = [k for k in ours | theirs if json.dumps(theirs.get(k)) != json.dumps(ours.get(k))]
+        keys = [key for key in keys if key != "inputs"]
+        if keys:
+            other = ", ".join(differences(theirs.get("versions", {})))
+            made = f". It was made with {other}" if other else ""
+            raise InputError(
+                f"{folder}: holds the results of another specification, which differs in: "
+                f"{', '.join(keys)}{made}. Choose another folder"
+            )
+        return
+    for name in _RESULT_FILES:
+        if (folder / name).exists():
+            raise InputError(f"{folder}: has a {name} of no known study. Choose another folder")

@@ -1,0 +1,121 @@
+"""Searches the parameter ranges for the best fit, with Optuna."""
+
+import warnings
+from dataclasses import replace
+
+import numpy as np
+import pyarrow as pa
+
+from minder.running.run import Progress
+from minder.spec.errors import InputError
+from minder.studies.analysis.discrepancy import loss
+from minder.studies.design.job import Job
+from minder.studies.design.numbered_runs import Design
+from minder.studies.design.specification import Fit
+from minder.studies.design.variation import latin_hypercube
+from minder.studies.execution.dispatch import Runner
+from minder.studies.execution.folder import Journal
+from minder.studies.extras import require
+from minder.studies.fitting.targets import Targets
+
+# Fixed, so that the search takes the same course on any number of workers.
+_TRIALS_AT_ONCE = 4
+
+
+class Search:
+    """Points lie in the unit cube. The search is repeatable, so it can be resumed."""
+
+    def __init__(
+        self,
+        design: Design,
+        plan: Fit,
+        targets: Targets,
+        runner: Runner,
+        journal: Journal,
+        progress: Progress | None,
+    ) -> None:
+        self._design, self._plan, self._targets = design, plan, targets
+        self._runner, self._journal, self._progress = runner, journal, progress
+        self.rng = np.random.default_rng(design.study.first_seed)
+        self._runs = 0
+        self.error: str | None = None
+        self.points = self.spread(plan.trials // 2)
+        self.predictions = self.predict(self.points)
+        self._refine()
+        self.losses = self.loss(self.predictions)
+        if np.isnan(self.losses).all():
+            cause = self.error or "a measure in the data has no readings in its window"
+            raise InputError(f"{design.origin}: no trial gave a prediction: {cause}")
+
+    def spread(self, count: int) -> np.ndarray:
+        return latin_hypercube(count, len(self._design.dials), self.rng)
+
+    def loss(self, predictions: np.ndarray) -> np.ndarray:
+        return loss(predictions, self._targets.values, self._targets.errors, self._plan.rescale)
+
+    def predict(self, points: np.ndarray, fresh: bool = False) -> np.ndarray:
+        """The mean over seeds at each point. With `fresh`, each point has new seeds of its own."""
+        design, first, seeds = self._design, self._runs, len(self._design.seeds)
+        total = seeds * (self._plan.trials + self._plan.recoveries + 1)
+        self._runs += len(points) * seeds
+
+        def job(index: int) -> Job:
+            point, life = divmod(index - first, seeds)
+            plain = design.job_at(index, design.baseline, life, design.dialled(points[point]))
+            seed = design.seeds.stop + index if fresh else plain.seed
+            return replace(plain, seed=seed, probes=self._targets.probes, series=None)
+
+        def advance(done: int) -> None:
+            if self._progress:
+                self._progress((first + done) / total)
+
+        self._runner.complete(job, range(first, self._runs), self._journal, advance)
+        sums = np.zeros((len(points), len(self._targets.probes)))
+        for index, record in self._journal.records(first, self._runs):
+            sums[(index - first) // seeds] += np.array(record.measures, float)
+            self.error = self.error or record.error
+        return sums / seeds
+
+    def _refine(self) -> None:
+        """After an even spread of trials, Optuna's TPE proposes the rest."""
+        optuna = require("optuna", "fit")
+        verbosity = optuna.logging.get_verbosity()
+        optuna.logging.set_verbosity(optuna.logging.WARNING)
+        seed = int(self.rng.integers(2**32))
+        with warnings.catch_warnings():
+            # Before Optuna 5, two of these settings were off by default and called experimental.
+            warnings.simplefilter("ignore", optuna.exceptions.ExperimentalWarning)
+            sampler = optuna.samplers.TPESampler(
+                seed=seed,
+                n_startup_trials=5,
+                n_ei_candidates=24,
+                multivariate=True,
+                group=False,
+                constant_liar=True,
+            )
+        search = optuna.create_study(sampler=sampler, direction="minimize")
+        optuna.logging.set_verbosity(verbosity)
+        space = {
+            dial.path: optuna.distributions.FloatDistribution(0, 1) for dial in self._design.dials
+        }
+        for point, value in zip(self.points, self.loss(self.predictions), strict=True):
+            if np.isfinite(value):
+                params = dict(zip(space, point.tolist(), strict=True))
+                search.add_trial(
+                    optuna.create_trial(params=params, distributions=space, value=value)
+                )
+        while (left := self._plan.trials - len(self.points)) > 0:
+            trials = [search.ask(space) for _ in range(min(left, _TRIALS_AT_ONCE))]
+            points = np.array([[trial.params[path] for path in space] for trial in trials])
+            predictions = self.predict(points)
+            for trial, value in zip(trials, self.loss(predictions), strict=True):
+                # A trial with no prediction counts as the worst, so that the search moves away.
+                search.tell(trial, float(np.nan_to_num(value, nan=np.inf)))
+            self.points = np.vstack([self.points, points])
+            self.predictions = np.vstack([self.predictions, predictions])
+
+    def trials(self) -> pa.Table:
+        columns = {"trial": pa.array(range(len(self.points)))}
+        for dial, shares in zip(self._design.dials, self.points.T, strict=True):
+            columns[dial.path] = pa.array([dial.label(dial.at(share)) for share in shares])
+        return pa.table(columns | {"loss": pa.array(self.losses, from_pandas=True)})

@@ -1,0 +1,233 @@
+"""Carries out a study: run what is not yet done, write the tables, and analyse them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from minder.running.architecture import Architecture
+from minder.running.catalogue import (
+    Reference,
+    Resolved,
+    Settings,
+    resolve_architecture,
+    resolve_scenario,
+)
+from minder.running.idle.report import Ignored
+from minder.running.run import Progress
+from minder.spec.bounds import all_hold
+from minder.spec.errors import InputError
+from minder.spec.files import Layer
+from minder.spec.validation import validated
+from minder.studies.analysis.claims import findings
+from minder.studies.analysis.classes import Profile, profiles
+from minder.studies.analysis.comparisons import (
+    Comparison,
+    Summary,
+    compare_conditions,
+    summarise,
+    too_many,
+)
+from minder.studies.analysis.curve import CurvePoint, curve_findings, trace_curve
+from minder.studies.analysis.findings import Finding
+from minder.studies.analysis.robustness import Trial, shares, try_claims
+from minder.studies.analysis.stored import StudyTables
+from minder.studies.checking import prepared
+from minder.studies.design.numbered_runs import Design
+from minder.studies.design.sensitivity import Influence, analyse
+from minder.studies.design.specification import Study
+from minder.studies.design.without_effect import not_tested
+from minder.studies.execution import tables
+from minder.studies.execution.dispatch import Runner
+from minder.studies.execution.folder import Journal, in_folder
+from minder.studies.execution.manifest import ANALYSES
+from minder.studies.execution.provenance import provenance
+from minder.studies.loading import load_design
+from minder.trace.measures.expectations import Verdict
+from minder.worlds.scenario import Scenario
+
+_FAILURES_KEPT = 20
+
+Build = Reference | Architecture
+
+
+@dataclass(repr=False)
+class StudyResult(StudyTables):
+    name: str
+    description: str
+    folder: Path
+    size: int
+    seeds: int
+    daily: bool = True
+    """Whether its counts are per day: not so in step tasks."""
+    resumed: int = 0
+    """Runs that an earlier call had already done."""
+    afresh: str | None = None
+    """Why the runs of an earlier call were not reused, and where they are."""
+    failed: int = 0
+    failures: dict[int, str] = field(default_factory=dict)
+    """The first few, by run."""
+    summary: list[Summary] = field(default_factory=list)
+    comparisons: list[Comparison] = field(default_factory=list)
+    sensitivity: list[Influence] = field(default_factory=list)
+    classes: list[Profile] = field(default_factory=list)
+    curve: list[CurvePoint] = field(default_factory=list)
+    robustness: list[Trial] = field(default_factory=list)
+    claims: list[Finding] = field(default_factory=list)
+    ignored: list[Ignored] = field(default_factory=list)
+    """What its files hold that had no effect: idle keys, and script events."""
+    untested: list[Verdict] = field(default_factory=list)
+    """The expectations of its scenarios, which only a single run tests."""
+
+    @property
+    def holds(self) -> bool | None:
+        """False if a run or a claim failed; otherwise None if a claim cannot be judged."""
+        return all_hold([not self.failed, *(claim.holds for claim in self.claims)])
+
+    @property
+    def runs(self) -> pa.Table:
+        return self.table("runs")
+
+    @property
+    def series(self) -> pa.Table:
+        return self.table("series")
+
+    @property
+    def samples(self) -> pa.Table:
+        """The answers to the prompts of a study with a [sampling] table."""
+        return self.table("samples")
+
+    def __repr__(self) -> str:
+        return f"<StudyResult of {self.name}: {self.size:,} runs in {str(self.folder)!r}>"
+
+
+def study(
+    study: Reference | Study,
+    *,
+    seeds: int | None = None,
+    first_seed: int | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    output: str | Path | None = None,
+    progress: Progress | None = None,
+) -> StudyResult:
+    """Run a study on local processes, or on the Dask cluster at `scheduler`.
+
+    The same call resumes it, however it was stopped, if its stored runs are still current.
+    """
+    design = load_design(study, seeds=seeds, first_seed=first_seed)
+    if design.study.fit is not None:
+        raise InputError(f"{design.origin}: has a [fit] table, so it is for `minder fit`")
+    with Runner(workers, scheduler) as runner:
+        return conduct(design, runner, output, progress)
+
+
+def compare(
+    scenario: Reference | Scenario,
+    *architectures: Build | Sequence[Build] | Mapping[str, Build],
+    seeds: int = 20,
+    first_seed: int = 0,
+    settings: Settings | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    output: str | Path | None = None,
+    progress: Progress | None = None,
+) -> StudyResult:
+    """Compare each architecture with the first, on the same seeds.
+
+    They may come one by one, as a list, or as a mapping from the names that the results use.
+    """
+    life = resolve_scenario(scenario, {})
+    builds: list[Resolved[Architecture]] = []
+    for entry in architectures:
+        if isinstance(entry, Mapping):
+            builds += [replace(resolve_architecture(a, {}), name=name) for name, a in entry.items()]
+        else:
+            listed = [entry] if isinstance(entry, Build | type) else entry
+            builds += [resolve_architecture(architecture, {}) for architecture in listed]
+    if len(builds) < 2:
+        raise InputError("a comparison needs at least two architectures, such as: cle minder1")
+    table = {
+        "scenarios": [life.name],
+        "architectures": [build.name for build in builds],
+        "seeds": seeds,
+        "first_seed": first_seed,
+        "settings": dict(settings or {}),
+    }
+    plan = validated(Study, [Layer("compare", table)])
+    design = prepared(Design(f"{life.name}-compared", "compare", plan, [life], builds))
+    with Runner(workers, scheduler) as runner:
+        return conduct(design, runner, output, progress)
+
+
+def conduct(
+    design: Design, runner: Runner, output: str | Path | None, progress: Progress | None
+) -> StudyResult:
+    # This takes the samples, so that one which cannot be taken leaves no folder behind.
+    design.job(0)
+    work = partial(_carry_out, design, runner, progress)
+    return in_folder(output, design.name, provenance(design), work)
+
+
+def _carry_out(
+    design: Design, runner: Runner, progress: Progress | None, journal: Journal
+) -> StudyResult:
+    size, plan = len(design), design.study
+    result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
+    result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
+    result.afresh = journal.afresh
+    result.ignored, result.untested = design.ignored, not_tested(design)
+    result.resumed = runner.complete(
+        design.job, range(size), journal, lambda done: progress and progress(done / size)
+    )
+    tables.write(journal.folder, "series", tables.series(design, journal))
+    if plan.sampling is not None:
+        tables.write(journal.folder, "samples", tables.samples(design, journal))
+    _analyse(design, _values(design, journal, result), result)
+    for name in ANALYSES:
+        if rows := getattr(result, name):
+            tables.write(journal.folder, name, [tables.of_rows(rows)])
+        else:
+            # Claims and classes can be edited away, and their old table would mislead.
+            tables.remove(journal.folder, name)
+    # Last, since readers take it as the sign that the study is finished.
+    tables.write(journal.folder, "runs", tables.runs(design, journal))
+    return result
+
+
+def _values(design: Design, journal: Journal, result: StudyResult) -> np.ndarray:
+    """Runs by columns, with NaN for no value. It notes the runs that failed."""
+    values = np.full((len(design), len(design.columns)), np.nan)
+    for index, record in journal.records(0, len(design)):
+        values[index] = [*record.measures, *design.classed(record.measures)]
+        if record.error is not None:
+            result.failed += 1
+            if result.failed <= _FAILURES_KEPT:
+                result.failures[index] = record.error
+    return values
+
+
+def _analyse(design: Design, values: np.ndarray, result: StudyResult) -> None:
+    plan = design.study
+    if plan.sensitivity is not None:
+        means = values.reshape(design.point_count, plan.seeds, -1).mean(axis=1)
+        for name, outputs in zip(design.columns, means.T, strict=True):
+            result.sensitivity += analyse(plan.sensitivity, design.points, name, outputs)
+        return
+    if plan.robustness is not None:
+        values = values.reshape(*design.shape, design.point_count, plan.seeds, -1)
+        result.robustness = try_claims(design, values)
+        result.claims = shares(design, result.robustness)
+        return
+    values = values.reshape(*design.shape, plan.seeds, -1)
+    if plan.curve is not None:
+        result.curve = trace_curve(design, values[design.baseline])
+        result.claims = curve_findings(design, result.curve)
+    result.claims += [f for claim in plan.claims for f in findings(design, claim, values)]
+    if not too_many(design):
+        result.classes = profiles(design, values)
+        result.summary = summarise(design, values)
+        result.comparisons = compare_conditions(design, values)

@@ -1,0 +1,1 @@
+"""Answers questions about single events: why they happened, and where two runs differ."""

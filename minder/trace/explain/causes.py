@@ -1,0 +1,150 @@
+"""Answers why an event happened, and why a motivator did or did not surface."""
+
+from dataclasses import asdict, dataclass, field
+from html import escape
+from numbers import Integral
+from pathlib import Path
+from typing import Any
+
+from minder.spec.errors import InputError
+from minder.spec.units import on_clock
+from minder.trace.columns import Event
+from minder.trace.explain.lookup import Lookup
+from minder.trace.explain.playhead import Playhead
+from minder.trace.explain.waiting import Wait, filter_has, waited
+from minder.trace.reader import Trace, opened
+from minder.trace.replay.running_totals import Entry
+from minder.trace.replay.state import ENDINGS, HELD
+from minder.trace.summary.event_sentences import sentence
+
+
+@dataclass(frozen=True)
+class Producer:
+    """A generactivator, just after it has paid for a motivator."""
+
+    name: str
+    birth: Event | None
+    balance: int
+    """In ledger units, like the entries, which add up to it."""
+    entries: list[Entry]
+
+
+@dataclass(frozen=True)
+class Passage:
+    """A motivator at the filter: as it surfaced, or else when it stopped waiting."""
+
+    surfaced: bool
+    event: Event | None
+    """What ended the wait. None if the trace ends first."""
+    filtered: bool
+    """False if the filter was switched off."""
+    threshold: float | None
+    threshold_event: Event | None
+    threshold_terms: dict[str, float]
+    held: list[str]
+    """What management had in hand."""
+    wait: Wait | None
+    """None for a habit, and for a motivator that comes back after postponement."""
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Its events are rows of the trace, each with a sentence under `text`."""
+
+    event: Event
+    chain: list[Event]
+    """From the root cause to the event itself."""
+    effects: list[Event]
+    """What the event brought about at once."""
+    units_per_cue: int
+    life: list[Event]
+    """All the events of its motivator, if it has one."""
+    origin: list[Event] = field(default_factory=list)
+    """From the root cause to the generation of that motivator."""
+    producer: Producer | None = None
+    passage: Passage | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = asdict(self) | {"text": str(self)}
+        if self.producer is not None:
+            plain["producer"]["entries"] = [entry._asdict() for entry in self.producer.entries]
+        return plain
+
+    def __repr__(self) -> str:
+        from minder.trace.explain.explanation_text import tell
+
+        return tell(self)
+
+    def _repr_html_(self) -> str:
+        return f'<pre style="white-space:pre-wrap">{escape(str(self))}</pre>'
+
+
+class Teller:
+    """Adds its sentence to an event, and in a step task the unit to its time."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._units, self._propositions = trace.header.units_per_cue, trace.propositions()
+        self._clock, self._several = trace.header.clock, len(trace.header.agents) > 1
+
+    def __call__(self, event: Event) -> Event:
+        whose = f"{event['agent']}: " if self._several and "agent" in event else ""
+        told = event | {"text": whose + sentence(event, self._units, self._propositions)}
+        if self._clock != "ms":
+            told["time"] = on_clock(event["time"], self._clock)
+        return told
+
+
+def why(trace: str | Path | Trace, event: int) -> Explanation:
+    """Explain the event with that id. For a motivator that never surfaced, give any of its ids."""
+    if not isinstance(event, Integral) or isinstance(event, bool):
+        raise InputError(f"an event's id is a whole number, not {event!r}")
+    trace = opened(trace)
+    lookup, told = Lookup(trace), Teller(trace)
+    with trace.reading():
+        chain = list(map(told, lookup.chain(int(event))))
+        asked = chain[-1]
+        effects = list(map(told, lookup.effects(asked)))
+        life = list(map(told, lookup.life(asked["motivator"]))) if "motivator" in asked else []
+        known = (asked, chain, effects, trace.header.units_per_cue, life)
+        if not life or life[0]["kind"] != "generate":
+            return Explanation(*known)
+        born = life[0]["id"]
+        origin = [e for e in chain if e["id"] <= born]
+        if not origin or origin[-1]["id"] != born:
+            origin = list(map(told, lookup.chain(born)))
+        return Explanation(*known, origin, *_motivator(lookup, told, life, asked["id"]))
+
+
+def _motivator(
+    lookup: Lookup, told: Teller, life: list[Event], asked: int
+) -> tuple[Producer, Passage]:
+    trace, generation = lookup.trace, life[0]
+    agent, name, born = generation["agent"], generation["subject"], generation["id"] + 1
+
+    def event(id: int | None) -> Event | None:
+        return None if id is None else told(lookup.event(id))
+
+    head = Playhead(trace, agent, name).seek(born)
+    birth, entries = event(head.history.births.get(name)), head.history.entries(name)
+    producer = Producer(name, birth, sum(entry.amount for entry in entries), entries)
+
+    exits = [e for e in life if e["kind"] in ("surface", "habit", *ENDINGS)]
+    surfacings = [e for e in exits if e["kind"] == "surface" and e["id"] <= asked]
+    end = surfacings[-1] if surfacings else next(iter(exits), None)
+    waits = end is None or (end is exits[0] and end["kind"] != "habit")
+    wait = waited(trace, generation, head.state, end) if waits else None
+
+    head.seek(end["id"] if end else len(trace))
+    state, history = head.state, head.history
+    return producer, Passage(
+        surfaced=end is not None and end["kind"] == "surface",
+        event=end,
+        filtered=filter_has(
+            trace.header.of(agent), "enabled", end["time"] if end else trace.header.end
+        ),
+        threshold=state.threshold,
+        threshold_event=event(history.threshold_event),
+        threshold_terms=history.threshold_terms,
+        held=[m.subject for m in state.motivators.values() if m.state in HELD],
+        wait=wait,
+    )

@@ -1,0 +1,165 @@
+"""Puts an explanation into plain words."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from minder.spec.units import format_duration
+from minder.trace.columns import Event
+from minder.trace.display import clock
+
+if TYPE_CHECKING:
+    from minder.trace.explain.causes import Explanation, Passage, Producer
+    from minder.trace.explain.waiting import Wait
+
+_FIRST, _LAST = 4, 8
+_SOURCES = {
+    "capital": "as starting capital",
+    "endowment": "from its parent",
+    "brigade": "from those that it supplied",
+    "commission": "in commission",
+}
+_USES = {
+    "action": "on actions",
+    "matching": "on matching cues",
+    "production": "on producing motivators",
+    "management": "on management time",
+    "endowment": "on its offspring",
+    "brigade": "on its suppliers",
+    "commission": "in commission",
+}
+
+
+def purpose_in_words(purpose: str, earned: bool) -> str:
+    if earned:
+        return _SOURCES.get(purpose, f"from {purpose}")
+    return _USES.get(purpose, f"to {purpose}")
+
+
+def tell(explanation: "Explanation") -> str:
+    event, chain = explanation.event, explanation.chain
+    parts = [[f"Event {event['id']}, at {clock(event['time'])}: {event['text']}"]]
+    if len(chain) > 1:
+        parts.append(["How it came about", *_listed(chain)])
+    else:
+        parts.append(["It has no cause in the trace: the world brought it, or it is innate."])
+    if explanation.origin != chain[: len(explanation.origin)]:
+        parts.append(["How its motivator began", *_listed(explanation.origin)])
+    if explanation.producer is not None:
+        parts.append(["Who produced it", *_wealth(explanation.producer, explanation.units_per_cue)])
+    if (passage := explanation.passage) is not None:
+        parts.append(
+            ["Why it surfaced", *_surfacing(passage, explanation.life)]
+            if passage.surfaced
+            else ["Why it did not surface", *_staying_under(passage)]
+        )
+    later = {e["id"]: e for e in (*explanation.effects, *explanation.life) if e["id"] > event["id"]}
+    if later:
+        parts.append(["What followed", *_listed([later[id] for id in sorted(later)])])
+    return "\n\n".join("\n  ".join(lines) for lines in parts)
+
+
+def _listed(events: list[Event]) -> list[str]:
+    skipped = len(events) - _FIRST - _LAST
+    shown = events[:_FIRST] + events[-_LAST:] if skipped > 1 else events
+    times = [clock(event["time"]) for event in shown]
+    width, digits = max(map(len, times)), len(str(events[-1]["id"]))
+    lines = [
+        f"{time:<{width}}  {event['id']:>{digits}}  {event['text']}"
+        for time, event in zip(times, shown, strict=True)
+    ]
+    if skipped > 1:
+        lines.insert(_FIRST, f"... {skipped:,} more events; --json has them all")
+    return lines
+
+
+def _wealth(producer: "Producer", units_per_cue: int) -> Iterator[str]:
+    if (birth := producer.birth) is not None:
+        origin = f"arose at {_span(birth['time'])}" if "cause" in birth else "is innate"
+        tie = f", tied to the cue {birth['other']}" if "other" in birth else ""
+        yield f"The {birth.get('detail', 'substate')} {producer.name} {origin}{tie}."
+    if not producer.entries:
+        yield "It had never held any CUE, so its insistence owes nothing to wealth."
+        return
+    yield f"Having paid for this motivator, it held {producer.balance / units_per_cue:,.2f} CUE."
+    for heading, earned in (("It had earned", True), ("It had spent or lost", False)):
+        entries = [entry for entry in producer.entries if (entry.amount > 0) == earned]
+        amounts = [f"{abs(entry.amount) / units_per_cue:,.2f}" for entry in entries]
+        if entries:
+            yield heading
+        for amount, entry in zip(amounts, entries, strict=True):
+            when = f"at {_span(entry.last_time)}, event {entry.last_event}"
+            often = f"{entry.transfers:,} times, last {when}" if entry.transfers > 1 else when
+            words = purpose_in_words(entry.purpose, earned)
+            yield f"  {amount:>{max(map(len, amounts))}} {words} ({often})"
+
+
+def _surfacing(passage: "Passage", life: list[Event]) -> Iterator[str]:
+    assert passage.event is not None
+    insistence, wait = passage.event["value"], passage.wait
+    if not passage.filtered or passage.threshold is None:
+        yield f"The filter was off, so its insistence of {insistence:.2f} did not matter."
+    else:
+        verb = "beat" if insistence - passage.threshold > 1e-4 else "reached"
+        yield f"Its insistence of {insistence:.2f} {verb} the threshold of {_level(passage)}."
+    if wait is None:
+        yield "It had been postponed, and management now had room for another commitment."
+    elif wait.last is not None:
+        yield f"It had waited {_waits(wait)}."
+        yield _release(passage, wait, life)
+    if passage.held:
+        yield f"Management was busy with {_and(passage.held)}."
+    if passage.event.get("detail") == "returns":
+        yield "It came back after a rejection."
+
+
+def _release(passage: "Passage", wait: "Wait", life: list[Event]) -> str:
+    assert passage.event is not None
+    if wait.last != "below":
+        return "Then the mind woke." if wait.last == "asleep" else "Then management had room."
+    if (passage.threshold or 0) < (wait.last_threshold or 0):
+        return f"Then the threshold fell from {wait.last_threshold:.2f}, and let it through."
+    if any(e["kind"] == "rerate" and e["time"] == passage.event["time"] for e in life):
+        return "Then it was rated anew, and higher."
+    return f"Urgency had raised it from {life[0]['value']:.2f}."
+
+
+def _staying_under(passage: "Passage") -> Iterator[str]:
+    end, wait = passage.event, passage.wait
+    if wait is None:
+        yield "It needed no attention: its producer had sunk into a habit, or management is off."
+        return
+    if wait.last is not None:
+        yield f"It waited {_waits(wait)}."
+    if passage.filtered and wait.insistence is not None and not (wait.asleep or wait.full):
+        yield (
+            f"At its nearest, its insistence was {wait.insistence:.2f} against a threshold of "
+            f"{wait.threshold:.2f}."
+        )
+    if passage.filtered and passage.threshold is not None and wait.below:
+        yield f"In the end the threshold stood at {_level(passage)}."
+    if wait.last == "full" and passage.held:
+        yield f"In the end management was busy with {_and(passage.held)}."
+    yield f"Then {end['text']}." if end else "It was still waiting when the trace ended."
+
+
+def _level(passage: "Passage") -> str:
+    terms = sorted(passage.threshold_terms.items(), key=lambda term: term[0] != "base")
+    parts = " + ".join(f"{reason} {size:.2f}" for reason, size in terms)
+    return f"{passage.threshold:.2f}" + (f" ({parts})" if len(terms) > 1 else "")
+
+
+def _waits(wait: "Wait") -> str:
+    times = {
+        "below the threshold": wait.below,
+        "above the threshold while the mind slept": wait.asleep,
+        "above the threshold while management was full": wait.full,
+    }
+    return _and([f"{_span(time)} {where}" for where, time in times.items() if time])
+
+
+def _span(time: int) -> str:
+    return format_duration(time, terms=2)
+
+
+def _and(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))

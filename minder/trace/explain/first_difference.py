@@ -1,0 +1,63 @@
+"""Finds where the events of two traces first differ."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from minder.trace.columns import Event
+from minder.trace.explain.lookup import Lookup
+from minder.trace.reader import Trace, opened
+from minder.trace.storage.schema import PLAIN
+
+
+class Parting(NamedTuple):
+    id: int
+    """Of the first row that differs, and so the count of those that agree."""
+    time: int
+    """That of the earlier of the two rows."""
+    events: tuple[Event | None, Event | None]
+    """The row in each trace. None in one that has ended."""
+
+
+def parting(first: str | Path | Trace, second: str | Path | Trace) -> Parting | None:
+    """None if the two have the same events throughout."""
+    traces = opened(first), opened(second)
+    agreed = 0
+    for ours, theirs in in_step(*(trace.batches() for trace in traces)):
+        agreed += (count := agreement(ours, theirs))
+        if count < len(ours):
+            break
+    one, other = (Lookup(t).event(agreed) if agreed < len(t) else None for t in traces)
+    times = [event["time"] for event in (one, other) if event is not None]
+    return Parting(agreed, min(times), (one, other)) if times else None
+
+
+def in_step(
+    first: Iterable[pa.RecordBatch], second: Iterable[pa.RecordBatch]
+) -> Iterator[tuple[pa.RecordBatch, pa.RecordBatch]]:
+    """Pairs of equal length, however each side cuts its batches."""
+    others = (batch.cast(PLAIN) for batch in second)
+    theirs = None
+    for batch in first:
+        ours = batch.cast(PLAIN)
+        while len(ours):
+            if not theirs and (theirs := next(others, None)) is None:
+                return
+            count = min(len(ours), len(theirs))
+            yield ours.slice(0, count), theirs.slice(0, count)
+            ours, theirs = ours.slice(count), theirs.slice(count)
+
+
+def agreement(ours: pa.RecordBatch | pa.Table, theirs: pa.RecordBatch | pa.Table) -> int:
+    """How many rows of such a pair agree from the start."""
+    return len(ours) if ours.equals(theirs) else min(map(_agreeing, ours.columns, theirs.columns))
+
+
+def _agreeing(ours: pa.Array, theirs: pa.Array) -> int:
+    """How many values agree from the start. A null agrees with a null."""
+    same = pc.coalesce(pc.equal(ours, theirs), pc.and_(ours.is_null(), theirs.is_null()))
+    differing = pc.indices_nonzero(pc.invert(same))
+    return int(differing[0].as_py()) if len(differing) else len(same)

@@ -1,0 +1,47 @@
+"""Moves forwards through a trace, by way of its checkpoints, with the state and its history."""
+
+from minder.trace.columns import Rows
+from minder.trace.reader import Trace
+from minder.trace.replay.running_totals import History
+from minder.trace.replay.state import FOLDED, State
+
+# What bears on the filter and on management, with the events of motivators.
+_ATTENTION = ("threshold", "sleep", "wake")
+
+
+class Playhead:
+    def __init__(self, trace: Trace, agent: str, account: str | None = None) -> None:
+        """With an account it is far quicker, and is right only of attention and of that account."""
+        self.state, self.history = State(), History()
+        self._trace, self._agent, self._account = trace, agent, account
+        self._done = 0
+
+    def seek(self, events: int) -> "Playhead":
+        """To just after that many events."""
+        trace, agent = self._trace, self._agent
+        state_done = history_done = self._done
+        if ahead := [saved for saved in trace.checkpoints if self._done < saved.events <= events]:
+            state_done = ahead[-1].events
+            self.state = trace.saved(ahead[-1], agent, graph=self._account is None)
+            if (history := trace.saved_history(ahead[-1], agent)) is not None:
+                history_done, self.history = state_done, history
+                if self._account is not None:
+                    history.keep_only(self._account)
+        # An older trace saved no histories, so that fold may have further to come.
+        for first, stop, stated in ((history_done, state_done, False), (state_done, events, True)):
+            with trace.reading():
+                for batch in trace.batches(skip=first, stop=stop, columns=("id", *FOLDED)):
+                    self._fold(Rows(batch), stated)
+        self._done = events
+        return self
+
+    def _fold(self, rows: Rows, stated: bool) -> None:
+        of_state = of_history = rows.among("agent", self._agent)
+        if (account := self._account) is not None:
+            attention = rows.among("kind", *_ATTENTION)
+            named = [rows.among(column, account) for column in ("subject", "source", "target")]
+            of_state = of_state & (attention | rows.present("motivator"))
+            of_history = of_history & (attention | named[0] | named[1] | named[2])
+        self.history.fold(rows, of_history)
+        if stated:
+            self.state.fold(rows, of_state)

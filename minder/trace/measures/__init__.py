@@ -1,0 +1,1 @@
+"""Defines the measures, and works them out from events."""

@@ -1,0 +1,133 @@
+"""Values of an event that only earlier events can supply. Each is NaN where it has no meaning."""
+
+from collections import Counter
+from typing import Protocol
+
+import numpy as np
+
+from minder.core.ledger import UNIT
+from minder.spec.units import MINUTE
+from minder.trace.columns import Rows
+from minder.trace.replay import episodes
+
+# No more motivators than management can hold are undecided at once.
+_SURFACINGS_KEPT = 1000
+
+
+class Derivation(Protocol):
+    def __call__(self, rows: Rows) -> np.ndarray:
+        """One value for each row. Batches must come in order."""
+
+
+class Waited:
+    """The minutes since the surfacing that caused the event, unless sleep came between."""
+
+    def __init__(self) -> None:
+        self._ids = self._times = np.array([-1])
+        self._slept = -1
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        surfaced, now = rows.among("kind", "surface"), rows.numbers("time")
+        ids = np.append(self._ids, rows.numbers("id")[surfaced])
+        times = np.append(self._times, now[surfaced])
+        self._ids, self._times = ids[-_SURFACINGS_KEPT:], times[-_SURFACINGS_KEPT:]
+        causes = rows.numbers("cause")
+        places = ids.searchsorted(causes).clip(max=len(ids) - 1)
+        sleeps = np.where(rows.among("kind", "sleep"), rows.numbers("id"), self._slept)
+        slept = np.maximum.accumulate(sleeps)
+        self._slept = int(slept[-1])
+        return np.where(
+            (ids[places] == causes) & (slept < causes), (now - times[places]) / MINUTE, np.nan
+        )
+
+
+class Tone:
+    """The latest valence."""
+
+    def __init__(self) -> None:
+        self._latest = np.nan
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        read = rows.among("kind", "valence")
+        tones = np.append(self._latest, rows.numbers("value")[read])
+        self._latest = tones[-1]
+        return np.asarray(tones[read.cumsum()])
+
+
+class Tried:
+    """How many strategies came earlier against the same perturbance."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        tried, causes = np.full(len(rows.batch), np.nan), rows.numbers("cause")
+        for place in np.flatnonzero(rows.among("kind", "suppress", "strategy")):
+            tried[place] = self._counts[causes[place]]
+            self._counts[causes[place]] += 1
+        return tried
+
+
+class Inflow:
+    """The net CUE that came in between the last two readings of valence."""
+
+    def __init__(self) -> None:
+        self._net = 0
+        self._readings = np.zeros(2, np.int64)
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        signs = rows.starting("source", "@").astype(int) - rows.starting("target", "@")
+        net = self._net + (rows.numbers("amount") * signs).cumsum()
+        read = rows.among("kind", "valence")
+        readings = np.append(self._readings, net[read])
+        self._net, self._readings = int(net[-1]), readings[-2:]
+        return np.asarray(np.diff(readings)[read.cumsum()] / UNIT)
+
+
+class Cue:
+    """An amount, in CUE."""
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        return np.asarray(rows.numbers("amount") / UNIT)
+
+
+class Minutes:
+    """A value that is in milliseconds."""
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        return np.asarray(rows.numbers("value") / MINUTE)
+
+
+class Novel:
+    """1 for the first of each sort of signal that has a tone. All transfers are of one sort."""
+
+    def __init__(self) -> None:
+        self._seen: set[str | None] = set()
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        novel = np.zeros(len(rows.batch))
+        toned = np.flatnonzero(rows.among("kind", "signal") & (rows.numbers("value") != 0))
+        firsts = toned[np.unique(rows.indices("detail")[toned], return_index=True)[1]]
+        sorts = {rows.batch["detail"][int(place)].as_py(): place for place in firsts}
+        if (paid := rows.among("kind", "transfer")).any():
+            sorts[None] = paid.argmax()
+        novel[[place for sort, place in sorts.items() if sort not in self._seen]] = 1
+        self._seen.update(sorts)
+        return novel
+
+
+DERIVATIONS: dict[str, type[Derivation]] = {
+    "waited": Waited,
+    "tone": Tone,
+    "tried": Tried,
+    "inflow": Inflow,
+    "cue": Cue,
+    "minutes": Minutes,
+    "novel": Novel,
+    "perturbed": episodes.Perturbed,
+    "unperturbed": episodes.Unperturbed,
+    "outlasted": episodes.Outlasted,
+    "resumed": episodes.Resumed,
+    "kept-happy": episodes.KeptInHappiness,
+    "kept-sad": episodes.KeptInSadness,
+}

@@ -1,0 +1,72 @@
+"""Measures in bins of time."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+import pyarrow as pa
+
+from minder.spec.errors import InputError
+from minder.spec.units import DAY, HOUR, MINUTE, SECOND, WEEK, YEAR, Clock, format_duration
+from minder.trace.columns import Rows
+from minder.trace.measures.definitions import Query
+from minder.trace.measures.tally import Tally
+from minder.trace.storage.schema import Header
+
+MOST_VALUES = 2_000_000
+# Past a day, whole days, so that every bin has as much sleep in it as any other.
+_WIDTHS = (
+    1, 10, 100, SECOND, 10 * SECOND, MINUTE, 5 * MINUTE, 15 * MINUTE, HOUR, 3 * HOUR, DAY, 2 * DAY,
+    WEEK, 2 * WEEK, 30 * DAY, 91 * DAY, YEAR, 5 * YEAR, 20 * YEAR,
+)  # fmt: skip
+ROUND_COUNTS: tuple[int, ...] = tuple(lead * 10**power for power in range(11) for lead in (1, 2, 5))
+"""The widths for a clock that counts episodes or steps."""
+
+
+def fitting(header: Header, about: str | None) -> list[str]:
+    """The standard measures that can be taken about that figure, or about none."""
+    measures = header.scope().measures
+    return [name for name in header.standard if not measures[name].misfit(about, None)]
+
+
+def width_for(span: int, most: int, clock: Clock = "ms") -> int:
+    """The finest round width that cuts the span into no more than `most` bins."""
+    widths = _WIDTHS if clock == "ms" else ROUND_COUNTS
+    return next((width for width in widths if span <= most * width), widths[-1])
+
+
+def bins(start: int, end: int, every: int, measures: int = 1) -> list[tuple[int, int]]:
+    """The last is cut to fit."""
+    if every <= 0:
+        raise InputError("a bin must be longer than no time at all")
+    if (values := len(range(start, end, every)) * measures) > MOST_VALUES:
+        raise InputError(
+            f"bins of {format_duration(every)} give {values:,} values, and the limit is "
+            f"{MOST_VALUES:,}; widen the bins, shorten the window or name fewer measures"
+        )
+    return list(pairwise([*range(start, end, every), end]))
+
+
+class Series:
+    """Each query is taken in every bin, whatever window it came with."""
+
+    def __init__(
+        self, header: Header, queries: Mapping[str, Query], windows: list[tuple[int, int]]
+    ) -> None:
+        self.windows = windows
+        self._columns = {
+            name: [query._replace(window=window) for window in windows]
+            for name, query in queries.items()
+        }
+        every_query = (query for column in self._columns.values() for query in column)
+        self._tally = Tally(every_query, header.units_per_cue, header.faculties)
+
+    def add(self, rows: Rows) -> None:
+        self._tally.add(rows)
+
+    def values(self) -> dict[str, list[float | None]]:
+        return {name: list(map(self._tally.result, qs)) for name, qs in self._columns.items()}
+
+    def table(self) -> pa.Table:
+        starts, ends = (pa.array([w[side] for w in self.windows], pa.int64()) for side in (0, 1))
+        values = {name: pa.array(column, pa.float64()) for name, column in self.values().items()}
+        return pa.table({"start": starts, "end": ends, **values})

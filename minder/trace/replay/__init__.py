@@ -1,0 +1,1 @@
+"""Rebuilds a mind's state at any moment from its events."""

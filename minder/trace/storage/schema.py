@@ -1,0 +1,149 @@
+"""The trace format: its columns, and what its footer says of the run."""
+
+from typing import Any
+
+import pyarrow as pa
+from pydantic import BaseModel, ConfigDict
+
+from minder.spec.files import Table
+from minder.spec.units import Clock, format_duration, on_clock
+from minder.trace.measures.declared_motives import motives_in
+from minder.trace.measures.definitions import STANDARD, Measure, Scope
+from minder.trace.measures.faculties import Faculties, inferred
+
+FORMAT_VERSION = 1
+HEADER_KEY = "minder"
+CHECKPOINTS_KEY = "minder.checkpoints"
+LEARNT_KEY = "minder.learnt"
+
+LABELS = ("agent", "layer", "kind", "subject", "about", "source", "target", "other", "detail")
+
+# Labels are dictionary-coded in memory. In the file they are plain strings to any reader.
+_LABEL = pa.dictionary(pa.int32(), pa.string())
+
+SCHEMA = pa.schema(
+    [
+        ("id", pa.int64()),
+        ("time", pa.int64()),
+        ("agent", _LABEL),
+        ("layer", _LABEL),
+        ("kind", _LABEL),
+        ("subject", _LABEL),
+        ("about", _LABEL),
+        ("value", pa.float64()),
+        ("cause", pa.int64()),
+        ("source", _LABEL),
+        ("target", _LABEL),
+        ("amount", pa.int64()),
+        ("motivator", pa.int64()),
+        ("other", _LABEL),
+        ("detail", _LABEL),
+        ("urgency", pa.float64()),
+        ("intensity", pa.float64()),
+        ("x", pa.float64()),
+        ("y", pa.float64()),
+        ("vx", pa.float64()),
+        ("vy", pa.float64()),
+    ]
+)
+PLAIN = pa.schema([(f.name, pa.string() if f.name in LABELS else f.type) for f in SCHEMA])
+"""With no dictionaries, so that batches from two runs can be compared."""
+
+
+class Fork(BaseModel):
+    """A change to a life from one time on."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    at: int
+    settings: dict[str, Any] = {}
+    drop: list[str] = []
+    """The labels or kinds of script events that no longer happen."""
+
+
+class Header(BaseModel):
+    """The specifications stay plain tables, so a trace outlives any change to their keys."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True, protected_namespaces=())
+
+    format_version: int = FORMAT_VERSION
+    model_version: int
+    seed: int
+    scenario_name: str
+    architecture_name: str
+    scenario: Table
+    architecture: Table
+    forks: list[Fork] = []
+    """In order of time. `scenario` and `architecture` are as they stood before the first."""
+    plugins: dict[str, str] = {}
+    """The user's classes and environments that they name, each with its module."""
+    versions: dict[str, str] = {}
+    """Of Minder, Python and the libraries that bear on events."""
+    agents: list[str]
+    figures: list[str]
+    landmarks: list[tuple[int, str, str]]
+    """The time, event and figure of each turn in the script that an account is built around."""
+    detail: str = "everything"
+    clock: Clock = "ms"
+    """What `time` counts."""
+    units_per_cue: int
+    has_currency: bool = True
+    """Whether the first agent keeps accounts."""
+    with_currency: list[str] = []
+    """Which of the other agents do."""
+    equipped: dict[str, Faculties] = {}
+    """What each agent had to be measured by, and from when. Older traces leave it out."""
+    own_measures: dict[str, Measure] = {}
+    """Those that the world adds."""
+    standard: list[str] = STANDARD
+    """The measures that are reported unasked."""
+    duration: int
+    finished: bool = False
+    end: int
+    """The last millisecond whose events are all there."""
+    events: int = 0
+
+    @property
+    def currencies(self) -> dict[str, bool]:
+        first, *others = self.agents
+        return {first: self.has_currency} | {name: name in self.with_currency for name in others}
+
+    @property
+    def faculties(self) -> dict[str, Faculties]:
+        tables = {"scenario": self.scenario, "architecture": self.architecture}
+        changes = [(fork.at, fork.settings) for fork in self.forks]
+        return {
+            agent: self.equipped.get(agent) or inferred(tables, changes, agent, has_currency)
+            for agent, has_currency in self.currencies.items()
+        }
+
+    @property
+    def others_known(self) -> list[str]:
+        """The figures, but for the first agent itself."""
+        several = bool(self.scenario.get("minds"))
+        return [name for name in self.figures if not (several and name == self.agents[0])]
+
+    @property
+    def crowded(self) -> bool:
+        """Whether its world has many figures, and brings them on by itself."""
+        return len(self.figures) > 4 and "figures" not in self.scenario
+
+    def of(self, agent: str) -> "Header":
+        """As if that agent were the first."""
+        currencies, others = self.currencies, [name for name in self.agents if name != agent]
+        return self.model_copy(
+            update={
+                "agents": [agent, *others],
+                "has_currency": currencies[agent],
+                "with_currency": [name for name in others if currencies[name]],
+            }
+        )
+
+    def spell(self, time: int) -> str:
+        return format_duration(on_clock(time, self.clock))
+
+    def scope(
+        self,
+    ) -> Scope:
+        motives = motives_in(self.scenario)
+        return Scope(self.agents, self.figures, motives, self.own_measures, self.clock)

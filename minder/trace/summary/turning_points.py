@@ -1,0 +1,138 @@
+"""Picks the turning points of a run out of its events."""
+
+from collections import Counter
+from typing import NamedTuple
+
+import numpy as np
+
+from minder.trace.columns import Rows
+from minder.trace.storage.schema import Header
+from minder.trace.summary.event_sentences import MISSED, script_sentence
+
+MOST_LINES = 80
+REPEATS_TOLD = 3
+"""Of one script event. More would crowd the turning points out."""
+
+# Each is told once for a figure, and once again after every turn in the script about them.
+_FIRSTS = {
+    ("sink", None): "A well-practised way of reaching {about} sinks into a habit.",
+    ("rise", None): "A habit to do with {about} has failed too often, and needs attention again.",
+    ("reject", "denied"): "A motivator that still counts on {about} surfaces and is rejected.",
+    ("reject", "hopeless"): "A substate that knows better longs for {about} all the same.",
+    ("reject", "unalterable"): "A wish surfaces that it had gone otherwise with {about}.",
+    ("defer", None): "Meta-management puts off taking in the news of {about}.",
+    ("perturbance", "negative"): "Thoughts of {about} keep returning: a painful perturbance.",
+    ("perturbance", "positive"): "Thoughts of {about} keep returning: a perturbance amid pleasure.",
+    ("perturbance", None): "Thoughts of {about} keep returning: a perturbance with no tone.",
+    ("suppress", None): "Meta-management tries to keep thoughts of {about} out.",
+    ("strategy", "last-resort"): "Nothing else has worked. The plan of last resort: {subject}.",
+    ("deselect", None): "A substate about {about} has grown too weak and is dropped.",
+}
+_KINDS = ("meet", "script", "substate", "link", "assume", "accept", *{k for k, _ in _FIRSTS})
+
+
+class Line(NamedTuple):
+    time: int
+    text: str
+
+
+class Story:
+    def __init__(self, header: Header) -> None:
+        figures, measures = header.others_known, header.own_measures.values()
+        self._crowded = header.crowded
+        self._sentences = {m.note or "": m.sentence for m in measures if m.sentence}
+        self.lines: list[Line] = []
+        self.untold = 0
+        self.sizes: Counter[str] = Counter()
+        """Substates about each figure."""
+        self._figures = figures
+        self._told: dict[str, set[object]] = {figure: set() for figure in figures}
+        self._outdated: dict[str, set[str]] = {figure: set() for figure in figures}
+        self._scripted: Counter[tuple[str, str | None, str]] = Counter()
+        self._at_news: dict[str, int] = {}
+
+    def add(self, rows: Rows) -> None:
+        mask = rows.among("kind", "script")
+        if self._figures:
+            about_figure = rows.among("about", *self._figures)
+            mask = mask | (rows.among("kind", *_KINDS) & about_figure & ~self._repeats(rows))
+        if self._sentences:
+            mask = mask | (rows.among("kind", "note") & rows.among("subject", *self._sentences))
+        columns = ("time", "kind", "subject", "about", "detail", "value")
+        for time, kind, subject, about, detail, value in rows.records(mask, *columns):
+            if kind == "script":
+                self._script(time, subject, about, detail, value)
+            elif kind == "note":
+                if self._is_news(subject, None, kind):
+                    self._tell(time, self._sentences[subject].replace("{about}", str(about)))
+            else:
+                self._follow(time, kind, subject, about, detail)
+
+    def _repeats(self, rows: Rows) -> np.ndarray:
+        """Rejections are many. Only the first of a sort since the last script event can matter."""
+        repeats = rows.among("kind", "reject").copy()
+        where = np.flatnonzero(repeats)
+        epochs = np.flatnonzero(rows.among("kind", "script")).searchsorted(where)
+        sorts = [epochs, rows.indices("about")[where], rows.indices("detail")[where]]
+        numbered = np.ravel_multi_index(sorts, [part.max(initial=0) + 1 for part in sorts])
+        repeats[where[np.unique(numbered, return_index=True)[1]]] = False
+        return repeats
+
+    def _is_news(self, label: str, about: str | None, event: str) -> bool:
+        self._scripted[label, about, event] += 1
+        stale = self._scripted[label, about, event] > REPEATS_TOLD
+        # The tables count the notes.
+        self.untold += stale and event != "note"
+        return not stale
+
+    def _script(
+        self, time: int, label: str, about: str | None, event: str, value: float | None
+    ) -> None:
+        if not self._is_news(label, about, event):
+            return
+        text = script_sentence(label, about, event, value)
+        slight = event in ("cue", "suppress", "suppress-end") or event.startswith(MISSED)
+        if about in self._told and not slight:
+            self._told[about] &= {"bond"}
+            if event in ("loss", "absence"):
+                text += f" {self.sizes[about]} substates have to do with {about}."
+        self._tell(time, text)
+
+    def _follow(self, time: int, kind: str, subject: str, about: str, detail: str | None) -> None:
+        outdated = self._outdated[about]
+        match kind:
+            case "meet" if not self._crowded:
+                self._tell(time, f"The mind meets {about}.")
+            case "substate":
+                self.sizes[about] += 1
+            case "link" if detail == "spawned":
+                self._first(time, about, "bond", f"Reward from {about} seeds an attachment.")
+            case "assume":
+                outdated.add(subject)
+                self._at_news[about] = len(outdated)
+            case "accept" | "deselect":
+                self.sizes[about] -= kind == "deselect"
+                if subject in outdated:
+                    outdated.remove(subject)
+                    self._tell_spread(time, about)
+        if (kind, detail) in _FIRSTS:
+            text = _FIRSTS[kind, detail].format(about=about, subject=subject)
+            self._first(time, about, (kind, detail), text)
+
+    def _tell_spread(self, time: int, about: str) -> None:
+        left, all_of_them = len(self._outdated[about]), self._at_news[about]
+        for name, share in (("half", 0.5), ("nine tenths", 0.1)):
+            if all_of_them >= 10 and left <= share * all_of_them:
+                text = f"The news has reached {name} of the substates about {about}."
+                self._first(time, about, name, text)
+
+    def _first(self, time: int, about: str, mark: object, text: str) -> None:
+        if mark not in self._told[about]:
+            self._told[about].add(mark)
+            self._tell(time, text)
+
+    def _tell(self, time: int, text: str) -> None:
+        if len(self.lines) < MOST_LINES:
+            self.lines.append(Line(time, text))
+        else:
+            self.untold += 1
