@@ -4,6 +4,7 @@ import sys
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from minder import hooks
 from minder.compilation import OnDemand, engage
 
 if TYPE_CHECKING:
@@ -38,10 +39,11 @@ if TYPE_CHECKING:
     from minder.trace.export import export
     from minder.trace.learnt import Learnt, learnt
     from minder.trace.measures.definitions import Measure
+    from minder.trace.notebook.page import Page
     from minder.trace.reader import Trace
     from minder.trace.replay.state import State
     from minder.view.figures import plot
-    from minder.view.pages import Page, page
+    from minder.view.pages import page
     from minder.worlds.checks import Vocabulary
     from minder.worlds.scenario import Scenario
     from minder.worlds.world import World
@@ -141,10 +143,11 @@ _HOMES = {
     "trace.learnt": ("Learnt", "learnt"),
     "trace.measures.definitions": ("Measure",),
     "trace.explain.first_difference": ("Parting", "parting"),
+    "trace.notebook.page": ("Page",),
     "trace.reader": ("Trace",),
     "trace.replay.state": ("State",),
     "view.figures": ("plot",),
-    "view.pages": ("Page", "page"),
+    "view.pages": ("page",),
     "worlds.scenario": ("Scenario",),
     "worlds.world": ("World",),
 }
@@ -161,3 +164,6 @@ def __getattr__(name: str) -> Any:
 
 def __dir__() -> list[str]:
     return __all__
+
+
+hooks.drawing.update(plot=lambda: __getattr__("plot"), page=lambda: __getattr__("page"))

@@ -43,8 +43,9 @@ def view(
 
     A long trace is aggregated, except in the window that --from and --until give.
     """
+    from minder.trace.notebook.page import SUFFIXES
     from minder.trace.storage.safe_writing import check_output
-    from minder.view.pages import SUFFIXES, default_name
+    from minder.view.pages import default_name
 
     first, last = time_option("--from", start), time_option("--until", until)
     if output is not None:
@@ -87,8 +88,8 @@ def plot(
     mind: Mind = None,
 ) -> None:
     """Draw the course of a trace, or the curves or effects of a study."""
+    from minder.trace.notebook.plot import SUFFIXES
     from minder.trace.storage.safe_writing import check_output
-    from minder.view.drawing import SUFFIXES
 
     first, last = time_option("--from", start), time_option("--until", until)
     check_output(output, SUFFIXES)

@@ -13,7 +13,7 @@ from minder.spec.units import on_clock
 from minder.trace.display import moment, title_of
 from minder.trace.measures.expectations import Verdict
 from minder.trace.storage.schema import Header
-from minder.trace.summary.run_summary import Account, Course
+from minder.trace.summary.run_summary import Course, RunSummary
 
 _BAR = 8
 _MOST_FIGURES = 12
@@ -26,7 +26,7 @@ _HEADINGS = {
 }
 
 
-def account_json(header: Header, account: Account) -> dict[str, Any]:
+def account_json(header: Header, account: RunSummary) -> dict[str, Any]:
     return {
         "scenario": header.scenario_name,
         "architecture": header.architecture_name,
@@ -36,14 +36,14 @@ def account_json(header: Header, account: Account) -> dict[str, Any]:
     }
 
 
-def _account_json(account: Account) -> dict[str, Any]:
+def _account_json(account: RunSummary) -> dict[str, Any]:
     return asdict(account) | {
         "story": [line._asdict() for line in account.story],
         "others": {name: _account_json(other) for name, other in account.others.items()},
     }
 
 
-def print_account(out: Console, header: Header, account: Account) -> None:
+def print_account(out: Console, header: Header, account: RunSummary) -> None:
     title = title_of(header.model_copy(update={"agents": []}) if account.others else header)
     out.print(plain(f"{title}: {header.spell(header.duration)}, {header.events:,} events", "bold"))
     if description := header.scenario.get("description"):
@@ -65,7 +65,7 @@ def print_account(out: Console, header: Header, account: Account) -> None:
         out.print(f"\nFor the other {len(accounts) - _MOST_MINDS}: minder replay TRACE --mind NAME")
 
 
-def _print_mind(out: Console, header: Header, account: Account) -> None:
+def _print_mind(out: Console, header: Header, account: RunSummary) -> None:
     story = Table.grid(padding=(0, 2))
     story.add_column(justify="right", style="cyan", no_wrap=True)
     for time, text in account.story:

@@ -5,13 +5,13 @@ from rich.console import Console
 from minder.cli.terminal import bar, plain, table
 from minder.studies.formatting import figure
 from minder.trace.storage.schema import Header
-from minder.trace.summary.run_summary import Account, Course
+from minder.trace.summary.run_summary import Course, RunSummary
 from minder.trace.summary.task_summary import totals_told
 
 _BAR = 20
 
 
-def print_learning(out: Console, header: Header, account: Account) -> None:
+def print_learning(out: Console, header: Header, account: RunSummary) -> None:
     for course in account.courses:
         names = [n for n in course.periods[0].measures if _values(course, n)]
         drawn = _most_telling(course)

@@ -23,7 +23,7 @@ def divide(amount: int, weights: Sequence[int]) -> list[int]:
     return parts
 
 
-class EconomyParameters(LearnerParameters):
+class EconomicLearnerParameters(LearnerParameters):
     reward_scale: Annotated[float, Field(ge=1e-6)] | None = None
     """The reward that is worth one CUE. If left out, the largest yet, of either sign."""
 
@@ -32,7 +32,7 @@ class Economy(Learner):
     """A subclass says who trades, and gives its `rules`, from which `restore` can rebuild them."""
 
     keeps_accounts = True
-    parameters: EconomyParameters
+    parameters: EconomicLearnerParameters
     about: str | None = None
     """The figure that its transfers concern, when it serves as a mind's theory of value."""
 

@@ -9,7 +9,7 @@ from minder.core.learner import Row
 from minder.core.ledger import UNIT, units
 from minder.core.streams import pick
 from minder.core.ternary import Condition, cover, mutate, overwrite, parse, spell
-from minder.learners.economy import Economy, EconomyParameters, money
+from minder.learners.economy import EconomicLearnerParameters, Economy, money
 from minder.learners.matching import Population
 from minder.learners.saved import whole
 from minder.spec.fields import Amount, Share
@@ -20,7 +20,7 @@ _REGISTER_GENERALITY = 1 / 3
 """At each bit of the register, 0, 1 and # are equally likely."""
 
 
-class HayekParameters(EconomyParameters):
+class HayekParameters(EconomicLearnerParameters):
     """Agents buy the world at auction, act on it, and sell it on."""
 
     memory: Annotated[int, Field(ge=0, le=16)] = 1
@@ -61,7 +61,7 @@ class HayekParameters(EconomyParameters):
 
 
 @dataclass(slots=True, eq=False)
-class Agent:
+class HayekAgent:
     account: str
     creator: str
     sees: Condition
@@ -93,7 +93,7 @@ class Hayek(Economy):
 
     def begin(self) -> None:
         self.register = 0
-        self._owner: Agent | None = None
+        self._owner: HayekAgent | None = None
 
     def choose(self, observation: int, exploring: bool) -> int:
         bidders = self.bidders(observation)
@@ -117,15 +117,15 @@ class Hayek(Economy):
             self._sell(owner, self.root, max((agent.bid for agent in rivals), default=0))
             self.begin()
 
-    def bidders(self, observation: int) -> list[Agent]:
+    def bidders(self, observation: int) -> list[HayekAgent]:
         return self.agents.matching(observation << self.parameters.memory | self.register)
 
-    def _condition(self, agent: Agent) -> Condition:
+    def _condition(self, agent: HayekAgent) -> Condition:
         """On the observation and the register together."""
         memory = self.parameters.memory
         return agent.sees[0] << memory | agent.reads[0], agent.sees[1] << memory | agent.reads[1]
 
-    def _auction(self, bidders: list[Agent], observation: int, exploring: bool) -> Agent:
+    def _auction(self, bidders: list[HayekAgent], observation: int, exploring: bool) -> HayekAgent:
         newcomer = self.newcomer(bidders, observation) if exploring or not bidders else None
         winner = newcomer or max(bidders, key=lambda agent: agent.bid)
         if self._owner is None:
@@ -144,7 +144,7 @@ class Hayek(Economy):
                     self.remove(agent)
         return winner
 
-    def _sell(self, seller: Agent, buyer: str, price: int) -> bool:
+    def _sell(self, seller: HayekAgent, buyer: str, price: int) -> bool:
         """Closes the seller's books on its time as owner. False if that leaves it bankrupt."""
         price = min(price, self.wealth[buyer])
         tax = int(price * self.parameters.tax)
@@ -153,14 +153,14 @@ class Hayek(Economy):
         if (profit := price - tax - self.outlay) > 0:
             seller.successes += 1
             royalty = int(profit * self.parameters.royalty)
-            self.pay(seller.account, self._patron(seller), royalty, "royalty")
+            self.pay(seller.account, self._creator_account(seller), royalty, "royalty")
         if self.wealth[seller.account] >= max(seller.stake, seller.bid):
             return True
         self.bankruptcies += 1
         self.remove(seller)
         return False
 
-    def newcomer(self, bidders: list[Agent], observation: int) -> Agent | None:
+    def newcomer(self, bidders: list[HayekAgent], observation: int) -> HayekAgent | None:
         """An agent born at this auction, which it wins. This is all the exploring there is."""
         parameters, draw = self.parameters, self.draw
         bid = max((rival.bid for rival in bidders), default=0) + units(parameters.increment)
@@ -170,7 +170,7 @@ class Hayek(Economy):
         elif draw() < parameters.fertility and (
             rich := [a for a in bidders if self.wealth[a.account] >= parameters.riches * capital]
         ):
-            agent = self._beget(pick(draw, rich), observation)
+            agent = self._offspring_of(pick(draw, rich), observation)
         else:
             return None
         self.pay(agent.creator, agent.account, capital, "capital")
@@ -178,15 +178,17 @@ class Hayek(Economy):
         self.agents.append(agent)
         return agent
 
-    def _invent(self, observation: int) -> Agent:
+    def _invent(self, observation: int) -> HayekAgent:
         sees = cover(observation, self.draws(self.problem.bits), self.parameters.generality)
         account = self.open("agent")
-        return Agent(account, self.root, sees, self._reading(), self.any_action(), self._writing())
+        return HayekAgent(
+            account, self.root, sees, self._reading(), self.any_action(), self._writing()
+        )
 
-    def _beget(self, parent: Agent, observation: int) -> Agent:
+    def _offspring_of(self, parent: HayekAgent, observation: int) -> HayekAgent:
         self.offspring += 1
         draw, variation = self.draw, self.parameters.variation
-        return Agent(
+        return HayekAgent(
             self.open("agent"),
             parent.account,
             mutate(
@@ -204,12 +206,12 @@ class Hayek(Economy):
         memory = self.parameters.memory
         return cover(int(self.draw() * 2**memory), self.draws(memory), _REGISTER_GENERALITY)
 
-    def _patron(self, agent: Agent) -> str:
+    def _creator_account(self, agent: HayekAgent) -> str:
         return agent.creator if agent.creator in self.wealth else self.root
 
-    def remove(self, agent: Agent) -> None:
+    def remove(self, agent: HayekAgent) -> None:
         self.agents.remove(agent)
-        self.close(agent.account, self._patron(agent))
+        self.close(agent.account, self._creator_account(agent))
 
     def report(self) -> dict[str, float]:
         counts = {"bankruptcies": self.bankruptcies, "offspring": self.offspring}
@@ -241,7 +243,7 @@ class Hayek(Economy):
         if len(accounts) < len(saved["rules"]):
             raise ValueError("two agents have the same name")
         for row in saved["rules"]:
-            agent = Agent(
+            agent = HayekAgent(
                 accounts[row["agent"]],
                 accounts.get(row["creator"], self.root),
                 parse(row["condition"], self.problem.bits),

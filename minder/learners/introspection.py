@@ -34,7 +34,7 @@ class Introspective(Learner):
     def report(self) -> dict[str, float]:
         return flattened(self.inner())
 
-    def confide(self) -> None:
+    def record_inner(self) -> None:
         if recorder := self.problem.recorder:
             for quantity, values in self.inner().items():
                 for name, value in values.items():

@@ -8,7 +8,7 @@ from pydantic import Field
 from minder.core.learner import Row
 from minder.core.ledger import UNIT, units
 from minder.core.streams import pick
-from minder.learners.economy import Economy, EconomyParameters, divide, money
+from minder.learners.economy import EconomicLearnerParameters, Economy, divide, money
 from minder.spec.fields import Share
 
 MOST_CONNECTIONS = 100_000
@@ -16,7 +16,7 @@ _WEIGHT = 1000.0
 """CUE in a new connection. The rule is free of scale, and so much puts off rounding for long."""
 
 
-class BrigadeParameters(EconomyParameters):
+class BrigadeParameters(EconomicLearnerParameters):
     """Units compete in winner-take-all groups, and a connection pays those that set it going."""
 
     hidden: Annotated[list[Annotated[int, Field(ge=2, le=1000)]], Field(max_length=100)] = [3]

@@ -11,7 +11,7 @@ from minder.core.learner import Row
 from minder.core.ledger import UNIT, units
 from minder.core.streams import pick
 from minder.core.ternary import ANYTHING, Condition, cover, matches, parse, spell
-from minder.learners.economy import Economy, EconomyParameters, money
+from minder.learners.economy import EconomicLearnerParameters, Economy, money
 from minder.learners.saved import whole
 from minder.spec.fields import Amount, Share
 
@@ -19,7 +19,7 @@ MetaDeed = Literal["create", "connect", "pay"]
 META_DEEDS: tuple[str, ...] = get_args(MetaDeed)
 
 
-class PsalmParameters(EconomyParameters):
+class PsalmParameters(EconomicLearnerParameters):
     """Agents compete to act on the world or on each other. Only reward adds to their credit."""
 
     deeds: list[MetaDeed] = ["create", "connect", "pay"]
@@ -58,7 +58,7 @@ class PsalmParameters(EconomyParameters):
 
 
 @dataclass(slots=True, eq=False)
-class Agent:
+class PsalmAgent:
     account: str
     sees: Condition
     deed: str
@@ -78,7 +78,7 @@ class Psalm(Economy):
 
     def start(self) -> None:
         super().start()
-        self.agents = [Agent(self.open(deed), ANYTHING, deed) for deed in META_DEEDS]
+        self.agents = [PsalmAgent(self.open(deed), ANYTHING, deed) for deed in META_DEEDS]
         for founder in self.agents:
             self.endow(founder.account, units(self.parameters.endowment))
         self._founder = self.agents[0].account
@@ -87,7 +87,7 @@ class Psalm(Economy):
         self.begin()
 
     def begin(self) -> None:
-        self._actor: Agent | None = None
+        self._actor: PsalmAgent | None = None
 
     def choose(self, observation: int, exploring: bool) -> int:
         last = self._actor
@@ -117,10 +117,10 @@ class Psalm(Economy):
             if agent.generation and agent is not self._actor:
                 self._remove(agent)
 
-    def _able(self, deed: str, observation: int) -> list[Agent]:
+    def _able(self, deed: str, observation: int) -> list[PsalmAgent]:
         return [a for a in self.agents if a.deed == deed and matches(a.sees, observation)]
 
-    def _compete(self, deed: str, observation: int, exploring: bool) -> Agent | None:
+    def _compete(self, deed: str, observation: int, exploring: bool) -> PsalmAgent | None:
         if not (rivals := self._able(deed, observation)):
             return None
         credit = [self.wealth[rival.account] for rival in rivals]
@@ -129,7 +129,7 @@ class Psalm(Economy):
         power = self.parameters.competition if deed == "act" else 1
         return rivals[roulette([each**power for each in credit], self.draw())]
 
-    def _volunteer(self, deed: str, observation: int) -> Agent | None:
+    def _volunteer(self, deed: str, observation: int) -> PsalmAgent | None:
         parameters = self.parameters
         needed = deed == "connect" or (deed == "create" and not self._able("act", observation))
         if deed not in parameters.deeds or not (needed or self.draw() < parameters.initiative):
@@ -140,20 +140,20 @@ class Psalm(Economy):
         self._charge(agent)
         return agent
 
-    def _charge(self, agent: Agent) -> None:
+    def _charge(self, agent: PsalmAgent) -> None:
         self.consume(agent.account, units(self.parameters.fee), "fee")
         self.done[agent.deed] += 1
         self.done_by_made[agent.deed] += agent.generation > 0
 
-    def _gift(self, giver: Agent, deed: str) -> int:
+    def _gift(self, giver: PsalmAgent, deed: str) -> int:
         most = int(self.parameters.venture * self.wealth[giver.account])
         return min(most, units(self.parameters.gift)) if deed == "act" else most
 
-    def _create(self, creator: Agent, observation: int) -> None:
+    def _create(self, creator: PsalmAgent, observation: int) -> None:
         parameters, draw = self.parameters, self.draw
         deed = pick(draw, parameters.deeds) if draw() < parameters.reflection else "act"
         sees = cover(observation, self.draws(self.problem.bits), parameters.generality)
-        child = Agent(
+        child = PsalmAgent(
             self.open(deed), sees, deed, self.any_action(), creator.generation + 1, creator.account
         )
         self.pay(creator.account, child.account, self._gift(creator, deed), "capital")
@@ -162,7 +162,7 @@ class Psalm(Economy):
             self._remove(min(made, key=lambda agent: self.wealth[agent.account]))
         self.agents.append(child)
 
-    def _hand_on(self, actor: Agent, last: Agent | None) -> None:
+    def _hand_on(self, actor: PsalmAgent, last: PsalmAgent | None) -> None:
         self._charge(actor)
         stake = int(self.parameters.stake * self.wealth[actor.account])
         royalty = int(self.parameters.royalty * stake)
@@ -174,7 +174,7 @@ class Psalm(Economy):
         connected = [last.account] if last and maker and last.account in self.wealth else []
         self.share(actor.account, connected, stake, "stake")
 
-    def _remove(self, agent: Agent) -> None:
+    def _remove(self, agent: PsalmAgent) -> None:
         self.agents.remove(agent)
         self.close(agent.account, agent.creator if agent.creator in self.wealth else self._founder)
 
@@ -214,7 +214,7 @@ class Psalm(Economy):
             if generation := whole(row, "generation"):
                 action = whole(row, "action", self.problem.actions) if deed == "act" else 0
                 sees = parse(row["condition"], self.problem.bits)
-                self.agents.append(Agent(self.open(deed), sees, deed, action, generation))
+                self.agents.append(PsalmAgent(self.open(deed), sees, deed, action, generation))
             agent = agents[row["agent"]] = self.agents[-1] if generation else founders[deed]
             self.endow(agent.account, money(row, "credit"))
         if (made := len(self.agents) - len(founders)) > self.parameters.population:

@@ -21,21 +21,23 @@ from minder.worlds.scenario import Scenario
 _TEMPLATES = Path(__file__).with_name("templates")
 
 
-class Entry(NamedTuple):
+class BundledFile(NamedTuple):
     kind: str
     name: str
     description: str
 
 
-def bundled() -> list[Entry]:
+def bundled() -> list[BundledFile]:
     """The scenarios, architectures, studies and worlds that come with Minder."""
     entries = [
-        Entry(kind, name, read_table(path).get("description", ""))
+        BundledFile(kind, name, read_table(path).get("description", ""))
         for kind, shelf in SHELVES.items()
         for name, path in shelf.bundled().items()
     ]
     for name in WORLDS.bundled:
-        entries.append(Entry("world", name, WORLDS.implementation(name).__doc__.partition(".")[0]))
+        entries.append(
+            BundledFile("world", name, WORLDS.implementation(name).__doc__.partition(".")[0])
+        )
     return entries
 
 

@@ -10,7 +10,7 @@ from typing import Any, Generic, TypeVar
 from minder.running.architecture import Architecture
 from minder.running.ending import refuse_the_unreachable
 from minder.running.idle.keys import leaves
-from minder.running.kinds import chooses, spelt_out, with_kind
+from minder.running.kinds import spelt_out, table_chosen_by, with_kind
 from minder.spec.errors import InputError, Key, KeyFault, dotted, nearest
 from minder.spec.fields import Spec
 from minder.spec.files import Layer, Shelf, Table, merged, plain_name
@@ -169,7 +169,9 @@ def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
         raise InputError(f"{kind}.{key[0]}: can be set only in a file")
     table = spec.table()
     # A table, or its kind, comes before its keys, since it decides which there are.
-    places = {p: chooses(key, settings[p]) for p, key in changes.items() if kind == "architecture"}
+    places = {
+        p: table_chosen_by(key, settings[p]) for p, key in changes.items() if kind == "architecture"
+    }
     for path, key in sorted(
         changes.items(), key=lambda change: len(places.get(change[0]) or change[1])
     ):

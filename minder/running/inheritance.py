@@ -10,7 +10,7 @@ from minder.learners.kinds import LEARNERS
 from minder.spec.errors import InputError
 from minder.spec.fields import Spec, Text
 from minder.spec.files import plain_name
-from minder.trace.learnt import Knowledge, Learnt, learnt
+from minder.trace.learnt import LearnerKnowledge, Learnt, learnt
 
 
 class Inheritance(Spec):
@@ -19,7 +19,7 @@ class Inheritance(Spec):
     origin: Text
     data: str
 
-    def learners(self) -> dict[str, Knowledge]:
+    def learners(self) -> dict[str, LearnerKnowledge]:
         return Learnt.unpacked(self.data, self.origin).learners
 
 

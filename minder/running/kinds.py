@@ -23,7 +23,7 @@ LISTED = ("meta", "strategies")
 """The one that holds several."""
 
 
-def chooses(key: Key, value: Any) -> Key | None:
+def table_chosen_by(key: Key, value: Any) -> Key | None:
     """The table whose kind a setting chooses, if that is what it does."""
     if key[-1:] == ("kind",):
         key = key[:-1]

@@ -7,18 +7,18 @@ from pathlib import Path
 from minder.running.idle.report import Ignored
 from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
-from minder.trace.display import Drawable, run_html
 from minder.trace.learnt import Learnt
 from minder.trace.measures.expectations import Verdict
+from minder.trace.notebook.drawable import Drawable, run_html
 from minder.trace.reader import Trace
 from minder.trace.storage.schema import Header
-from minder.trace.summary.run_summary import Account
+from minder.trace.summary.run_summary import RunSummary
 
 
 @dataclass(frozen=True, repr=False)
 class Result(Drawable):
     header: Header
-    account: Account
+    account: RunSummary
     expectations: list[Verdict]
     path: Path | None
     """Of the trace, if one was kept."""

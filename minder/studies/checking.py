@@ -15,7 +15,7 @@ from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.probes import Unmeasurable
 from minder.studies.design.variation import Dial
-from minder.studies.design.without_effect import Vetting
+from minder.studies.design.without_effect import EffectCheck
 from minder.worlds.scenario import Scenario
 
 _RESERVED = ("run", "scenario", "architecture", "ablation", "seed", "events", "error", "settings")
@@ -46,7 +46,7 @@ def prepared(design: Design) -> Design:
     for index, claim in enumerate(study.claims):
         with design.blame(("claims", index)):
             condition_of(design, claim)
-    design.ignored = Vetting(design, traits).ignored()
+    design.ignored = EffectCheck(design, traits).ignored()
     if study.sensitivity is not None:
         design.dials = design.dials_for(study.sensitivity.ranges)
     return design

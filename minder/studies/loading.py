@@ -43,7 +43,7 @@ def load_design(reference: Reference | Study, **overrides: Any) -> Design:
         for name in names:
             beside = layer.path.parent if layer.path else Path()
             # A copy of a bundled study still finds the files in the folders that come with it.
-            if name in _companions() and not (beside / name).exists():
+            if name in _companion_files() and not (beside / name).exists():
                 beside = STUDIES.folder
             try:
                 path = SHELVES[kind].find(name, beside)
@@ -70,7 +70,7 @@ def data_file(name: str | Path, beside: Path = Path()) -> Path:
     return bundled.get(str(name), beside / name)
 
 
-def _companions() -> set[str]:
+def _companion_files() -> set[str]:
     paths = STUDIES.folder.glob("*/*.toml")
     return {path.relative_to(STUDIES.folder).as_posix() for path in paths}
 

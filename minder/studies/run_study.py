@@ -33,7 +33,7 @@ from minder.studies.analysis.comparisons import (
 )
 from minder.studies.analysis.curve import CurvePoint, curve_findings, trace_curve
 from minder.studies.analysis.findings import Finding
-from minder.studies.analysis.robustness import Trial, shares, try_claims
+from minder.studies.analysis.robustness import ClaimAtPoint, shares, try_claims
 from minder.studies.analysis.stored import StudyTables
 from minder.studies.checking import prepared
 from minder.studies.design.numbered_runs import Design
@@ -41,8 +41,8 @@ from minder.studies.design.sensitivity import Influence, analyse
 from minder.studies.design.specification import Study
 from minder.studies.design.without_effect import not_tested
 from minder.studies.execution import tables
-from minder.studies.execution.dispatch import Runner
-from minder.studies.execution.folder import Journal, in_folder
+from minder.studies.execution.dispatch import Dispatcher
+from minder.studies.execution.folder import StudyJournal, in_folder
 from minder.studies.execution.manifest import ANALYSES
 from minder.studies.execution.provenance import provenance
 from minder.studies.loading import load_design
@@ -75,7 +75,7 @@ class StudyResult(StudyTables):
     sensitivity: list[Influence] = field(default_factory=list)
     classes: list[Profile] = field(default_factory=list)
     curve: list[CurvePoint] = field(default_factory=list)
-    robustness: list[Trial] = field(default_factory=list)
+    robustness: list[ClaimAtPoint] = field(default_factory=list)
     claims: list[Finding] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
     """What its files hold that had no effect: idle keys, and script events."""
@@ -121,7 +121,7 @@ def study(
     design = load_design(study, seeds=seeds, first_seed=first_seed)
     if design.study.fit is not None:
         raise InputError(f"{design.origin}: has a [fit] table, so it is for `minder fit`")
-    with Runner(workers, scheduler) as runner:
+    with Dispatcher(workers, scheduler) as runner:
         return conduct(design, runner, output, progress)
 
 
@@ -159,12 +159,12 @@ def compare(
     }
     plan = validated(Study, [Layer("compare", table)])
     design = prepared(Design(f"{life.name}-compared", "compare", plan, [life], builds))
-    with Runner(workers, scheduler) as runner:
+    with Dispatcher(workers, scheduler) as runner:
         return conduct(design, runner, output, progress)
 
 
 def conduct(
-    design: Design, runner: Runner, output: str | Path | None, progress: Progress | None
+    design: Design, runner: Dispatcher, output: str | Path | None, progress: Progress | None
 ) -> StudyResult:
     # This takes the samples, so that one which cannot be taken leaves no folder behind.
     design.job(0)
@@ -173,7 +173,7 @@ def conduct(
 
 
 def _carry_out(
-    design: Design, runner: Runner, progress: Progress | None, journal: Journal
+    design: Design, runner: Dispatcher, progress: Progress | None, journal: StudyJournal
 ) -> StudyResult:
     size, plan = len(design), design.study
     result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
@@ -198,7 +198,7 @@ def _carry_out(
     return result
 
 
-def _values(design: Design, journal: Journal, result: StudyResult) -> np.ndarray:
+def _values(design: Design, journal: StudyJournal, result: StudyResult) -> np.ndarray:
     """Runs by columns, with NaN for no value. It notes the runs that failed."""
     values = np.full((len(design), len(design.columns)), np.nan)
     for index, record in journal.records(0, len(design)):

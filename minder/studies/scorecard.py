@@ -8,7 +8,7 @@ from minder.spec.errors import InputError, unknown
 from minder.spec.validation import validated
 from minder.studies.analysis.findings import Finding
 from minder.studies.design.specification import Study
-from minder.studies.execution.dispatch import Runner
+from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.loading import STUDIES, load_design
 from minder.studies.run_study import conduct
 
@@ -51,7 +51,7 @@ def reproduce(
     if not designs:
         raise InputError(f"no quick study belongs to {' or '.join(wanted)}")
     findings, done, total = [], 0, sum(map(len, designs))
-    with Runner(workers, scheduler) as runner:
+    with Dispatcher(workers, scheduler) as runner:
         for design in designs:
 
             def advance(share: float, done: int = done, size: int = len(design)) -> None:

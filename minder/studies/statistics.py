@@ -43,7 +43,7 @@ def resamples_for(numbers: int) -> int:
     return int(np.clip(_EFFORT // max(1, numbers), 999, RESAMPLES))
 
 
-def confined(interval: Interval, value: float, limits: Interval) -> Interval:
+def clipped_to_limits(interval: Interval, value: float, limits: Interval) -> Interval:
     """The interval, cut to what the quantity can be, and never without its own estimate."""
     low, high = max(interval[0], limits[0]), min(interval[1], limits[1])
     return float(min(low, value)), float(max(high, value))
@@ -55,7 +55,7 @@ def less(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.where(abs(difference) <= ROUNDING * abs(first), 0.0, difference)
 
 
-def student(n: Any, alpha: float = ALPHA) -> Any:
+def t_multiplier(n: Any, alpha: float = ALPHA) -> Any:
     """The standard errors that Student's interval reaches to either side."""
     from scipy.special import stdtrit
 
@@ -92,10 +92,10 @@ def estimate(values: np.ndarray, limits: Interval = UNLIMITED, alpha: float = AL
     found, skew = _described(values)
     if found.mean is None or not found.sd or found.n < FEWEST_SEEDS:
         return found
-    error, critical = found.sd / found.n**0.5, student(found.n, alpha)
+    error, critical = found.sd / found.n**0.5, t_multiplier(found.n, alpha)
     below, above = skew_allowance(found.n, skew, critical)
     ends = found.mean - (critical + below) * error, found.mean + (critical + above) * error
-    return Estimate(found.n, found.mean, found.sd, confined(ends, found.mean, limits))
+    return Estimate(found.n, found.mean, found.sd, clipped_to_limits(ends, found.mean, limits))
 
 
 def compared(differences: np.ndarray, resamples: int = RESAMPLES) -> list[Estimate]:
@@ -122,14 +122,14 @@ def compared(differences: np.ndarray, resamples: int = RESAMPLES) -> list[Estima
         assert found.mean is not None and found.sd is not None
         error = found.sd / found.n**0.5
         # Student's own far tail would make the allowance vast on few seeds.
-        critical = max(student(found.n), -ndtri(ALPHA / family / 2))
+        critical = max(t_multiplier(found.n), -ndtri(ALPHA / family / 2))
         below, above = skew_allowance(found.n, skew, critical)
         t = math.inf
         if error:
             t = max(0, abs(found.mean) / error - (below if found.mean > 0 else above))
         by_flips = 1 - np.searchsorted(largest, t) / len(largest)
         p = min(1, max(round(by_flips, 12), 2 * family * stdtr(found.n - 1, -t)))
-        mark, interval = max(flipped_mark, student(found.n, ALPHA / family)), None
+        mark, interval = max(flipped_mark, t_multiplier(found.n, ALPHA / family)), None
         if error and math.isfinite(mark):
             low, high = found.mean - (mark + below) * error, found.mean + (mark + above) * error
             interval = float(low), float(high)

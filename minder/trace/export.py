@@ -80,7 +80,7 @@ def _format(output: str | Path, format: str | None) -> str:
     return format
 
 
-def inert(text: pa.Array) -> pa.Array:
+def formula_safe(text: pa.Array) -> pa.Array:
     """An apostrophe keeps a spreadsheet from taking text for a formula."""
     return pc.replace_substring_regex(text, r"^(\s*[=+\-@])", r"'\1")
 
@@ -89,7 +89,7 @@ def _write_csv(file: BinaryIO, schema: pa.Schema, batches: Iterable[pa.RecordBat
     def guarded(name: str, column: pa.Array) -> pa.Array:
         if not pa.types.is_dictionary(column.type):
             return column
-        words = inert(column.dictionary)
+        words = formula_safe(column.dictionary)
         if name in ("source", "target"):
             # A bare word such as @reward computes nothing, and sums are taken by it.
             outside = pc.match_substring_regex(column.dictionary, "^@[a-z]+$")

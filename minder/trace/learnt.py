@@ -14,7 +14,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from minder.core.learner import Learner, Row
 from minder.spec.errors import InputError, dotted, unknown
 from minder.spec.files import read_text
-from minder.trace.export import inert
+from minder.trace.export import formula_safe
 from minder.trace.packing import deflated, inflated
 from minder.trace.reader import Trace
 from minder.trace.storage.safe_writing import check_output, printable, writing
@@ -24,11 +24,11 @@ MOST_BYTES = 200_000_000
 _ROWS_SHOWN = 20
 
 
-class _Plain(BaseModel):
+class _StrictModel(BaseModel):
     model_config = ConfigDict(strict=True, frozen=True, extra="forbid", defer_build=True)
 
 
-class Knowledge(_Plain):
+class LearnerKnowledge(_StrictModel):
     """That of one learner."""
 
     kind: str
@@ -39,16 +39,16 @@ class Knowledge(_Plain):
     """None if the learner cannot be saved."""
 
 
-class Learnt(_Plain):
+class Learnt(_StrictModel):
     format: Literal["minder.learnt"]
     version: int
-    learners: dict[str, Knowledge]
+    learners: dict[str, LearnerKnowledge]
     """A step task has one. A mind has one for each contest, named as "mind.CONTEST"."""
 
     @classmethod
     def of(cls, learners: Mapping[str, Learner]) -> "Learnt":
         known = {
-            name: Knowledge.model_construct(
+            name: LearnerKnowledge.model_construct(
                 kind=str(learner.parameters.kind),
                 bits=learner.problem.bits,
                 actions=learner.problem.actions,
@@ -129,7 +129,7 @@ class Learnt(_Plain):
             else:
                 try:
                     columns = {key: _column([row.get(key) for row in rows]) for key in _keys(rows)}
-                    names = inert(pa.array(list(columns))).to_pylist()
+                    names = formula_safe(pa.array(list(columns))).to_pylist()
                 except UnicodeEncodeError:
                     raise InputError(f"{path}: a rule holds text that is not Unicode") from None
                 pyarrow.csv.write_csv(pa.table(list(columns.values()), names), file)
@@ -207,4 +207,4 @@ def _column(values: list[Any]) -> pa.Array:
         column = pa.array(values)
     except (pa.ArrowException, OverflowError):
         column = pa.array([None if value is None else str(value) for value in values])
-    return inert(column) if pa.types.is_string(column.type) else column
+    return formula_safe(column) if pa.types.is_string(column.type) else column

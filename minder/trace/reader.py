@@ -13,14 +13,15 @@ from minder.core.events import Kind, Relation
 from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, unknown
 from minder.trace.columns import Event, Rows
-from minder.trace.display import Drawable, frame_of, run_html
+from minder.trace.display import frame_of
 from minder.trace.measures import presence
 from minder.trace.measures.definitions import Scope
-from minder.trace.measures.series import Series, bins, fitting
+from minder.trace.measures.series import SeriesTally, bins, standard_measures_for
 from minder.trace.measures.tally import Tally
+from minder.trace.notebook.drawable import Drawable, run_html
 from minder.trace.replay.state import FOLDED, State
 from minder.trace.storage.file import Time, TraceFile
-from minder.trace.summary.run_summary import Account
+from minder.trace.summary.run_summary import RunSummary
 from minder.trace.summary.task_summary import chronicler_for
 
 if TYPE_CHECKING:
@@ -110,10 +111,14 @@ class Trace(TraceFile, Drawable):
         """A row for each bin: `start`, `end` and the measures, by default the standard ones."""
         self.require_whole()
         window = self.window(start, until)
-        names = [measures] if isinstance(measures, str) else measures or fitting(self.header, about)
+        names = (
+            [measures]
+            if isinstance(measures, str)
+            else measures or standard_measures_for(self.header, about)
+        )
         scope = self._scope(about)
         queries = {name: scope.query(name, about, window) for name in names}
-        series = Series(self.header, queries, bins(*window, self.ticks(every), len(queries)))
+        series = SeriesTally(self.header, queries, bins(*window, self.ticks(every), len(queries)))
         for batch in self.batches(0, window[1]):
             series.add(Rows(batch))
         return series.table()
@@ -168,7 +173,7 @@ class Trace(TraceFile, Drawable):
             )
             return {name: m.get("proposition", "") for table in tables for name, m in table.items()}
 
-    def account(self, alone: bool = False) -> Account:
+    def account(self, alone: bool = False) -> RunSummary:
         """The story of the run. With `alone`, of several minds it tells only of this one."""
         self.require_whole()
         chronicler = chronicler_for(self.header, alone)

@@ -5,13 +5,13 @@ from minder.core.substate import Substate
 from minder.learners.appraisal.feeling import Affect, FeelingRules
 from minder.learners.appraisal.frame import Frame
 from minder.learners.appraisal.labels import label
-from minder.learners.appraisal.learner import AppraisalParameters as WayfinderParameters
+from minder.learners.appraisal.learner import AppraisalParameters
 from minder.spec.fields import Share
 from minder.value.temporal_difference import TemporalDifference
 from minder.value.trials import Half, HeirParameters
 
 
-class AppraisalParameters(HeirParameters):
+class AppraisalValueParameters(HeirParameters):
     """Feeling as reward: a substate is as strong as the feeling that it expects."""
 
     half_strength: Half = 0.005
@@ -23,8 +23,8 @@ class AppraisalParameters(HeirParameters):
 class Appraisal(TemporalDifference):
     """Raising a motivator predicts that it will be satisfied."""
 
-    Parameters = AppraisalParameters
-    parameters: AppraisalParameters
+    Parameters = AppraisalValueParameters
+    parameters: AppraisalValueParameters
 
     def start(self) -> None:
         super().start()
@@ -32,8 +32,8 @@ class Appraisal(TemporalDifference):
         self._prospects: dict[str, tuple[float, float]] = {}
         """How often each has been satisfied, and what it has come to hope for."""
 
-    def default_rules(self) -> WayfinderParameters:
-        return WayfinderParameters(kind="appraisal")
+    def default_rules(self) -> AppraisalParameters:
+        return AppraisalParameters(kind="appraisal")
 
     def conceive(self, substate: Substate, parent: Substate | None) -> float:
         chance, hope = (0.5, 0.0) if parent is None else self._prospects[parent.name]

@@ -6,7 +6,7 @@ from minder.core.learner import Problem
 from minder.core.ledger import UNIT
 from minder.core.protocols import Outcome
 from minder.core.substate import Substate
-from minder.learners.hayek import Agent, Hayek, HayekParameters
+from minder.learners.hayek import Hayek, HayekAgent, HayekParameters
 from minder.value.trials import TrialParameters, Trials
 
 # An agent answers to one substate and has one action, and reward comes in CUE already.
@@ -22,8 +22,8 @@ class Markets(Hayek):
 
     def start(self) -> None:
         super().start()
-        self.stalls: dict[int, list[Agent]] = {}
-        self._states: dict[Agent, int] = {}
+        self.stalls: dict[int, list[HayekAgent]] = {}
+        self._states: dict[HayekAgent, int] = {}
 
     def price(self, state: int) -> float:
         # Each newcomer outbids all who came before.
@@ -43,16 +43,16 @@ class Markets(Hayek):
             self.remove(agent)
         del self.stalls[state]
 
-    def bidders(self, observation: int) -> list[Agent]:
+    def bidders(self, observation: int) -> list[HayekAgent]:
         return self.stalls[observation]
 
-    def newcomer(self, bidders: list[Agent], observation: int) -> Agent | None:
+    def newcomer(self, bidders: list[HayekAgent], observation: int) -> HayekAgent | None:
         if (agent := super().newcomer(bidders, observation)) is not None:
             self._states[agent] = observation
             self.stalls[observation].append(agent)
         return agent
 
-    def remove(self, agent: Agent) -> None:
+    def remove(self, agent: HayekAgent) -> None:
         self.stalls[self._states.pop(agent)].remove(agent)
         super().remove(agent)
 

@@ -50,7 +50,7 @@ class Drive:
         return borne
 
 
-class Governors(Trials):
+class GovernorVotes(Trials):
     """Votes give insistence. Strength is the vote that a substate would get in time of need."""
 
     Parameters = DriveParameters

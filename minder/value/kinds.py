@@ -13,7 +13,7 @@ VALUATIONS = Family(
         "signals": "minder.value.interrupts:Signals",
         "concerns": "minder.value.interrupts:Concerns",
         "q-learning": "minder.value.temporal_difference:TemporalDifference",
-        "governors": "minder.value.governors:Governors",
+        "governors": "minder.value.governors:GovernorVotes",
         "appraisal": "minder.value.appraisal:Appraisal",
         "selection-network": "minder.value.selectionist:Pathways",
         "xcs": "minder.value.classifiers:Classifiers",

@@ -1,22 +1,18 @@
-"""The look that every figure shares, and a figure that saves safely and shows in a notebook."""
+"""The look that every figure shares."""
 
-import base64
-from io import BytesIO
 from math import ceil
-from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
-import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 from minder.spec.units import DAY, HOUR, MINUTE, SECOND, YEAR
-from minder.trace.storage.safe_writing import check_output, printable, writing
+from minder.trace.notebook.plot import Plot
+from minder.trace.storage.safe_writing import printable
 from minder.view.palette import GRID, INK, MUTED
 
-SUFFIXES = (".png", ".svg", ".pdf")
 WIDTH = 7.0
 """In inches: a journal's full page."""
 SMALL, NORMAL = 8, 9
@@ -24,35 +20,6 @@ SMALL, NORMAL = 8, 9
 _LETTERS = 105
 """About how many small ones go across a figure."""
 _UNITS = (("years", YEAR), ("days", DAY), ("hours", HOUR), ("minutes", MINUTE), ("seconds", SECOND))
-# Journals refuse Type 3 fonts. With a fixed salt and no date, a figure is the same every time.
-_SAVING: Any = {"pdf.fonttype": 42, "svg.hashsalt": "minder"}
-_UNDATED: Any = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}
-
-
-class Plot(Figure):
-    """A matplotlib figure that needs no pyplot, and so no screen."""
-
-    def save(self, output: str | Path) -> Path:
-        """As PNG at 300 dots an inch, SVG or PDF, by the name."""
-        path = check_output(output, SUFFIXES)
-        with writing(path) as file:
-            self._write(file, path.suffix.lower()[1:], 300)
-        return path
-
-    def encoded(self, format: str) -> bytes:
-        self._write(buffer := BytesIO(), format, 120)
-        return buffer.getvalue()
-
-    def inline(self) -> str:
-        """As SVG in base64, for a page."""
-        return base64.b64encode(self.encoded("svg")).decode()
-
-    def _repr_png_(self) -> bytes:
-        return self.encoded("png")
-
-    def _write(self, file: BinaryIO, format: str, dpi: int) -> None:
-        with matplotlib.rc_context(_SAVING):
-            self.savefig(file, format=format, dpi=dpi, metadata=_UNDATED.get(format))
 
 
 def blank(height: float, width: float = WIDTH) -> Plot:
@@ -68,7 +35,7 @@ def _title(axes: Axes, text: str, pad: float = 6) -> None:
     axes.set_title(text, loc="left", pad=pad, fontsize=NORMAL, fontweight="bold", color=INK)
 
 
-def dress(axes: Axes, title: str, unit: str = "", grid: Any = "y") -> None:
+def style_axes(axes: Axes, title: str, unit: str = "", grid: Any = "y") -> None:
     _title(axes, literal(title))
     axes.set_ylabel(unit, fontsize=SMALL, color=MUTED)
     axes.spines[["top", "right"]].set_visible(False)

@@ -2,9 +2,9 @@
 
 from minder.spec.errors import InputError
 from minder.studies.analysis.stored import StoredStudy
+from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Words
 from minder.trace.storage.file import Time
-from minder.view.drawing import Plot
 from minder.view.sources import Source, names_of, opened, window_of
 from minder.view.study_figures import study_figure
 from minder.view.trace_figure import trace_figure

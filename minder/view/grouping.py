@@ -14,7 +14,7 @@ from minder.view.palette import CONDITIONS
 from minder.worlds.tasks.scenario import StepTasks
 
 
-class Curve(NamedTuple):
+class StepCurve(NamedTuple):
     """Each bin is there at its start and its end, to make a step. NaN stands for no value."""
 
     time: np.ndarray
@@ -25,7 +25,7 @@ class Curve(NamedTuple):
 
 class Curves:
     def __init__(self, study: StoredStudy, wanted: Sequence[str] = ()) -> None:
-        self.by_measure: dict[str, dict[str, Curve]] = {}
+        self.by_measure: dict[str, dict[str, StepCurve]] = {}
         self.conditions: list[str] = []
         self.left_out = 0
         """Conditions past those that there are colours for."""
@@ -50,7 +50,7 @@ class Curves:
                     for name in ("start", "end", self.centre, "low", "high")
                 )
                 if np.isfinite(values[0]).any():
-                    curve = Curve(
+                    curve = StepCurve(
                         np.column_stack([start, end]).ravel(), *np.repeat(values, 2, axis=1)
                     )
                     self.by_measure.setdefault(measure, {})[condition] = curve

@@ -10,8 +10,9 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from minder.learners.introspection import CHOICES, QUANTITIES
 from minder.trace.columns import Rows
+from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Trace
-from minder.view.drawing import SMALL, Plot, blank, dress, fit_steps, key_above, literal
+from minder.view.drawing import SMALL, blank, fit_steps, key_above, literal, style_axes
 from minder.view.palette import BLUE, CONDITIONS, INK, MUTED
 
 _POINTS = 1200
@@ -21,13 +22,13 @@ _SCATTERED = ("output", "activation", "discrepancy")
 _COLUMNS = ("kind", "layer", "subject", "detail", "value")
 
 
-class Course(NamedTuple):
+class InnerCourse(NamedTuple):
     table: pd.DataFrame
     """With `quantity`, `name`, `x` and `value`."""
     axis: str
 
 
-def inner_course(trace: Trace, window: tuple[int, int] | None) -> Course | None:
+def inner_course(trace: Trace, window: tuple[int, int] | None) -> InnerCourse | None:
     """Step by step if the trace has everything, and otherwise from the learner's reports."""
     start, end = window or (0, trace.header.end)
     stepwise, clock = trace.header.detail == "everything", trace.header.clock
@@ -52,11 +53,11 @@ def inner_course(trace: Trace, window: tuple[int, int] | None) -> Course | None:
     if not pieces or ((table := pd.concat(pieces))["quantity"] == "steps").all():
         return None
     if stepwise and clock == "episodes":
-        return Course(table, f"Steps, from the start of episode {start + 1:,}")
-    return Course(table, clock.capitalize())
+        return InnerCourse(table, f"Steps, from the start of episode {start + 1:,}")
+    return InnerCourse(table, clock.capitalize())
 
 
-def inner_figure(course: Course, title: str = "") -> Plot:
+def inner_figure(course: InnerCourse, title: str = "") -> Plot:
     found = dict(list(course.table.groupby("quantity")))
     if "steps" in found and found["steps"]["value"].nunique() == 1:
         del found["steps"]
@@ -67,7 +68,7 @@ def inner_figure(course: Course, title: str = "") -> Plot:
     first, last = course.table["x"].min(), course.table["x"].max()
     width = 1 + (last - first) // _POINTS
     for axes, quantity in zip(column, panels, strict=True):
-        dress(axes, titles[quantity])
+        style_axes(axes, titles[quantity])
         if quantity in CHOICES:
             _raster(axes, found[quantity])
         else:

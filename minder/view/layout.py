@@ -43,14 +43,16 @@ def _spread(graph: "nx.DiGraph[str]", names: list[str], parents: dict[str, str])
     born = {name: place for place, name in enumerate(names)}
     richest = max(1, *(graph.nodes[name]["peak"] for name in names))
 
-    def girth(name: str) -> float:
+    def node_radius(name: str) -> float:
         return float(0.6 * (graph.nodes[name]["peak"] / richest) ** 0.5)
 
     for name in names:
         # A name that is used again can make a cycle, so only an elder counts as a parent.
         if name in parents and born[parents[name]] < born[name]:
             tree.add_edge(
-                (parents[name],), (name,), weight=0.8 + girth(name) + girth(parents[name])
+                (parents[name],),
+                (name,),
+                weight=0.8 + node_radius(name) + node_radius(parents[name]),
             )
         else:
             hub = ("about", str(graph.nodes[name]["about"]))

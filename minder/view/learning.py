@@ -11,9 +11,10 @@ from minder.spec.errors import InputError, unknown
 from minder.studies.formatting import figure
 from minder.trace.learnt import learnt
 from minder.trace.measures.series import width_for
+from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Trace
-from minder.trace.summary.task_summary import charted, totals_told
-from minder.view.drawing import SMALL, Plot, blank, dress, fit_steps, key_above, literal
+from minder.trace.summary.task_summary import curve_measures, totals_told
+from minder.view.drawing import SMALL, blank, fit_steps, key_above, literal, style_axes
 from minder.view.inner import inner_course, inner_figure
 from minder.view.palette import BLUE, GREEN, MUTED, VERMILION
 from minder.view.sources import names_of
@@ -49,7 +50,9 @@ def _panel_of(name: str) -> tuple[str, str]:
 
 def _unasked(traces: list[Trace], found: list[dict[str, Line]]) -> list[str]:
     names = [
-        name for trace in traces for name in charted(trace.header.standard, trace.header.clock)
+        name
+        for trace in traces
+        for name in curve_measures(trace.header.standard, trace.header.clock)
     ]
     names += [
         name
@@ -85,7 +88,7 @@ def learning_figure(traces: list[Trace], window: Window, measures: Sequence[str]
     drawing, runs = blank(0.7 + 1.8 * len(panels)), names_of(traces)
     column = drawing.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     for axes, (title, names) in zip(column, panels.items(), strict=True):
-        dress(
+        style_axes(
             axes, "Steps an episode" if title == "steps" else title.replace("_", " ").capitalize()
         )
         axes.ticklabel_format(axis="y", useOffset=False)

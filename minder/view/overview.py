@@ -10,10 +10,10 @@ import pyarrow as pa
 from minder.trace.columns import Rows
 from minder.trace.measures.definitions import Query
 from minder.trace.measures.presence import Presence
-from minder.trace.measures.series import Series
+from minder.trace.measures.series import SeriesTally
 from minder.trace.reader import Trace
 from minder.trace.summary.event_sentences import script_sentence
-from minder.trace.summary.run_summary import Chronicler
+from minder.trace.summary.run_summary import SummaryBuilder
 from minder.trace.summary.turning_points import REPEATS_TOLD
 from minder.view.census import Census
 from minder.view.palette import Topic
@@ -72,7 +72,10 @@ class Overview:
         abouts = {
             f"about {topic.about}": blank._replace(about=topic.about) for topic in topics[:-1]
         }
-        series, chronicler = Series(header, queries | abouts, bins), Chronicler(header, alone=True)
+        series, chronicler = (
+            SeriesTally(header, queries | abouts, bins),
+            SummaryBuilder(header, alone=True),
+        )
         presence = Presence(header.agents[0], ())
         with trace.reading():
             for batch in trace.batches():

@@ -10,15 +10,15 @@ from matplotlib.lines import Line2D
 
 from minder.spec.errors import InputError, unknown
 from minder.studies.analysis.stored import StoredStudy
+from minder.trace.notebook.plot import Plot
 from minder.view.drawing import (
     SMALL,
-    Plot,
     blank,
-    dress,
     fit_steps,
     key,
     key_above,
     literal,
+    style_axes,
     time_unit,
 )
 from minder.view.grouping import Curves, Effect, effects
@@ -89,7 +89,7 @@ def draw_curves(axes: Axes, curves: Curves, name: str, title: str) -> None:
     lines = curves.by_measure[name]
     unit_name, unit = time_unit(max(curve.time[-1] - curve.time[0] for curve in lines.values()))
     unit_name, unit = (curves.counted, 1) if curves.counted else (unit_name, unit)
-    dress(axes, title, curves.unit(name))
+    style_axes(axes, title, curves.unit(name))
     for condition, colour, dash in zip(curves.conditions, CONDITIONS, DASHES, strict=False):
         if (curve := lines.get(condition)) is not None:
             time = curve.time / unit
@@ -117,7 +117,7 @@ def data_figure(study: StoredStudy) -> Plot:
         unit_name, unit = time_unit(end.max() - start.min())
     figure, time = blank(2.8, 5.0), (start + end) / 2 / unit
     axes, order = figure.add_subplot(), time.argsort()
-    dress(axes, "", "on the data's scale")
+    style_axes(axes, "", "on the data's scale")
     axes.fill_between(time[order], low[order], high[order], color=BLUE, alpha=0.2, lw=0)
     entries: Any = [
         (axes.errorbar(time, observed, error, fmt="o", color=INK, ms=4, lw=1), "observed ± error"),
@@ -142,7 +142,7 @@ def _effects(study: StoredStudy, caption: str, found: dict[str, list[Effect]]) -
     lines = max(name.count("\n") + 1 for name in names)
     figure, panels = _grid(len(found), across, 0.55 + len(labels) * (0.08 + 0.12 * lines), 0.6)
     for place, (axes, (measure, rows)) in enumerate(zip(panels, found.items(), strict=True)):
-        dress(axes, measure, grid="x")
+        style_axes(axes, measure, grid="x")
         axes.locator_params(axis="x", nbins=3)
         axes.axvline(0, color=INK, lw=0.7)
         for label, value, low, high, clear in rows:

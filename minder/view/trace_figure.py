@@ -15,16 +15,16 @@ from minder.spec.units import DAY, format_duration
 from minder.trace.display import moment
 from minder.trace.explain.first_difference import parting
 from minder.trace.measures.series import width_for
+from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Trace
 from minder.view.drawing import (
     NORMAL,
     SMALL,
-    Plot,
     blank,
-    dress,
     key,
     key_above,
     literal,
+    style_axes,
     time_unit,
 )
 from minder.view.overview import Overview
@@ -59,7 +59,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
     window = window or (0, max(trace.header.end for trace in traces))
     parted = parting(*traces) if len(traces) > 1 else None
     turns = [time for time, _, _ in traces[0].header.landmarks] + ([parted.time] if parted else [])
-    course = _Course(
+    course = _CourseFigure(
         traces, window, next((t for t in turns if window[0] < t < window[1]), window[0])
     )
     panels: list[tuple[str, str, Callable[[Axes], Entries]]] = [
@@ -79,7 +79,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
     ratios = [1.5, 0.8, 1, 1, 1][: len(panels)]
     column = figure.subplots(len(panels), sharex=True, height_ratios=ratios)
     for letter, axes, (title, unit, draw) in zip("abcde", column, panels, strict=False):
-        dress(axes, f"{letter}  {title}", unit)
+        style_axes(axes, f"{letter}  {title}", unit)
         key_above(axes, draw(axes))
     course.mark(column, parted.time if parted else None)
     column[-1].set_xlim(*course.place(np.array(course.window)))
@@ -104,7 +104,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
     return figure
 
 
-class _Course:
+class _CourseFigure:
     """Each method draws a panel, and returns the entries of its legend."""
 
     def __init__(self, traces: list[Trace], window: tuple[int, int], turn: int) -> None:

@@ -14,7 +14,7 @@ from minder.cli.scorecard import markdown
 from minder.studies.analysis.bands import bands
 from minder.studies.analysis.claims import judge
 from minder.studies.analysis.classes import profiles
-from minder.studies.analysis.robustness import Trial, shares
+from minder.studies.analysis.robustness import ClaimAtPoint, shares
 from minder.studies.design.population import Trait
 from minder.studies.loading import load_design
 from minder.studies.statistics import estimate
@@ -79,7 +79,7 @@ def test_a_point_that_cannot_be_judged_counts_for_neither_side(
     write_study, outcomes, measured, holds
 ):
     text = f'{DONE}[robustness]\npoints = 5\nparameters = "{BIAS}"\n{CLAIM}above = 1'
-    trials = [Trial(point, "p", "c", 1.0, outcome) for point, outcome in enumerate(outcomes)]
+    trials = [ClaimAtPoint(point, "p", "c", 1.0, outcome) for point, outcome in enumerate(outcomes)]
     (found,) = shares(load_design(write_study(text)), trials)
     assert (found.measured, found.holds) == (measured, holds)
 

@@ -93,7 +93,7 @@ class Appraiser(Introspective):
             self._labels[word := label(emotion)] += 1
             if recorder:
                 recorder.event("inner", word, None, self.cause, emotion.intensity, detail="label")
-                self.confide()
+                self.record_inner()
         return self.surroundings.actions.index(action)
 
     def learn(self, reward: float, observation: int, terminated: bool, truncated: bool) -> None:

@@ -63,16 +63,16 @@ class Governors(Introspective):
         totals = [fsum(ballot[action] for ballot in self._ballots.values()) for action in actions]
         self._totals = totals.copy()
         self._curiosity = 0.0
-        if exploring and (strangest := self._strangest()):
+        if exploring and (strangest := self._least_known_action()):
             action, experiences = strangest
             self._curiosity = self.parameters.curiosity / (1 + experiences) ** 2
             totals[action] += self._curiosity
         winner = elect(totals, self.parameters)
         self._action = IDLE if winner is None else winner
-        self.confide()
+        self.record_inner()
         return self._action
 
-    def _strangest(self) -> tuple[int, int] | None:
+    def _least_known_action(self) -> tuple[int, int] | None:
         """The action that some waking governor knows least about, and how little."""
         levels = self._levels
         awake = [(g, levels[v]) for g, v in self._sitting.values() if g.awake(levels[v])]

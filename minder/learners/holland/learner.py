@@ -21,7 +21,7 @@ _REPORTED = 20
 _normal = NormalDist().inv_cdf
 
 
-class Rule(NamedTuple):
+class HollandRule(NamedTuple):
     account: str
     classifier: Classifier
     bid: float
@@ -49,7 +49,7 @@ class Holland(Economy):
         super().start()
         self.ledger.open(MINT)
         self.minted = dict.fromkeys(("payoff", "offspring", "covering"), 0)
-        self.population: list[Rule] = []
+        self.population: list[HollandRule] = []
         self.time = 0
         for text in self.parameters.rules:
             self.endow(self._read(text).account, units(self.parameters.capital))
@@ -57,7 +57,7 @@ class Holland(Economy):
         self.begin()
 
     def begin(self) -> None:
-        self._posters: list[Rule] = []
+        self._posters: list[HollandRule] = []
         """The message list: each message is the output of the rule that posted it."""
         self._actors: list[str] = []
 
@@ -86,22 +86,22 @@ class Holland(Economy):
         if terminated or truncated:
             self.begin()
 
-    def _seeing(self, observation: int) -> list[Rule]:
+    def _seeing(self, observation: int) -> list[HollandRule]:
         return [rule for rule in self.population if matches(rule.classifier.sees, observation)]
 
-    def _bids(self, rule: Rule, cycle: int, cycles: int) -> bool:
+    def _bids(self, rule: HollandRule, cycle: int, cycles: int) -> bool:
         """An observation is news once, so it sets a chain of messages going in the first cycle."""
         _, hears, acts, _ = rule.classifier
         if hears is None:
             return acts or 0 == cycle < cycles - 1
         return (acts or cycle < cycles - 1) and bool(self._heard(rule))
 
-    def _heard(self, rule: Rule) -> list[str]:
+    def _heard(self, rule: HollandRule) -> list[str]:
         hears = rule.classifier.hears
         assert hears is not None
         return [each.account for each in self._posters if matches(hears, each.classifier.output)]
 
-    def _auction(self, bidders: list[Rule]) -> list[Rule]:
+    def _auction(self, bidders: list[HollandRule]) -> list[HollandRule]:
         """The winners, best first. Those that would act against the best actor are refused."""
         parameters, wealth, draw = self.parameters, self.wealth, self.draw
         noise = units(parameters.noise) if self._exploring else 0
@@ -124,7 +124,7 @@ class Holland(Economy):
                 self.share(rule.account, living, bid, "bid")
         return winners
 
-    def _tax(self, rules: list[Rule], rate: float, purpose: str) -> None:
+    def _tax(self, rules: list[HollandRule], rate: float, purpose: str) -> None:
         for rule in rules if rate else ():
             self.consume(rule.account, int(rate * self.wealth[rule.account]), purpose)
 
@@ -142,7 +142,7 @@ class Holland(Economy):
         self.minted[purpose] += amount
         self.ledger.receive(MINT, account, amount, self.about, purpose, self.cause)
 
-    def _cover(self, seeing: list[Rule], observation: int) -> bool:
+    def _cover(self, seeing: list[HollandRule], observation: int) -> bool:
         """Makes a rule for this observation, if there is room or no strong rule acts on it."""
         parameters, wealth = self.parameters, self.wealth
         room = len(self.population) < parameters.population
@@ -184,7 +184,9 @@ class Holland(Economy):
         mean = sum(self.wealth[parent.account] for parent in parents) // len(parents)
         self._replace(Classifier(sees, hears, acts, output), parents, mean, "offspring")
 
-    def _replace(self, new: Classifier, donors: list[Rule], strength: int, purpose: str) -> None:
+    def _replace(
+        self, new: Classifier, donors: list[HollandRule], strength: int, purpose: str
+    ) -> None:
         """Originally a new rule's strength comes from nobody. If conserved, donors give half."""
         parameters, victim = self.parameters, None
         if len(self.population) >= parameters.population:
@@ -202,17 +204,17 @@ class Holland(Economy):
             self.population.remove(victim)
             self.close(victim.account, None)
 
-    def _add(self, classifier: Classifier) -> Rule:
+    def _add(self, classifier: Classifier) -> HollandRule:
         parameters = self.parameters
         vagueness = 1 - classifier.specificity(self.problem.bits, parameters.message_bits)
         bid = parameters.bid * (1 - parameters.specificity * vagueness)
-        self.population.append(Rule(self.open("rule"), classifier, bid))
+        self.population.append(HollandRule(self.open("rule"), classifier, bid))
         return self.population[-1]
 
     def _output(self, acts: bool) -> int:
         return self.any_action() if acts else int(self.draw() * 2**self.parameters.message_bits)
 
-    def _read(self, text: str) -> Rule:
+    def _read(self, text: str) -> HollandRule:
         bits, actions = self.problem[:2]
         return self._add(read_classifier(text, bits, self.parameters.message_bits, actions))
 

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
-from minder.learners.economy import EconomyParameters
+from minder.learners.economy import EconomicLearnerParameters
 from minder.spec.fields import Amount, Share, Text
 
 
-class HollandParameters(EconomyParameters):
+class HollandParameters(EconomicLearnerParameters):
     """Rules bid to post messages and to act, pay their suppliers, and breed by strength."""
 
     population: Annotated[int, Field(ge=2, le=100_000)] = 200

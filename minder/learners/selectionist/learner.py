@@ -53,7 +53,7 @@ class SelectionNetwork(Introspective):
         levels, units = self.stimuli.read(observation), self.network.units
         reinforcer, learning = levels.pop(REINFORCER), levels.pop(LEARNING)
         self.network.step(levels, reinforcer, bool(learning) and not self.frozen)
-        self.confide()
+        self.record_inner()
         least = self.parameters.response_at
         return self.stimuli.action(
             r for r in self.stimuli.responses if units[r].activation >= least

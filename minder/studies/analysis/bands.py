@@ -13,7 +13,7 @@ from pyarrow import acero
 
 from minder.studies.analysis.intervals import median
 from minder.studies.formatting import as_text
-from minder.studies.statistics import FEWEST_SEEDS, skew_allowance, student
+from minder.studies.statistics import FEWEST_SEEDS, skew_allowance, t_multiplier
 
 _BIN = ("measure", "start", "end")
 
@@ -80,7 +80,7 @@ def _reach(n: Any, mean: Any, sd: Any, cube: Any) -> tuple[Any, Any]:
     third = cube - 3 * mean * sd**2 * (n - 1) / n - mean**3
     # Where the spread is a speck beside the mean, rounding leaves nothing of the third moment.
     spread = np.where(sd > 1e-4 * abs(mean), sd, np.inf)
-    error, critical = sd / np.sqrt(n), student(n)
+    error, critical = sd / np.sqrt(n), t_multiplier(n)
     below, above = skew_allowance(n, third / spread**3 * n**2 / ((n - 1) * (n - 2)), critical)
     return mean - (critical + below) * error, mean + (critical + above) * error
 

@@ -12,13 +12,20 @@ from minder.spec.errors import InputError, unknown
 from minder.studies.analysis import intervals
 from minder.studies.analysis.curve import standard_misses
 from minder.studies.analysis.findings import Finding
-from minder.studies.analysis.intervals import Found
+from minder.studies.analysis.intervals import IntervalResult
 from minder.studies.design import value_limits as limits
 from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.specification import Claim
 from minder.studies.formatting import as_text, figure
-from minder.studies.statistics import UNLIMITED, Interval, confined, estimate, less, student
+from minder.studies.statistics import (
+    UNLIMITED,
+    Interval,
+    clipped_to_limits,
+    estimate,
+    less,
+    t_multiplier,
+)
 
 _IN_WORDS = {
     "mean": "{0}",
@@ -97,10 +104,10 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> list[np.ndarray
     return [column[whole] for column in columns]
 
 
-def _statistic(design: Design, claim: Claim, columns: list[np.ndarray]) -> Found:
+def _statistic(design: Design, claim: Claim, columns: list[np.ndarray]) -> IntervalResult:
     first, *others = columns
     if not len(first):
-        return Found(None)
+        return IntervalResult(None)
     match claim.statistic:
         case "median":
             return intervals.median_difference(*columns) if others else intervals.median(first)
@@ -119,8 +126,8 @@ def _statistic(design: Design, claim: Claim, columns: list[np.ndarray]) -> Found
             return intervals.share(int(first.sum()), len(first))
     found = estimate(first)
     if found.mean is not None and found.sd == 0:
-        return Found(found.mean, (found.mean, found.mean))
-    return Found(found.mean, found.interval)
+        return IntervalResult(found.mean, (found.mean, found.mean))
+    return IntervalResult(found.mean, found.interval)
 
 
 def _limits(design: Design, claim: Claim) -> Interval:
@@ -157,7 +164,7 @@ def _on_effect(claim: Claim, differences: np.ndarray) -> bool | None:
     size = abs(found.effect_size)
     if size >= claim.effect:
         return True
-    reach = student(found.n) * math.sqrt((1 + size**2 / 2) / found.n)
+    reach = t_multiplier(found.n) * math.sqrt((1 + size**2 / 2) / found.n)
     return None if claim.interval and size + reach >= claim.effect else False
 
 
@@ -209,7 +216,7 @@ def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
     else:
         outcomes.append(_on_effect(claim, columns[0]))
         if interval is not None:
-            interval = confined(interval, value, _limits(design, claim))
+            interval = clipped_to_limits(interval, value, _limits(design, claim))
         if not claim.interval:
             outcomes.append(_on_estimate(claim, value, interval))
         else:

@@ -15,8 +15,8 @@ from minder.studies.statistics import (
     ALPHA,
     FEWEST_SEEDS,
     Estimate,
+    clipped_to_limits,
     compared,
-    confined,
     estimate,
     less,
     resamples_for,
@@ -125,7 +125,7 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
             low = high = None
             if found.interval and found.mean is not None:
                 widest = limits.of_difference(possible[column], possible[column])
-                low, high = confined(found.interval, found.mean, widest)
+                low, high = clipped_to_limits(found.interval, found.mean, widest)
             differs = found.p is not None and found.p < ALPHA
             row = Comparison(
                 factor=axis.name,

@@ -16,15 +16,15 @@ from minder.studies.statistics import (
     ROUNDING,
     UNLIMITED,
     Interval,
-    confined,
+    clipped_to_limits,
     estimate,
     less,
     resamples_for,
-    student,
+    t_multiplier,
 )
 
 
-class Found(NamedTuple):
+class IntervalResult(NamedTuple):
     value: float | None
     interval: Interval | None = None
 
@@ -36,24 +36,24 @@ def _span(values: np.ndarray, alpha: float = ALPHA) -> Interval:
     return found.interval or (found.mean, found.mean)
 
 
-def share(members: int, n: int) -> Found:
+def share(members: int, n: int) -> IntervalResult:
     """With Clopper and Pearson's interval, which has a width even when none or all are members."""
     from scipy.stats import binomtest
 
     low, high = binomtest(members, n).proportion_ci(1 - ALPHA)
-    return Found(members / n, (float(low), float(high)))
+    return IntervalResult(members / n, (float(low), float(high)))
 
 
-def median(values: np.ndarray) -> Found:
+def median(values: np.ndarray) -> IntervalResult:
     """With the interval that the sign test gives, which assumes nothing of the distribution."""
     from scipy.stats import binom
 
     ordered, rank = np.sort(values), int(binom.ppf(ALPHA / 2, len(values), 0.5))
     interval = (float(ordered[rank - 1]), float(ordered[-rank])) if rank else None
-    return Found(float(np.median(ordered)), interval)
+    return IntervalResult(float(np.median(ordered)), interval)
 
 
-def median_difference(first: np.ndarray, second: np.ndarray) -> Found:
+def median_difference(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     """With a percentile bootstrap over seeds, taken as far out as Student's t would go."""
     from scipy import stats
 
@@ -62,8 +62,8 @@ def median_difference(first: np.ndarray, second: np.ndarray) -> Found:
 
     n, value = len(first), float(statistic(first, second))
     if n < FEWEST_SEEDS:
-        return Found(value)
-    level = 1 - 2 * stats.norm.sf(student(n) * math.sqrt(n / (n - 1)))
+        return IntervalResult(value)
+    level = 1 - 2 * stats.norm.sf(t_multiplier(n) * math.sqrt(n / (n - 1)))
     ends = stats.bootstrap(
         (first, second),
         statistic,
@@ -74,10 +74,10 @@ def median_difference(first: np.ndarray, second: np.ndarray) -> Found:
         batch=1 + PIECE // n,
         rng=0,
     ).confidence_interval
-    return Found(value, confined(ends, value, UNLIMITED))
+    return IntervalResult(value, clipped_to_limits(ends, value, UNLIMITED))
 
 
-def ratio(first: np.ndarray, second: np.ndarray) -> Found:
+def ratio(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     """Of the means, with Fieller's interval: each r for which `first - r * second` may average 0.
 
     There is none if the mean of `second` may be zero, since the ratio could then be anything.
@@ -85,14 +85,14 @@ def ratio(first: np.ndarray, second: np.ndarray) -> Found:
     from scipy.optimize import brentq
 
     if not second.mean():
-        return Found(None)
+        return IntervalResult(None)
     value = float(first.mean() / second.mean())
     low, high = _span(second)
     if len(first) < FEWEST_SEEDS or low <= 0 <= high:
-        return Found(value)
+        return IntervalResult(value)
     error = float(less(first, value * second).std() / abs(second.mean()))
     if error <= ROUNDING * abs(value):
-        return Found(value, (value, value))
+        return IntervalResult(value, (value, value))
 
     def excluded(r: float) -> float:
         low, high = _span(first - r * second)
@@ -103,7 +103,7 @@ def ratio(first: np.ndarray, second: np.ndarray) -> Found:
         while excluded(value + step) <= 0:
             step *= 2
         ends.append(float(brentq(excluded, value, value + step, xtol=error * 1e-9)))
-    return Found(value, (ends[0], ends[1]))
+    return IntervalResult(value, (ends[0], ends[1]))
 
 
 def _pseudo_values(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> np.ndarray:
@@ -118,11 +118,11 @@ def _pseudo_values(function: Callable[[np.ndarray], Any], rows: np.ndarray) -> n
     )
 
 
-def standardised(first: np.ndarray, second: np.ndarray) -> Found:
+def standardised(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     """The difference of the means over their pooled standard deviation, by the jackknife."""
     n = len(first)
     if n < 2 or not (estimate(first).sd or estimate(second).sd):
-        return Found(None)
+        return IntervalResult(None)
     a, b = first - first.mean(), second - second.mean()
     gap = float(less(first, second).mean())
 
@@ -136,39 +136,39 @@ def standardised(first: np.ndarray, second: np.ndarray) -> Found:
     floor = ROUNDING * moments[:, 2].mean()
     value, pseudo = float(of_moments(moments.mean(axis=0))), _pseudo_values(of_moments, moments)
     if n < FEWEST_SEEDS or np.isnan(pseudo).any():
-        return Found(value)
+        return IntervalResult(value)
     low, high = _span(pseudo)
     # Its sign is that of the paired difference, so it is no surer of the sign than that is.
     least, most = _span(less(first, second))
     if least <= 0 <= most:
         low, high = min(low, 0), max(high, 0)
-    return Found(value, confined((low, high), value, UNLIMITED))
+    return IntervalResult(value, clipped_to_limits((low, high), value, UNLIMITED))
 
 
-def largest_miss(misses: Callable[[np.ndarray], Any], rows: np.ndarray) -> Found:
+def largest_miss(misses: Callable[[np.ndarray], Any], rows: np.ndarray) -> IntervalResult:
     """The largest size among the `misses` of the means of `rows`, which is seeds by columns."""
     value = float(abs(misses(rows.mean(axis=0))).max())
     if len(rows) < FEWEST_SEEDS:
-        return Found(value)
+        return IntervalResult(value)
     columns = _pseudo_values(misses, rows).T
     # Any one miss could raise the lower end by chance, so that end allows for how many there are.
     spans = [_span(column, ALPHA / len(columns)) for column in columns]
     low = max(max(0, low, -high) for low, high in spans)
     high = max(abs(end) for column in columns for end in _span(column))
-    return Found(value, confined((low, high), value, (0, math.inf)))
+    return IntervalResult(value, clipped_to_limits((low, high), value, (0, math.inf)))
 
 
-def correlation(first: np.ndarray, second: np.ndarray) -> Found:
+def correlation(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     """Spearman's, with Bonett and Wright's interval on Fisher's scale."""
     from scipy import stats
 
     n = len(first)
     a, b = (stats.rankdata(values) - (n + 1) / 2 for values in (first, second))
     if not (a.any() and b.any()):
-        return Found(None)
+        return IntervalResult(None)
     value = float(np.clip(a @ b / np.sqrt((a @ a) * (b @ b)), -1, 1))
     if n < FEWEST_SEEDS:
-        return Found(value)
+        return IntervalResult(value)
     # A perfect order has no finite place on that scale, so it is taken as half a swap short.
     most = 1 - 6 / (n**3 - n)
     centre = math.atanh(np.clip(value, -most, most))
@@ -187,10 +187,10 @@ def correlation(first: np.ndarray, second: np.ndarray) -> Found:
     )
     if shuffled.pvalue >= ALPHA:
         low, high = min(low, 0), max(high, 0)
-    return Found(value, confined((low, high), value, (-1, 1)))
+    return IntervalResult(value, clipped_to_limits((low, high), value, (-1, 1)))
 
 
-def area(members: np.ndarray, values: np.ndarray, alpha: float = ALPHA) -> Found:
+def area(members: np.ndarray, values: np.ndarray, alpha: float = ALPHA) -> IntervalResult:
     """The chance that a member has a higher value than a non-member: the area under the ROC.
 
     The interval is Newcombe's score interval, which has a width even at 0 and 1.
@@ -201,11 +201,11 @@ def area(members: np.ndarray, values: np.ndarray, alpha: float = ALPHA) -> Found
     members = members.astype(bool)
     n, pairs = len(members), int(members.sum() * (~members).sum())
     if not pairs:
-        return Found(None)
+        return IntervalResult(None)
     inside = int(members.sum())
     value = float((stats.rankdata(values)[members].sum() - inside * (inside + 1) / 2) / pairs)
     if n < FEWEST_SEEDS:
-        return Found(value)
+        return IntervalResult(value)
     critical = stats.norm.isf(alpha / 2)
 
     def excluded(true: float) -> float:
@@ -218,20 +218,20 @@ def area(members: np.ndarray, values: np.ndarray, alpha: float = ALPHA) -> Found
     clear = not low <= 0.5 <= high
     if clear and stats.mannwhitneyu(values[members], values[~members]).pvalue >= alpha:
         low, high = min(low, 0.5), max(high, 0.5)
-    return Found(value, (float(low), float(high)))
+    return IntervalResult(value, (float(low), float(high)))
 
 
-def separation(members: np.ndarray, traits: Sequence[np.ndarray]) -> Found:
+def separation(members: np.ndarray, traits: Sequence[np.ndarray]) -> IntervalResult:
     """The area for the trait that does best. Too little of it sets a class apart as well as too
     much, so the least is 0.5."""
     each = [area(members, trait) for trait in traits]
     if each[0].value is None:
-        return Found(None)
+        return IntervalResult(None)
     value = max(max(f.value, 1 - f.value) for f in each if f.value is not None)
     if each[0].interval is None:
-        return Found(value)
+        return IntervalResult(value)
     # The best of many looks good by chance, so the lower end allows for how many there are.
     wide = [area(members, trait, ALPHA / len(traits)).interval for trait in traits]
     low = max(max(low, 1 - high) for low, high in filter(None, wide))
     high = max(max(high, 1 - low) for low, high in filter(None, (f.interval for f in each)))
-    return Found(value, confined((low, high), value, (0.5, 1)))
+    return IntervalResult(value, clipped_to_limits((low, high), value, (0.5, 1)))

@@ -14,7 +14,7 @@ from minder.studies.formatting import figure
 
 
 @dataclass(frozen=True)
-class Trial:
+class ClaimAtPoint:
     """One claim at one point. The `runs` table has the point's parameters."""
 
     point: int
@@ -25,10 +25,10 @@ class Trial:
     """None if it cannot be judged, for want of a value."""
 
 
-def try_claims(design: Design, values: np.ndarray) -> list[Trial]:
+def try_claims(design: Design, values: np.ndarray) -> list[ClaimAtPoint]:
     """`values` is indexed by condition, then point, then seed, then column."""
     return [
-        Trial(
+        ClaimAtPoint(
             point,
             claim.phenomenon or claim.name,
             claim.name,
@@ -39,7 +39,7 @@ def try_claims(design: Design, values: np.ndarray) -> list[Trial]:
     ]
 
 
-def shares(design: Design, trials: list[Trial]) -> list[Finding]:
+def shares(design: Design, trials: list[ClaimAtPoint]) -> list[Finding]:
     """A phenomenon holds at a point if every one of its claims does.
 
     Its share is of the points that can be judged, and decides only if the rest could not undo it.

@@ -10,7 +10,8 @@ import pyarrow.parquet as pq
 
 from minder.spec.errors import InputError, unknown
 from minder.studies.execution.manifest import MANIFEST, RESULTS, read_finished, read_manifest
-from minder.trace.display import Drawable, card, frame_of
+from minder.trace.display import frame_of
+from minder.trace.notebook.drawable import Drawable, card
 from minder.trace.reader import Trace
 
 if TYPE_CHECKING:

@@ -119,7 +119,7 @@ class Sampling(Spec):
         for prompt in schedule:
             asked = zip(items, prompt.queries, strict=True)
             row = [
-                item.answer(tally.result(wanted) if tally.outlives(wanted) else None, draw)
+                item.answer(tally.result(wanted) if tally.alive_at_end(wanted) else None, draw)
                 for (item, draw), wanted in asked
             ]
             rows.append([math.nan] * len(row) if luck() < self.missed else row)

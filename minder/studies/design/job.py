@@ -81,7 +81,7 @@ def perform(job: Job) -> Record:
         return job.failure(f"{kind}{error}")
 
 
-class _Plan(NamedTuple):
+class _SharedBySeeds(NamedTuple):
     """What all the seeds of a condition share."""
 
     scenario: Scenario
@@ -93,10 +93,10 @@ class _Plan(NamedTuple):
 
 
 # A worker gets one seed after another, and to plan a short run takes a fifth of its time.
-_latest: dict[str, _Plan] = {}
+_latest: dict[str, _SharedBySeeds] = {}
 
 
-def _planned(job: Job) -> _Plan:
+def _planned(job: Job) -> _SharedBySeeds:
     key = json.dumps([job.condition, job.settings])
     if (plan := _latest.get(key)) is None:
         scenario, architecture = with_settings(job.scenario, job.architecture, job.settings)
@@ -104,7 +104,9 @@ def _planned(job: Job) -> _Plan:
         origin, points = job.series.queries(scenario) if job.series else (0, [])
         equipped = faculties(stages(scenario, architecture, ()))
         _latest.clear()
-        plan = _latest[key] = _Plan(scenario, architecture, probed, origin, points, equipped)
+        plan = _latest[key] = _SharedBySeeds(
+            scenario, architecture, probed, origin, points, equipped
+        )
     return plan
 
 

@@ -197,16 +197,16 @@ class Design:
 
     def job(self, index: int) -> Job:
         cell, point, life = self.locate(index)
-        return self.job_at(index, cell, life, self.dialled(self.points[point]))
+        return self.job_at(index, cell, life, self.settings_at(self.points[point]))
 
-    def dialled(self, point: np.ndarray) -> dict[str, Any]:
+    def settings_at(self, point: np.ndarray) -> dict[str, Any]:
         return {d.path: d.setting(d.at(share)) for d, share in zip(self.dials, point, strict=True)}
 
-    def job_at(self, index: int, cell: Cell, life: int, dialled: dict[str, Any]) -> Job:
+    def job_at(self, index: int, cell: Cell, life: int, settings_at: dict[str, Any]) -> Job:
         traits = {path: self.traits[path].setting(x) for path, x in self._drawn(life).items()}
         scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
         return Job(
-            index, scenario, architecture, self._settings(cell, traits | dialled),
+            index, scenario, architecture, self._settings(cell, traits | settings_at),
             self.seeds[life], list(self.probes.values()), self.series, self.study.sampling,
             f"{self._identity} {cell}",
         )  # fmt: skip

@@ -121,7 +121,10 @@ class Observations:
                             cause = "has more cells than the header; is a decimal comma unquoted?"
                             raise self.fault(reader.line_num, cause)
                         given = dict(enumerate(cells))
-                        row = {r: _tidied(given.get(c.place, "")) for r, c in columns.items()}
+                        row = {
+                            r: _without_separators(given.get(c.place, ""))
+                            for r, c in columns.items()
+                        }
                         rows.append((reader.line_num, row))
             except csv.Error as error:
                 raise self.fault(reader.line_num, error) from None
@@ -234,6 +237,6 @@ def _text(path: Path) -> str:
     return data.decode("utf-8-sig", errors="replace")
 
 
-def _tidied(cell: str) -> str:
+def _without_separators(cell: str) -> str:
     cell = cell.strip().replace("\N{MINUS SIGN}", "-")
     return re.sub(r"(?<=\d)[ '\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}](?=\d{3}\b)", "", cell)

@@ -24,7 +24,7 @@ from minder.trace.measures.definitions import Query
 from minder.trace.measures.expectations import Selection
 from minder.trace.measures.series import ROUND_COUNTS
 from minder.trace.measures.tally import Tally
-from minder.trace.summary.task_summary import charted
+from minder.trace.summary.task_summary import curve_measures
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import no_such_event
 
@@ -184,7 +184,7 @@ def standard_series(scenarios: list[Scenario]) -> dict[str, Selection]:
     if scenarios[0].clock != "ms":
         return {
             name: Selection(measure=name)
-            for name in charted(_shared(scenarios), scenarios[0].clock)
+            for name in curve_measures(_shared(scenarios), scenarios[0].clock)
         }
     drawn = [name for name in _shared(scenarios) if name in own or name in _DRAWN]
     series = {name: Selection(measure=name) for name in drawn}

@@ -9,7 +9,14 @@ import numpy as np
 
 from minder.studies.design.specification import Sensitivity
 from minder.studies.extras import require
-from minder.studies.statistics import ALPHA, FEWEST_SEEDS, ROUNDING, UNLIMITED, confined, student
+from minder.studies.statistics import (
+    ALPHA,
+    FEWEST_SEEDS,
+    ROUNDING,
+    UNLIMITED,
+    clipped_to_limits,
+    t_multiplier,
+)
 
 _RESAMPLES = 1000
 # With fewer, the bootstrap's intervals are too narrow to be believed.
@@ -74,7 +81,7 @@ def analyse(
         else:
             found = analyser.analyze(problem, outputs, False, num_resamples=_RESAMPLES, seed=1)
     # SALib's intervals are normal ones, as though their spread were known.
-    widening = student(sensitivity.samples) / NormalDist().inv_cdf(1 - ALPHA / 2)
+    widening = t_multiplier(sensitivity.samples) / NormalDist().inv_cdf(1 - ALPHA / 2)
     enough = sensitivity.samples >= _FEWEST_SAMPLES[sensitivity.method]
     rows, vague = [], not enough
     for place, parameter in enumerate(sensitivity.ranges):
@@ -85,7 +92,7 @@ def analyse(
             if f"{key}_conf" in found and enough:
                 reach = widening * float(np.nan_to_num(found[f"{key}_conf"][place], nan=np.inf))
                 # An estimate past a limit is moved to it, and its interval goes with it.
-                low, high = confined((value - reach, value + reach), value, limits)
+                low, high = clipped_to_limits((value - reach, value + reach), value, limits)
                 row = replace(row, low=low, high=high)
                 vague = vague or (not morris and max(reach, abs(raw - value)) > _VAGUE)
             rows.append(row)

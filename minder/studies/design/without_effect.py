@@ -29,7 +29,7 @@ _MOST_TRIED = 1000
 _MOST_NAMED = 300
 
 
-class Vetting:
+class EffectCheck:
     """A key is idle in a study only if it is idle in every condition that has it."""
 
     def __init__(self, design: Design, traits: dict[str, Any]) -> None:

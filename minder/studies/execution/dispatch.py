@@ -8,7 +8,7 @@ from typing import Self
 
 from minder.spec.errors import InputError
 from minder.studies.design.job import Job, Record, perform
-from minder.studies.execution.folder import Journal
+from minder.studies.execution.folder import StudyJournal
 from minder.studies.execution.inputs import Inputs
 from minder.studies.execution.pools import Pool, open_pool
 from minder.studies.execution.resuming import Outdated, to_repeat
@@ -16,7 +16,7 @@ from minder.studies.execution.resuming import Outdated, to_repeat
 _CHANCES = 2
 
 
-class Runner:
+class Dispatcher:
     """The one way that studies, fits and the scorecard get their runs done."""
 
     def __init__(self, workers: int | None, scheduler: str | None) -> None:
@@ -32,7 +32,7 @@ class Runner:
         self,
         job: Callable[[int], Job],
         runs: range,
-        journal: Journal,
+        journal: StudyJournal,
         advance: Callable[[int], object],
     ) -> int:
         """See that the journal has the job of every run, and say how many it had already.
@@ -94,7 +94,7 @@ def _until_a_death(
     unsent: list[Job] = []
     while True:
         try:
-            unsent += islice(jobs, max(0, pool.room() - len(flying)))
+            unsent += islice(jobs, max(0, pool.jobs_in_flight() - len(flying)))
             while unsent:
                 flying[pool.submit(partial(_checked, unsent[0], inputs))] = unsent[0]
                 del unsent[0]

@@ -29,7 +29,7 @@ _FINISHED = ("runs.parquet", "fit.json")
 _RESULT_FILES = [f"{stem}.{kind}" for stem in RESULTS for kind in ("parquet", "csv", "json")]
 
 
-class Journal:
+class StudyJournal:
     """Each run is one transaction, so a kill at any moment loses none and doubles none."""
 
     def __init__(self, folder: Path, database: sqlite3.Connection, inputs: Inputs) -> None:
@@ -69,7 +69,7 @@ class Journal:
 
 
 def in_folder(
-    output: str | Path | None, name: str, provenance: Provenance, work: Callable[[Journal], T]
+    output: str | Path | None, name: str, provenance: Provenance, work: Callable[[StudyJournal], T]
 ) -> T:
     """Do the work with the journal of a study's folder, afresh if what is stored is outdated.
 
@@ -101,7 +101,7 @@ def _latest(name: str) -> tuple[Path, Path]:
 
 
 @contextmanager
-def _opened(folder: Path, provenance: Provenance, afresh: bool = False) -> Iterator[Journal]:
+def _opened(folder: Path, provenance: Provenance, afresh: bool = False) -> Iterator[StudyJournal]:
     specification = {"format_version": FORMAT_VERSION, **provenance.specification}
     text = json.dumps(specification | {"inputs": provenance.inputs.table()}, indent=1) + "\n"
     try:
@@ -119,7 +119,7 @@ def _opened(folder: Path, provenance: Provenance, afresh: bool = False) -> Itera
             )
             _refuse_another(folder, text)
             _sweep(folder)
-            journal = Journal(folder, database, provenance.inputs)
+            journal = StudyJournal(folder, database, provenance.inputs)
             finished = any((folder / name).exists() for name in _FINISHED)
             if not (folder / MANIFEST).exists():
                 database.execute("DELETE FROM runs")
@@ -133,7 +133,7 @@ def _opened(folder: Path, provenance: Provenance, afresh: bool = False) -> Itera
                 file.write(text.encode())
             yield journal
     except sqlite3.Error as error:
-        raise InputError(f"{folder}: {_trouble(error)}") from None
+        raise InputError(f"{folder}: {_write_failure(error)}") from None
     except OSError as error:
         raise failure(folder, error) from None
 
@@ -152,7 +152,7 @@ def _set_aside(folder: Path, database: sqlite3.Connection) -> Path:
     return earlier
 
 
-def _trouble(error: sqlite3.Error) -> str:
+def _write_failure(error: sqlite3.Error) -> str:
     code = getattr(error, "sqlite_errorname", "").removeprefix("SQLITE_").partition("_")[0]
     if code == "BUSY":
         return "another process is running this study"

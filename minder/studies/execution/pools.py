@@ -31,7 +31,7 @@ _IDLE_SECONDS = 600 if os.name == "nt" else None
 class Pool(Protocol):
     def submit(self, task: Task) -> Future[Record]: ...
 
-    def room(self) -> int:
+    def jobs_in_flight(self) -> int:
         """How many jobs to have in flight: enough that no worker waits."""
 
     def recover(self, error: BaseException) -> bool:
@@ -83,7 +83,7 @@ class Processes:
         future: Future[Record] = self.executor.submit(task)
         return future
 
-    def room(self) -> int:
+    def jobs_in_flight(self) -> int:
         return 2 * self._workers
 
     def recover(self, error: BaseException) -> bool:
@@ -133,10 +133,10 @@ class Cluster:
     def submit(self, task: Task) -> Future[Record]:
         # As bytes, so that only the fresh process imports what the task names.
         packed = self._dask.protocol.pickle.dumps(task)
-        future: Future[Record] = self._executor.submit(_delegate, self._call, packed)
+        future: Future[Record] = self._executor.submit(_run_in_fresh_process, self._call, packed)
         return future
 
-    def room(self) -> int:
+    def jobs_in_flight(self) -> int:
         # A batch queue may bring workers, and take them away, at any time.
         if time.monotonic() - self._counted > 5:
             self._count_workers()
@@ -180,7 +180,7 @@ class Cluster:
 _deputies: dict[tuple[str, int], Processes] = {}
 
 
-def _delegate(call: str, packed: bytes) -> Record:
+def _run_in_fresh_process(call: str, packed: bytes) -> Record:
     """A Dask worker outlives edits and keeps its old modules, so it does no run itself."""
     key = call, threading.get_ident()
     if key not in _deputies:

@@ -15,9 +15,9 @@ import pyarrow.parquet as pq
 from minder.studies.design.job import Record
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.value_limits import of_series
-from minder.studies.execution.folder import Journal
+from minder.studies.execution.folder import StudyJournal
 from minder.studies.formatting import as_text
-from minder.trace.export import inert
+from minder.trace.export import formula_safe
 from minder.trace.storage.encoding import PORTABLE
 from minder.trace.storage.safe_writing import writing
 
@@ -69,11 +69,11 @@ def of_rows(rows: Sequence[Any]) -> pa.Table:
 
 
 def _guarded(table: pa.Table) -> pa.Table:
-    columns = [inert(c) if pa.types.is_string(c.type) else c for c in table.columns]
-    return pa.table(columns, names=inert(pa.array(table.column_names)).to_pylist())
+    columns = [formula_safe(c) if pa.types.is_string(c.type) else c for c in table.columns]
+    return pa.table(columns, names=formula_safe(pa.array(table.column_names)).to_pylist())
 
 
-class Labels:
+class LabelColumns:
     """Gives each labelling column one type, whatever mixture of levels the study lists."""
 
     def __init__(self, design: Design) -> None:
@@ -102,15 +102,15 @@ _TYPES = {
 
 
 def _pieces(
-    design: Design, journal: Journal, size: int
+    design: Design, journal: StudyJournal, size: int
 ) -> Iterator[tuple[list[int], list[Record]]]:
     records = journal.records(0, len(design))
     while piece := list(islice(records, size)):
         yield [index for index, _ in piece], [record for _, record in piece]
 
 
-def runs(design: Design, journal: Journal) -> Iterator[pa.Table]:
-    labels = Labels(design)
+def runs(design: Design, journal: StudyJournal) -> Iterator[pa.Table]:
+    labels = LabelColumns(design)
     for indices, records in _pieces(design, journal, _RUNS_AT_ONCE):
         columns = labels.columns([design.labels(index) for index in indices])
         for place, name in enumerate(design.measured):
@@ -127,7 +127,7 @@ def runs(design: Design, journal: Journal) -> Iterator[pa.Table]:
         yield pa.table(columns)
 
 
-def series(design: Design, journal: Journal) -> Iterator[pa.Table]:
+def series(design: Design, journal: StudyJournal) -> Iterator[pa.Table]:
     names = pa.array(list(design.series.measures or ()), pa.string())
     # Bands are drawn from the folder alone, which could not say what a user's measure can be.
     limits = {"limits": json.dumps(of_series(design))}
@@ -139,7 +139,7 @@ def series(design: Design, journal: Journal) -> Iterator[pa.Table]:
         yield piece.replace_schema_metadata(limits)
 
 
-def samples(design: Design, journal: Journal) -> Iterator[pa.Table]:
+def samples(design: Design, journal: StudyJournal) -> Iterator[pa.Table]:
     """A row for each prompt, and a column for each item."""
     assert design.study.sampling is not None
     items = design.study.sampling.items
@@ -151,9 +151,9 @@ def samples(design: Design, journal: Journal) -> Iterator[pa.Table]:
         yield _beside(table.filter(first), columns | dict(zip(items, answers.T, strict=True)))
 
 
-def _points(design: Design, journal: Journal) -> Iterator[tuple[pa.Table, np.ndarray]]:
+def _points(design: Design, journal: StudyJournal) -> Iterator[tuple[pa.Table, np.ndarray]]:
     """The points of some runs' series, and the labels of the run that each belongs to."""
-    labels = Labels(design)
+    labels = LabelColumns(design)
     longest = max(len(record.series) for _, record in journal.records(0, len(design))) // 32
     for indices, records in _pieces(design, journal, 1 + _POINTS_AT_ONCE // (1 + longest)):
         points = np.frombuffer(b"".join(record.series for record in records)).reshape(-1, 4)

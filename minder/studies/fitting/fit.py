@@ -18,8 +18,8 @@ from minder.studies.design.observations import Observations
 from minder.studies.design.specification import Fit, Study
 from minder.studies.design.without_effect import not_tested
 from minder.studies.execution import tables
-from minder.studies.execution.dispatch import Runner
-from minder.studies.execution.folder import Journal, in_folder
+from minder.studies.execution.dispatch import Dispatcher
+from minder.studies.execution.folder import StudyJournal, in_folder
 from minder.studies.execution.provenance import provenance
 from minder.studies.extras import require
 from minder.studies.fitting.recovery import Recovery, recover
@@ -111,7 +111,7 @@ def fit(
     observed = [[probe.table(), value, error] for probe, value, error in rows]
     origin = provenance(design, fit=plan.table(), data=observed)
 
-    def work(journal: Journal) -> FitResult:
+    def work(journal: StudyJournal) -> FitResult:
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal.folder)
         result = replace(
@@ -122,7 +122,7 @@ def fit(
             file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())
         return result
 
-    with Runner(workers, scheduler) as runner:
+    with Dispatcher(workers, scheduler) as runner:
         return in_folder(output, f"{design.name}-fit", origin, work)
 
 
@@ -137,7 +137,7 @@ def _report(
     fresh = float(search.loss(search.predict(point[None], fresh=True))[0])
     recoveries = _recover(plan, targets, search, least, float(scale), float(offset))
     parameters = []
-    for place, (path, value) in enumerate(design.dialled(point).items()):
+    for place, (path, value) in enumerate(design.settings_at(point).items()):
         found = FittedParameter(path, value, not _EDGE < point[place] < 1 - _EDGE, "not checked")
         if recoveries:
             recovery = recoveries[place]

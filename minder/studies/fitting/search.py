@@ -13,8 +13,8 @@ from minder.studies.design.job import Job
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.specification import Fit
 from minder.studies.design.variation import latin_hypercube
-from minder.studies.execution.dispatch import Runner
-from minder.studies.execution.folder import Journal
+from minder.studies.execution.dispatch import Dispatcher
+from minder.studies.execution.folder import StudyJournal
 from minder.studies.extras import require
 from minder.studies.fitting.targets import Targets
 
@@ -30,8 +30,8 @@ class Search:
         design: Design,
         plan: Fit,
         targets: Targets,
-        runner: Runner,
-        journal: Journal,
+        runner: Dispatcher,
+        journal: StudyJournal,
         progress: Progress | None,
     ) -> None:
         self._design, self._plan, self._targets = design, plan, targets
@@ -61,7 +61,7 @@ class Search:
 
         def job(index: int) -> Job:
             point, life = divmod(index - first, seeds)
-            plain = design.job_at(index, design.baseline, life, design.dialled(points[point]))
+            plain = design.job_at(index, design.baseline, life, design.settings_at(points[point]))
             seed = design.seeds.stop + index if fresh else plain.seed
             return replace(plain, seed=seed, probes=self._targets.probes, series=None)
 

@@ -53,10 +53,14 @@ def in_step(
 
 def agreement(ours: pa.RecordBatch | pa.Table, theirs: pa.RecordBatch | pa.Table) -> int:
     """How many rows of such a pair agree from the start."""
-    return len(ours) if ours.equals(theirs) else min(map(_agreeing, ours.columns, theirs.columns))
+    return (
+        len(ours)
+        if ours.equals(theirs)
+        else min(map(_length_in_common, ours.columns, theirs.columns))
+    )
 
 
-def _agreeing(ours: pa.Array, theirs: pa.Array) -> int:
+def _length_in_common(ours: pa.Array, theirs: pa.Array) -> int:
     """How many values agree from the start. A null agrees with a null."""
     same = pc.coalesce(pc.equal(ours, theirs), pc.and_(ours.is_null(), theirs.is_null()))
     differing = pc.indices_nonzero(pc.invert(same))

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from minder.core.repertoire import SELF
 
 
-class Motive(NamedTuple):
+class DeclaredMotive(NamedTuple):
     about: str | None
     norm: bool
     last_resort: bool
     everyday: bool
 
 
-def motives_in(scenario: Mapping[str, Any]) -> dict[str, Motive]:
+def motives_in(scenario: Mapping[str, Any]) -> dict[str, DeclaredMotive]:
     """Those that are enabled. Each declaration may be a model or a plain table."""
     motives = {}
     for section in ("concerns", "generactivators", "norms"):
@@ -23,7 +23,7 @@ def motives_in(scenario: Mapping[str, Any]) -> dict[str, Motive]:
             # In traces from before the key `everyday`, any concern about no figure was one.
             everyday = keys.get("everyday", section == "concerns" and about is None)
             if keys.get("enabled", True):
-                motives[name] = Motive(
+                motives[name] = DeclaredMotive(
                     about, section == "norms", keys.get("last_resort", False), everyday
                 )
     return motives

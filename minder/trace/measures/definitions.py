@@ -9,7 +9,7 @@ from minder.core.conditions import FIGURE
 from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, KeyFault, require, unknown
 from minder.spec.units import Clock
-from minder.trace.measures.declared_motives import Motive
+from minder.trace.measures.declared_motives import DeclaredMotive
 from minder.trace.measures.derived_values import DERIVATIONS
 
 
@@ -297,7 +297,7 @@ class Scope(NamedTuple):
 
     agents: Sequence[str]
     figures: Collection[str]
-    motives: Mapping[str, Motive]
+    motives: Mapping[str, DeclaredMotive]
     own: Mapping[str, Measure]
     clock: Clock = "ms"
     known: Mapping[str, Collection[str]] = {}
@@ -350,7 +350,7 @@ class Scope(NamedTuple):
         return query
 
 
-def _never(query: Query, motive: Motive) -> str | None:
+def _never(query: Query, motive: DeclaredMotive) -> str | None:
     """Why no event of the measure could have this motive as its subject, if none could."""
     measure, name = query.rule, repr(query.subject)
     if measure.kind == "strategy":

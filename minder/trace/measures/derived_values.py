@@ -41,7 +41,7 @@ class Waited:
         )
 
 
-class Tone:
+class LatestValence:
     """The latest valence."""
 
     def __init__(self) -> None:
@@ -54,7 +54,7 @@ class Tone:
         return np.asarray(tones[read.cumsum()])
 
 
-class Tried:
+class StrategiesTried:
     """How many strategies came earlier against the same perturbance."""
 
     def __init__(self) -> None:
@@ -84,7 +84,7 @@ class Inflow:
         return np.asarray(np.diff(readings)[read.cumsum()] / UNIT)
 
 
-class Cue:
+class AmountInCue:
     """An amount, in CUE."""
 
     def __call__(self, rows: Rows) -> np.ndarray:
@@ -118,10 +118,10 @@ class Novel:
 
 DERIVATIONS: dict[str, type[Derivation]] = {
     "waited": Waited,
-    "tone": Tone,
-    "tried": Tried,
+    "tone": LatestValence,
+    "tried": StrategiesTried,
     "inflow": Inflow,
-    "cue": Cue,
+    "cue": AmountInCue,
     "minutes": Minutes,
     "novel": Novel,
     "perturbed": episodes.Perturbed,

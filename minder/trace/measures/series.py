@@ -2,15 +2,16 @@
 
 from collections.abc import Mapping
 from itertools import pairwise
+from typing import Protocol
 
 import pyarrow as pa
 
 from minder.spec.errors import InputError
 from minder.spec.units import DAY, HOUR, MINUTE, SECOND, WEEK, YEAR, Clock, format_duration
 from minder.trace.columns import Rows
-from minder.trace.measures.definitions import Query
+from minder.trace.measures.definitions import Query, Scope
+from minder.trace.measures.faculties import Faculties
 from minder.trace.measures.tally import Tally
-from minder.trace.storage.schema import Header
 
 MOST_VALUES = 2_000_000
 # Past a day, whole days, so that every bin has as much sleep in it as any other.
@@ -22,7 +23,22 @@ ROUND_COUNTS: tuple[int, ...] = tuple(lead * 10**power for power in range(11) fo
 """The widths for a clock that counts episodes or steps."""
 
 
-def fitting(header: Header, about: str | None) -> list[str]:
+class MeasuredRun(Protocol):
+    """What a series needs of a trace's header."""
+
+    @property
+    def units_per_cue(self) -> int: ...
+
+    @property
+    def standard(self) -> list[str]: ...
+
+    @property
+    def faculties(self) -> dict[str, Faculties]: ...
+
+    def scope(self) -> Scope: ...
+
+
+def standard_measures_for(header: MeasuredRun, about: str | None) -> list[str]:
     """The standard measures that can be taken about that figure, or about none."""
     measures = header.scope().measures
     return [name for name in header.standard if not measures[name].misfit(about, None)]
@@ -46,11 +62,11 @@ def bins(start: int, end: int, every: int, measures: int = 1) -> list[tuple[int,
     return list(pairwise([*range(start, end, every), end]))
 
 
-class Series:
+class SeriesTally:
     """Each query is taken in every bin, whatever window it came with."""
 
     def __init__(
-        self, header: Header, queries: Mapping[str, Query], windows: list[tuple[int, int]]
+        self, header: MeasuredRun, queries: Mapping[str, Query], windows: list[tuple[int, int]]
     ) -> None:
         self.windows = windows
         self._columns = {

@@ -52,9 +52,9 @@ class Tally:
 
     def gap(self, query: Query) -> str:
         """Why its result is None."""
-        return self._of(query).hindrance(query) or "there is no reading in the window"
+        return self._of(query).why_unmeasured(query) or "there is no reading in the window"
 
-    def outlives(self, query: Query) -> bool:
+    def alive_at_end(self, query: Query) -> bool:
         """Whether its mind is still alive at the end of its window."""
         died = self._of(query).presence.died
         return died is None or died > query.window[1]
@@ -157,9 +157,9 @@ class _AgentTally:
                 end = min(end, self.presence.died)
             if query.about is not None:
                 start = max(start, self.presence.met.get(query.about, end))
-        return self._having(query.needs & LACKING.keys(), start, end)
+        return self._spans_with(query.needs & LACKING.keys(), start, end)
 
-    def _having(self, needs: Set[str], start: int, end: int) -> Spans:
+    def _spans_with(self, needs: Set[str], start: int, end: int) -> Spans:
         ends = [*(time for time, _ in self._faculties[1:]), end]
         spans = (
             (max(start, since), min(end, until))
@@ -168,12 +168,12 @@ class _AgentTally:
         )
         return [(since, until) for since, until in spans if since < until]
 
-    def hindrance(self, query: Query) -> str | None:
+    def why_unmeasured(self, query: Query) -> str | None:
         """What kept it from being measured, if anything did."""
         presence, (start, end), needs = self.presence, query.window, query.needs
         if not (spans := self._spans(query)):
             for name, lack in LACKING.items():
-                if name in needs and not self._having({name}, start, end):
+                if name in needs and not self._spans_with({name}, start, end):
                     return lack
             if presence.died is not None and presence.died <= start:
                 return "the mind is dead"
@@ -186,7 +186,7 @@ class _AgentTally:
         return None
 
     def result(self, query: Query) -> float | None:
-        if self.hindrance(query):
+        if self.why_unmeasured(query):
             return None
         count, total, spans = self._counts[query], self._totals[query], self._spans(query)
         if query.sleep == "left out":

@@ -45,7 +45,7 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Account:
+class RunSummary:
     story: list[Line]
     untold: int
     """Lines left out of a story that grew too long."""
@@ -56,18 +56,20 @@ class Account:
     """How many are about each figure at the end."""
     measures: dict[str, float | None]
     """Every standard measure over the whole run. Empty if the run did not finish."""
-    others: "dict[str, Account]" = field(default_factory=dict)
+    others: "dict[str, RunSummary]" = field(default_factory=dict)
     """Where there are several minds, this is the first's, and these are the rest."""
 
 
-class Chronicler:
+class SummaryBuilder:
     """Builds an account from batches of events, in a live run or from a trace."""
 
     def __init__(self, header: Header, alone: bool = False) -> None:
         scope = self._scope = header.scope()
         self._agents = header.agents
         self._others = {
-            name: Chronicler(header.of(name), alone=True) for name in header.agents[1:] if not alone
+            name: SummaryBuilder(header.of(name), alone=True)
+            for name in header.agents[1:]
+            if not alone
         }
         self._own = [name for name in header.standard if name in header.own_measures]
         self._story = Story(header)
@@ -88,7 +90,7 @@ class Chronicler:
             self._story.add(own)
         self._tally.add(rows)
 
-    def account(self, header: Header) -> Account:
+    def account(self, header: Header) -> RunSummary:
         """`header` says how far the run got. Periods that it did not complete are left out."""
         result = self._tally.result
         courses = []
@@ -103,7 +105,7 @@ class Chronicler:
             courses += [Course(title, figure, periods)] if periods else []
         totals = {query.measure: result(query) for query in self._totals if header.finished}
         story = self._story
-        return Account(
+        return RunSummary(
             story.lines,
             story.untold,
             courses,

@@ -4,34 +4,34 @@ from itertools import pairwise
 
 from minder.spec.units import Clock
 from minder.trace.columns import Rows
-from minder.trace.measures.series import Series, width_for
+from minder.trace.measures.series import SeriesTally, width_for
 from minder.trace.storage.schema import Header
-from minder.trace.summary.run_summary import Account, Chronicler, Course, Period
+from minder.trace.summary.run_summary import Course, Period, RunSummary, SummaryBuilder
 from minder.trace.summary.turning_points import Line
 
 PERIODS = 12
 _WHOLE_RUN_ONLY = ("reward", "episodes", "to_criterion", "criterion_met")
 
 
-def charted(measures: list[str], clock: Clock) -> list[str]:
+def curve_measures(measures: list[str], clock: Clock) -> list[str]:
     """Those that make a learning curve. By the episode, the return says all that reward would."""
     left_out = (*_WHOLE_RUN_ONLY, *["cumulative_reward"] * (clock == "episodes"))
     return [name for name in measures if name not in left_out]
 
 
-class Examiner:
+class TaskSummaryBuilder:
     """Builds an account from batches of events, in a live run or from a trace."""
 
     def __init__(self, header: Header) -> None:
         scope, whole = header.scope(), (0, header.duration)
         width = width_for(header.duration, PERIODS, header.clock)
         periods = list(pairwise([*range(0, header.duration, width), header.duration]))
-        self._curve = Series(
+        self._curve = SeriesTally(
             header,
-            {n: scope.query(n, None, whole) for n in charted(header.standard, header.clock)},
+            {n: scope.query(n, None, whole) for n in curve_measures(header.standard, header.clock)},
             periods,
         )
-        self._totals = Series(
+        self._totals = SeriesTally(
             header, {name: scope.query(name, None, whole) for name in header.standard}, [whole]
         )
         self._reported: dict[str, float | None] = {}
@@ -46,7 +46,7 @@ class Examiner:
         for (time,) in rows.records(notes & rows.among("subject", "criterion"), "time"):
             self._story.append(Line(time + 1, "The criterion is met."))
 
-    def account(self, header: Header) -> Account:
+    def account(self, header: Header) -> RunSummary:
         """`header` says how far the run got. Periods that it did not complete are left out."""
         curve = self._curve.values()
         periods = [
@@ -62,14 +62,14 @@ class Examiner:
         totals = {name: values[0] for name, values in self._totals.values().items()}
         totals |= {name: value for name, value in self._reported.items() if name not in totals}
         courses = [Course("Learning curve", None, periods)] if periods else []
-        return Account(self._story, 0, courses, 0, {}, totals if header.finished else {})
+        return RunSummary(self._story, 0, courses, 0, {}, totals if header.finished else {})
 
 
-def chronicler_for(header: Header, alone: bool = False) -> Chronicler | Examiner:
-    return Chronicler(header, alone) if header.clock == "ms" else Examiner(header)
+def chronicler_for(header: Header, alone: bool = False) -> SummaryBuilder | TaskSummaryBuilder:
+    return SummaryBuilder(header, alone) if header.clock == "ms" else TaskSummaryBuilder(header)
 
 
-def totals_told(header: Header, account: Account) -> list[tuple[str, float | None, str]]:
+def totals_told(header: Header, account: RunSummary) -> list[tuple[str, float | None, str]]:
     """Each with its meaning. Over the whole run, the cumulative reward is just the reward."""
     own = header.own_measures
     return [

@@ -1,0 +1,1 @@
+"""What results offer a notebook: figures, pages and a view of themselves."""

@@ -1,0 +1,57 @@
+"""Gives a result its `plot` and `page`, and the card that a notebook shows for it."""
+
+import base64
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from html import escape
+from typing import TYPE_CHECKING, Any
+
+from minder import hooks
+from minder.spec.errors import InputError
+from minder.spec.units import on_clock
+from minder.trace.display import moment, title_of
+from minder.trace.notebook.page import Page
+from minder.trace.storage.schema import Header
+from minder.trace.summary.run_summary import RunSummary
+
+if TYPE_CHECKING:
+    from minder.trace.notebook.plot import Plot
+
+
+class Drawable:
+    def plot(self, *others: Any, **options: Any) -> "Plot":
+        """A matplotlib figure of this, with any other laid over it. See `minder.plot`."""
+        figure: Plot = hooks.drawing["plot"]()(self, *others, **options)
+        return figure
+
+    def page(self, *others: Any, **options: Any) -> Page:
+        """A self-contained web page of this, with any other laid over it. See `minder.page`."""
+        page: Page = hooks.drawing["page"]()(self, *others, **options)
+        return page
+
+
+def run_html(header: Header, account: RunSummary, trace: Drawable | None) -> str:
+    title = f"{title_of(header)}: {header.spell(header.end)}, {header.events:,} events"
+    story = [(moment(on_clock(time, header.clock)), text) for time, text in account.story]
+    return card(title, trace, ("Time", "What happened"), story)
+
+
+def card(
+    title: str, drawn: Drawable | None, headings: Sequence[str], rows: Iterable[Sequence[str]]
+) -> str:
+    """A title, a figure and a table, as HTML."""
+
+    def line(tag: str, cells: Sequence[str]) -> str:
+        tagged = (f'<{tag} style="text-align:left">{escape(cell)}</{tag}>' for cell in cells)
+        return f"<tr>{''.join(tagged)}</tr>"
+
+    parts = [f"<p><b>{escape(title)}</b></p>"]
+    # What has nothing to draw, such as a run stopped at once, still has its title and table.
+    with suppress(InputError):
+        if drawn is not None:
+            png = base64.b64encode(drawn.plot().encoded("png")).decode()
+            parts.append(f'<img alt="{escape(title)}" src="data:image/png;base64,{png}">')
+    if body := "".join(line("td", row) for row in rows):
+        parts.append(f"<table>{line('th', headings)}{body}</table>")
+    # These classes keep a notebook from reading dollar signs in names as mathematics.
+    return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(parts)}</div>'
