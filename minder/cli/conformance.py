@@ -12,7 +12,7 @@ def conform(
     names: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Bundled or installed worlds, valuations and learners. By default, all."
+            help="Bundled or installed worlds, valuations, learners and parts. By default, all."
         ),
     ] = None,
     as_json: Json = False,

@@ -1,1 +1,1 @@
-"""Checks that a World, a Valuation or a Learner keeps to its protocol."""
+"""Checks that a world, a theory of value, a learner or a part of the mind keeps to its protocol."""

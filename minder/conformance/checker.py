@@ -11,11 +11,14 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
+from minder.conformance.filters import ask_too_often, watch_groups, watch_waiting
 from minder.conformance.protocol import faults_of_form, watch_returns
 from minder.conformance.trials import Trial, trials
-from minder.core.learner import Learner
 from minder.core.valuation import Valuation
-from minder.learners.kinds import LEARNERS
+from minder.mind.mind import Mind
+from minder.mind.parts.filter import Filter
+from minder.mind.parts.strategy import Strategy
+from minder.running.kinds import FAMILIES
 from minder.running.runner import Runner, currencies, start
 from minder.running.simulation import Simulation
 from minder.running.verify import first_difference
@@ -26,11 +29,10 @@ from minder.trace.columns import Rows
 from minder.trace.learnt import Learnt
 from minder.trace.replay.state import State
 from minder.trace.storage.schema import PLAIN, SCHEMA
-from minder.value.kinds import VALUATIONS
 from minder.worlds.kinds import WORLDS
 from minder.worlds.world import World
 
-_FAMILIES = {World: WORLDS, Valuation: VALUATIONS, Learner: LEARNERS}
+_FAMILIES = {family.base: family for family in (WORLDS, *FAMILIES.values())}
 _SEED = 7
 _PAUSES = 9
 
@@ -61,7 +63,7 @@ class Conformance:
 
 
 def conform(subject: type | str, **parameters: Any) -> Conformance:
-    """Check a World, Valuation or Learner, given by class or by name, with these parameters."""
+    """Check a world, valuation, learner or part, by class or by name, with these parameters."""
     found = _identified(subject)
     if len(found) > 1:
         paths = ", ".join(repr(f"{base.__name__.lower()}:{subject}") for _, base in found)
@@ -95,8 +97,9 @@ def _identified(subject: type | str) -> list[tuple[str, type]]:
         if named:
             return named
         names = (name for family in _FAMILIES.values() for name in family.names())
-        raise InputError(unknown("world, valuation or learner", subject, names))
-    raise InputError(f"{subject!r} is no subclass of minder.World, Valuation or Learner")
+        raise InputError(unknown("world, valuation, learner or part", subject, names))
+    *others, last = (base.__name__ for base in _FAMILIES)
+    raise InputError(f"{subject!r} is no subclass of minder.{', '.join(others)} or {last}")
 
 
 @contextmanager
@@ -146,7 +149,14 @@ def _examine(kind: str, base: type, parameters: dict[str, Any], executor: Execut
                 "It gives them in another process too",
                 lambda run: unlike(run, executor.submit(_events, run).result()),
             )
-            check("Looking at it changes nothing", lambda run: unlike(run, _observed(run)))
+            unmoved = check(
+                "Looking at it changes nothing",
+                lambda run: unlike(run, _observed(run, pestered=base is Filter)),
+            )
+            # These ask for thresholds, which would mislead if asking changed them.
+            askable = base is Filter and unmoved
+            if askable and check("Those of one group face one threshold", _misgrouped):
+                check("It says when to look again", _left_waiting)
         check("Its accounts are conserved, and its trace adds up to its state", _unbalanced)
     return result
 
@@ -180,14 +190,43 @@ def _events(run: Trial, prepare: Callable[[Runner], None] | None = None) -> pa.T
     return events
 
 
+def _minds(runner: Runner) -> list[Mind]:
+    return list(runner.minds.values()) if isinstance(runner, Simulation) else []
+
+
 def _watch(runner: Runner, base: type, faults: dict[str, str]) -> None:
-    for name, mind in runner.minds.items() if isinstance(runner, Simulation) else ():
-        assert isinstance(runner, Simulation)
-        watch_returns(runner.worlds[name] if base is World else mind.valuation, base, faults)
+    if base is World and isinstance(runner, Simulation):
+        for world in runner.worlds.values():
+            watch_returns(world, base, faults)
+    for mind in _minds(runner):
+        if base is Valuation:
+            watch_returns(mind.valuation, base, faults)
+        for part in mind.parts.by_place.values():
+            if isinstance(part, base):
+                watch_returns(part, base, faults)
+        if base is Strategy:
+            # Its variants were asked for as the mind was made, before anything watched.
+            mind.meta.remedies.use(mind.parts.strategies)
 
 
-def _observed(run: Trial) -> pa.Table:
+def _misgrouped(run: Trial) -> str | None:
+    faults: dict[str, str] = {}
+    _events(run, lambda runner: watch_groups(_minds(runner)[0], faults))
+    return "; ".join(faults.values())
+
+
+def _left_waiting(run: Trial) -> str | None:
+    faults: dict[str, str] = {}
+    capacity = run.architecture.deliberative.capacity
+    if run.architecture.filter.enabled:
+        _events(run, lambda runner: watch_waiting(_minds(runner)[0], capacity, faults))
+    return "; ".join(faults.values())
+
+
+def _observed(run: Trial, pestered: bool) -> pa.Table:
     runner = _started(run)
+    if pestered:
+        ask_too_often(_minds(runner)[0])
 
     def batches() -> Iterator[pa.RecordBatch]:
         for pause in range(1, _PAUSES + 1):
@@ -195,7 +234,7 @@ def _observed(run: Trial) -> pa.Table:
             runner.states()
             for learner in runner.learners.values():
                 learner.report(), learner.rules(), learner.save()
-            for mind in runner.minds.values() if isinstance(runner, Simulation) else ():
+            for mind in _minds(runner):
                 for substate in mind.graph.substates.values():
                     if substate.role not in ("norm", "reinforcer"):
                         mind.valuation.strength(substate)

@@ -1,15 +1,22 @@
 """What each protocol demands of a class's methods, and of what they return."""
 
 import inspect
-from collections.abc import Callable, Iterator
-from math import isfinite
+from collections.abc import Callable, Iterator, Sequence
+from math import isfinite, isnan
 from numbers import Real
 from types import CodeType
 from typing import Any
 
+import numpy as np
+
 from minder.core.learner import Learner
 from minder.core.protocols import Outcome
 from minder.core.valuation import Valuation
+from minder.mind.awaited import is_awaitable
+from minder.mind.parts.filter import Filter
+from minder.mind.parts.planner import Planner
+from minder.mind.parts.scheduler import Scheduler
+from minder.mind.parts.strategy import Strategy
 from minder.spec.errors import nearest
 from minder.worlds.world import World
 
@@ -23,11 +30,34 @@ def _outcome(value: Any) -> bool:
     return named and _amount(value.magnitude)
 
 
-# A learner's choices are checked in every run, so they need no watching here.
+def _truth(value: Any) -> bool:
+    return isinstance(value, bool | np.bool_)
+
+
+def _wait(value: Any) -> bool:
+    return value is None or (isinstance(value, Real) and not isnan(value))
+
+
+def _hashable(value: Any) -> bool:
+    try:
+        hash(value)
+    except TypeError:
+        return False
+    return True
+
+
+def _strategies(value: Any) -> bool:
+    return isinstance(value, Sequence) and all(isinstance(each, Strategy) for each in value)
+
+
+# What every run checks needs no watching here: a choice, a threshold, a priority or a plan.
 _RETURNS: dict[type, dict[str, tuple[Callable[[Any], bool], str]]] = {
     World: {
         "act": (_outcome, "an Outcome, with a signal that is text and a magnitude from 0"),
-        "begin": (lambda time: time is None or _amount(time), "None, or milliseconds from 0"),
+        "begin": (
+            lambda time: time is None or _amount(time) or is_awaitable(time),
+            "None, milliseconds from 0, a SimPy event, a request for a resource, or a generator",
+        ),
     },
     Valuation: {
         "strength": (lambda value: _amount(value) and value < 1, "a number from 0 to below 1"),
@@ -35,15 +65,30 @@ _RETURNS: dict[type, dict[str, tuple[Callable[[Any], bool], str]]] = {
         "produce": (lambda value: value is None or _amount(value), "None, or a number from 0"),
     },
     Learner: {},
+    Filter: {
+        "look_again": (_wait, "None, or milliseconds"),
+        "group": (_hashable, "something that can be a key of a dict"),
+    },
+    Scheduler: {"preempts": (_truth, "True or False")},
+    Planner: {},
+    Strategy: {
+        "suits": (_truth, "True or False"),
+        "variants": (_strategies, "a list of strategies"),
+    },
 }
-_REQUIRED = {World: ("act",), Valuation: (), Learner: ("choose", "learn")}
+_REQUIRED: dict[type, tuple[str, ...]] = {
+    World: ("act",),
+    Learner: ("choose", "learn"),
+    Scheduler: ("priority",),
+    Strategy: ("apply",),
+}
 
 
 def faults_of_form(implementation: type, base: type) -> Iterator[str]:
     """Methods that are missing, misspelt, or cannot be called as the protocol calls them."""
     name = implementation.__name__
-    methods = {n: m for n, m in vars(base).items() if inspect.isfunction(m) and n[0] != "_"}
-    for method in _REQUIRED[base]:
+    methods = {n: m for n, m in inspect.getmembers(base, inspect.isfunction) if n[0] != "_"}
+    for method in _REQUIRED.get(base, ()):
         if getattr(implementation, method) is methods[method]:
             yield f"{name} has no `{method}`"
     for method, declared in methods.items():

@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from minder.core.learner import Learner
 from minder.core.valuation import Valuation
+from minder.mind.parts.filter import Filter
+from minder.mind.parts.part import Part
 from minder.running.architecture import Architecture
 from minder.running.catalogue import SHELVES, changed, resolve_architecture, resolve_scenario
+from minder.running.kinds import FAMILIES, LISTED
 from minder.running.pairing import require_fit
-from minder.spec.errors import InputError
+from minder.spec.errors import InputError, dotted
 from minder.spec.files import Table
-from minder.spec.units import DAY, format_duration
+from minder.spec.units import DAY, HOUR, format_duration
 from minder.trace.storage.schema import Fork
 from minder.worlds.scenario import Scenario
 from minder.worlds.tasks.scenario import TaskScenario
@@ -30,6 +33,8 @@ class Trial(NamedTuple):
 
 
 def trials(kind: str, base: type, parameters: dict[str, Any]) -> list[Trial]:
+    if issubclass(base, Part):
+        return _of_a_part(kind, base, parameters)
     if base is Valuation:
         build = _architecture("value", kind, parameters)
         # Every reward breeds and every failure deselects, so that no method goes uncalled.
@@ -58,6 +63,50 @@ def trials(kind: str, base: type, parameters: dict[str, Any]) -> list[Trial]:
         pair = changed("scenario", brief, {"scenario.minds": {"one": {}, "two": {}}}, kind)
         found.append(Trial("two minds", pair, cle))
     return found
+
+
+def _of_a_part(kind: str, base: type, parameters: dict[str, Any]) -> list[Trial]:
+    place = next(place for place, family in FAMILIES.items() if family.base is base)
+    table: Any = {"kind": kind} | parameters
+    if place == LISTED:
+        # It takes a norm to bring the mind to its last resort.
+        table = [table] if kind == "norms" else [table, {"kind": "norms"}]
+    build = changed("architecture", Architecture(), {f"architecture.{dotted(place)}": table}, kind)
+    # It is soon overloaded and soon perturbed, so that every state is met in a few days.
+    meta = {"overload": 0.5, "perturbance": 2, "patience": "20min", "indifference": 0}
+    frail = {f"architecture.meta.{key}": value for key, value in meta.items()}
+    nursery = resolve_scenario("nursery", {"scenario.duration": format_duration(6 * HOUR)}).spec
+    found = [
+        Trial("life", _life(_SHORT), build),
+        Trial(
+            "a harried life, forked",
+            _harried(),
+            changed("architecture", build, frail, kind),
+            [Fork(at=DAY)],
+        ),
+        Trial("the nursery", nursery, build),
+    ]
+    if base is Filter:
+        unmanaged = changed(
+            "architecture", build, {"architecture.deliberative.enabled": False}, kind
+        )
+        found.append(Trial("with no management", _life(DAY), unmanaged))
+    return found
+
+
+def _harried() -> Scenario:
+    """A worry that is always rejected, whims that seldom pass, dangers and painful chores."""
+    worry = {"about": "figure", "rate": "30/d", "insistence": 0.9, "importance": 0.01}
+    whim = {"rate": "20/d", "insistence": 0.2, "urgency": 0.1}
+    concerns = {
+        name: {"plan": "reflect", "expires": "3h"} | keys
+        for name, keys in (("worry", worry), ("whim", whim))
+    }
+    settings: Table = {f"scenario.concerns.{name}": table for name, table in concerns.items()}
+    settings["scenario.cues.danger"] = {"rate": "4/d"}
+    settings["scenario.actions.tidy"] = {"takes": "15min", "yields": "hurt", "magnitude": 10}
+    settings["scenario.concerns.chores.capital"] = 200
+    return changed("scenario", _life(4 * DAY), settings, "conform")
 
 
 def _architecture(table: str, kind: str, parameters: dict[str, Any]) -> Architecture:

@@ -4,8 +4,7 @@ import random
 import pytest
 
 import minder
-from minder.learners.kinds import LEARNERS
-from minder.value.kinds import VALUATIONS
+from minder.running.kinds import FAMILIES
 from minder.worlds.kinds import WORLDS
 from tests.recording import call
 
@@ -19,10 +18,11 @@ def test_all_of_ours_conform(capsys, monkeypatch):
     status, out, _ = call(capsys, monkeypatch, "conform", "--json")
     reports = json.loads(out)
     assert [report for report in reports if not report["holds"]] == []
-    assert {len(report["checks"]) for report in reports} == {6}
+    counts = {(report["protocol"] == "filter", len(report["checks"])) for report in reports}
+    assert counts == {(False, 6), (True, 8)}
     assert (status, len(reports)) == (
         0,
-        sum(len(f.bundled) for f in (WORLDS, VALUATIONS, LEARNERS)),
+        sum(len(f.bundled) for f in (WORLDS, *FAMILIES.values())),
     )
 
 
