@@ -22,7 +22,7 @@ _ENGINE = {
     "core": "conditions events journal ledger protocols streams substate timer",
     "mind": "beliefs execution junctures mind motivator plans roles",
     "mind.attention": "queue waiting",
-    "mind.development": "attachment contest layer revision selection substates",
+    "mind.development": "attachment contest layer revision selection substates topics",
     "mind.management": "agenda deciding loop planning scheduling",
     "mind.meta": "layer perturbance remedies valency",
     "mind.parts": "view",

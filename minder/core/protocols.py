@@ -8,7 +8,7 @@ from mypy_extensions import trait
 class Cue:
     """Something that can be noticed. Generactivators watch its name or its family."""
 
-    __slots__ = ("about", "associable", "name", "salience", "triggers")
+    __slots__ = ("about", "associable", "contact", "name", "salience", "triggers")
 
     def __init__(
         self,
@@ -17,11 +17,14 @@ class Cue:
         family: str = "",
         associable: bool = False,
         salience: float = 1.0,
+        contact: bool = False,
     ) -> None:
         self.name = name
         self.about = about
         self.associable = associable
         self.salience = salience
+        self.contact = contact
+        """Whether its topic has turned up, which is what a predictive model tries to foresee."""
         self.triggers: tuple[str, ...] = (name, family) if family and family != name else (name,)
 
 
@@ -31,18 +34,20 @@ class Outcome(NamedTuple):
     succeeded: bool
     signal: str | None = None
     magnitude: float = 1.0
-    responded: bool = False
-    """Whether it came from the figure that the attempt was about."""
+    responded: bool | None = None
+    """Whether it came from the topic that the attempt was about. Left out, a success did."""
 
 
-def plain(outcome: Any) -> Outcome:
+def plain(outcome: Any, about: str | None = None) -> Outcome:
     """With Python's own truths and numbers, where a world has given NumPy's or others."""
     # Once compiled, `isinstance` would refuse a subclass of a named tuple.
     if not issubclass(type(outcome), Outcome):
         raise TypeError(f"a world gave {outcome!r} where it must give a minder.Outcome")
     fields: tuple[Any, ...] = outcome
     succeeded, signal, magnitude, responded = fields
-    truths = type(succeeded) is bool and type(responded) is bool
+    if responded is None and succeeded and about is not None:
+        return Outcome(True, signal or None, float(magnitude), True)
+    truths = type(succeeded) is bool and (responded is None or type(responded) is bool)
     if truths and type(magnitude) is float and (signal is None or isinstance(signal, str)):
         return outcome  # type: ignore[no-any-return]
     return Outcome(bool(succeeded), signal or None, float(magnitude), bool(responded))
@@ -52,16 +57,14 @@ def plain(outcome: Any) -> Outcome:
 class Senses:
     """What a world can tell a mind. Each `cause` is the id of the world's own event."""
 
-    def meet(self, figure: str, cause: int) -> None:
+    def meet(self, topic: str, cause: int) -> None:
+        """A topic that is never forgotten. Any other comes to be at its first mention."""
         raise NotImplementedError
 
     def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
         raise NotImplementedError
 
-    def believe(
-        self, fact: str, about: str | None, holds: bool, cause: int, news: bool = False
-    ) -> None:
-        """`news` is a lasting change, which each substate about the figure has to take in."""
+    def believe(self, fact: str, about: str | None, holds: bool, cause: int) -> None:
         raise NotImplementedError
 
     def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
@@ -69,7 +72,7 @@ class Senses:
         raise NotImplementedError
 
     def instruct(self, about: str, time: int, cause: int) -> None:
-        """A request not to think about a figure for that long."""
+        """A request not to think about a topic for that long."""
         raise NotImplementedError
 
     def sleep(self, asleep: bool, cause: int) -> None:
@@ -92,5 +95,9 @@ class Effectors(Protocol):
     def stop(self, action: str, about: str | None) -> None: ...
 
     def act(self, action: str, about: str | None, cause: int) -> object: ...
+
+    def bring_about(self, action: str, about: str | None, cause: int) -> None: ...
+
+    def is_figure(self, topic: str) -> object: ...
 
     def express(self, tone: str | None, cause: int) -> None: ...

@@ -1,12 +1,14 @@
 """What a mind is born with in a world, as a scenario declares it."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Final, Literal, TypeVar
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
+from minder.core.conditions import TOPIC
 from minder.core.protocols import Outcome
 from minder.spec.fields import Amount, Duration, Name, OneOrMore, Share, Span, Spec, Text, written
 
@@ -18,17 +20,22 @@ FATES = (
 DEFEATS: Final = ("failed", "hopeless", "denied", "unalterable")
 """Those of them that mean a failed plan or a lost goal."""
 ACCEPTED: Final = "accepted"
-"""The signal that a substate has taken in news of its figure."""
-CONTACT: Final = "contact"
-"""The cue that predictive models try to foresee."""
+"""The signal that a substate has taken in news of its topic."""
 OVERDUE: Final = "overdue"
 """The cue that a predictive model raises when contact does not come."""
-GONE: Final = "gone"
-"""The fact about a figure that ends a predictive model's expectations."""
-FAILING: Final = "failing"
-"""The fact about a figure that warns of their being gone."""
 SELF: Final = "self"
 """What a second-order motivator is about."""
+TOPIC_BITS: Final = 10
+"""The width of the number by which a contest's learner tells topics apart."""
+
+
+def _effect(text: str) -> str:
+    if text.startswith("not ") or not re.fullmatch(r"(.+\.)?\w[\w-]{0,79}", text):
+        raise ValueError(f"{text[:80]!r} is not a fact: write NAME, or topic.NAME")
+    return text
+
+
+Effect = Annotated[str, AfterValidator(_effect)]
 
 
 class Declaration(Spec):
@@ -68,11 +75,11 @@ class FirstOrder(Motive):
     on: OneOrMore[str] = []
     """Cues, families of cues, or conditions whose coming true wakes it."""
     about: str | None = None
-    """A figure's name, or "figure" for one copy for each figure."""
+    """Any topic; or "topic", or "figure", for one copy for each. Left out, it follows its cue."""
     when: OneOrMore[str] = []
     """Conditions without which it produces nothing, and withdraws what is not yet adopted."""
     innate: bool = True
-    """If false, it arises only once reaching its figure has paid, and can be deselected."""
+    """If false, it arises only once its topic has rewarded the mind, and can be deselected."""
     spreads: bool = False
     """Whether discovery may copy it onto other cues."""
     satiates: Duration = written("0d")
@@ -85,6 +92,8 @@ class FirstOrder(Motive):
     """Whether reaching its goal is healthy functioning, which the measure `goals` counts."""
     contest: Name | None = None
     """Makes its plans rivals, of which one is chosen each time. A chain's stages share the name."""
+    observes: OneOrMore[str] = []
+    """What its contest's learner sees besides the stage: facts, and "topic" for which it is."""
 
 
 class Generactivator(FirstOrder):
@@ -101,6 +110,8 @@ class Norm(Motive):
     """The state that it answers. "last-resort" is the aftermath of the plan of last resort."""
     tone: Literal["negative", "positive", "any"] = "any"
     """The valence that the state must have."""
+    about: Literal["self", "topic"] = "self"
+    """With "topic", its motivator is about whatever perturbs, and its plan acts on that."""
     last_resort: bool = False
     """If true, it is tried only in negative perturbance, after every other strategy has failed."""
 
@@ -147,6 +158,19 @@ class Action(Declaration):
     """The time that it takes to pick it up again after a pre-emption."""
     raises: Name | None = None
     """A cue that its success gives rise to. Whoever profits from the cue pays the actor."""
+    sets: OneOrMore[Effect] = []
+    """Facts that its success makes true. "topic.NAME" is a fact about what it is done for."""
+    clears: OneOrMore[Effect] = []
+    """Facts that its success makes false."""
+    wears_off: Span | None = None
+    """How long after its last success the facts that it `sets` become false again."""
+
+
+class Fact(Declaration):
+    """How the mind takes a fact about a topic. Undeclared, it is a loss if a `hopeless` has it."""
+
+    news: Literal["loss", "warning", "none"]
+    """A loss or a warning spreads from substate to substate. Any other fact is known at once."""
 
 
 class Reinforcer(Declaration):
@@ -172,6 +196,7 @@ class Repertoire:
     plans: Mapping[str, Plan]
     actions: Mapping[str, Action]
     reinforcers: Mapping[str, Reinforcer]
+    facts: Mapping[str, Fact] = field(default_factory=dict)
 
     @cached_property
     def contests(self) -> dict[str, list[str]]:
@@ -183,9 +208,14 @@ class Repertoire:
         return stages
 
     def size_of(self, contest: str) -> tuple[int, int]:
-        """As a learner meets it: a bit for each stage, and an action for each rival."""
+        """As a learner meets it: a bit for each stage and fact, and an action for each rival."""
         stages = self.contests[contest]
-        return len(stages), len(self.generactivators[stages[0]].plan)
+        seen = sum(TOPIC_BITS if each == TOPIC else 1 for each in self.observed_in(contest))
+        return len(stages) + seen, len(self.generactivators[stages[0]].plan)
+
+    def observed_in(self, contest: str) -> list[str]:
+        stages = [self.generactivators[stage] for stage in self.contests[contest]]
+        return list(dict.fromkeys(each for stage in stages for each in stage.observes))
 
     def worth(self, outcome: Outcome) -> float:
         """What the innate reinforcers make of an outcome, in CUE."""

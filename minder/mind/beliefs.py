@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from minder.core.conditions import FIGURE, Condition
+from minder.core.conditions import TOPIC, Condition
 from minder.core.events import NO_EVENT
 
 NO_ASSUMPTIONS: Final[dict[str, bool]] = {}
@@ -21,22 +21,22 @@ class Beliefs:
             self.facts.add(key)
         self._changes[key] = event
 
-    def last_change(self, conditions: tuple[Condition, ...], figure: str | None) -> int:
+    def last_change(self, conditions: tuple[Condition, ...], topic: str | None) -> int:
         """The latest event to bear on any of the conditions."""
-        keys = [(fact, figure if about == FIGURE else about) for fact, about, _ in conditions]
+        keys = [(fact, topic if about == TOPIC else about) for fact, about, _ in conditions]
         return max(self._changes.get(key, NO_EVENT) for key in keys)
 
     def hold(
         self,
         conditions: tuple[Condition, ...],
-        figure: str | None,
+        topic: str | None,
         assumes: dict[str, bool] = NO_ASSUMPTIONS,
     ) -> bool:
-        """Whether all hold, for a substate about `figure` with its own outdated assumptions."""
+        """Whether all hold, for a substate about `topic` with its own outdated assumptions."""
         for fact, about, holds in conditions:
-            if about == FIGURE:
-                about = figure
-            if assumes and fact in assumes and about == figure:
+            if about == TOPIC:
+                about = topic
+            if assumes and fact in assumes and about == topic:
                 if assumes[fact] != holds:
                     return False
             elif ((fact, about) in self.facts) != holds:

@@ -161,11 +161,14 @@ class Execution:
         recorder: Recorder,
     ) -> tuple[int, Outcome]:
         act = recorder.event("act", actor.name, about, cause, length, motivator, step.action)
-        outcome = plain(self._world.act(step.action, about, act))
+        topic = None if about == SELF else about
+        outcome = plain(self._world.act(step.action, about, act), topic)
+        if step.changes_facts and outcome.succeeded:
+            self._world.bring_about(step.action, topic, act)
         if step.raises is not None and outcome.succeeded:
             # A norm stands outside the economy, so it can be nobody's supplier.
             chain = () if actor.role == "norm" else (actor, *suppliers)[:LONGEST_CHAIN]
-            cue = Cue(step.raises, None if about == SELF else about)
+            cue = Cue(step.raises, topic)
             self._schedule.after(0, self._reactions.raise_cue, cue, chain, act)
         return act, outcome
 

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from minder.core.conditions import TOPIC, triggers
 from minder.core.events import NO_EVENT, Recorder
+from minder.core.news import News
 from minder.core.protocols import Cue, Effectors, Outcome, Senses
-from minder.core.repertoire import CONTACT, SELF, Repertoire
+from minder.core.repertoire import SELF, Norm, Repertoire
 from minder.core.streams import stream
 from minder.core.substate import SubstateGraph
 from minder.core.timer import Schedule, Timeline
@@ -17,6 +19,7 @@ from minder.mind.development.layer import Development
 from minder.mind.development.revision import Revision
 from minder.mind.development.selection import Learners, Selection
 from minder.mind.development.substates import Substates
+from minder.mind.development.topics import Topics
 from minder.mind.execution import Execution
 from minder.mind.junctures import Junctures
 from minder.mind.management.agenda import Agenda, AgendaWindow
@@ -51,7 +54,7 @@ class Mind(Senses):
         seed: int,
     ) -> None:
         parameters = parameters.in_effect()
-        self.timeline, self.valuation = timeline, valuation
+        self.timeline, self.valuation, self._world = timeline, valuation, world
         self._percepts = percepts = recorder("reactive")
         thoughts, reflections = recorder("deliberative"), recorder("meta")
         self.asleep = False
@@ -87,16 +90,24 @@ class Mind(Senses):
         )
 
         self.substates = substates = Substates(self.graph, valuation)
+        news = News(repertoire.plans, repertoire.facts)
         self.revision = revision = Revision(
-            substates, self.control, meta, thoughts, reflections, stream(seed, name, "revision")
+            substates,
+            news,
+            self.control,
+            meta,
+            thoughts,
+            reflections,
+            stream(seed, name, "revision"),
         )
         self.attachments = attachments = Attachments(
-            timeline, schedule, percepts, beliefs, substates, revision, reactive
+            timeline, schedule, percepts, beliefs, substates, news, revision, reactive
         )
         self.selection = Selection(
             timeline, repertoire, playbook, substates, attachments, reactive, learners,
             stream(seed, name, "discovery"),
         )  # fmt: skip
+        self.topics = Topics(timeline, schedule, attachments, self.selection)
         self.development = growth = Development(
             timeline, substates, self.selection, attachments, revision, junctures
         )
@@ -131,6 +142,7 @@ class Mind(Senses):
         self.reactive.alarms.retune(parameters.reactive.alarms, repertoire.actions)
         self.selection.retune(parameters, repertoire, discovery)
         self.attachments.retune(parameters.attachment)
+        self.topics.retune(parameters.attachment.forgets)
         self.revision.retune(parameters.revision)
         self.control.retune(parameters)
 
@@ -150,7 +162,7 @@ class Mind(Senses):
         for name, alarm in repertoire.alarms.items():
             bell = Bell(name, Step.of(alarm.do, repertoire.actions[alarm.do], (), finishes=True))
             self.substates.add(bell, None, NO_EVENT)
-            self.reactive.alarms.arm(bell, alarm.on)
+            self.reactive.alarms.arm(bell, triggers(alarm.on))
         # Norms stand outside the economy, or meta-management could move CUE through them.
         unpaid = Valuation(None, Endowment(repertoire, self.timeline.clock, recorder, float, None))
         for name, norm in repertoire.norms.items():
@@ -160,33 +172,42 @@ class Mind(Senses):
             lineage.members[None] = self._norms[name]
             self.graph.add(self._norms[name], NO_EVENT)
 
-    def _prompt(self, norm: str, about: str | None, cause: int) -> None:
-        self.reactive.produce(self._norms[norm], cause)
+    def _prompt(self, name: str, topic: str | None, cause: int) -> None:
+        norm = self._norms[name]
+        declared = norm.lineage.motive
+        aimed = isinstance(declared, Norm) and declared.about == TOPIC
+        self.reactive.produce(norm, (topic if aimed else None) or SELF, cause)
+
+    def _mention(self, topic: str | None, cause: int) -> None:
+        if topic is not None and not self.topics.recall(topic):
+            meeting = self._percepts.event("meet", topic, topic, cause)
+            self.topics.found(topic, bool(self._world.is_figure(topic)), False, meeting)
 
     # The senses
 
-    def meet(self, figure: str, cause: int) -> None:
-        self.attachments.found(figure, cause)
-        self.selection.install(figure, cause)
+    def meet(self, topic: str, cause: int) -> None:
+        self.topics.found(topic, bool(self._world.is_figure(topic)), True, cause)
 
     def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
+        self._mention(cue.about, cause)
         if cue.associable:
             self.selection.remember(cue)
-        foreseers = self.attachments.contact(cue.about, cause) if cue.name == CONTACT else ()
+        foreseers = self.attachments.contact(cue.about, cause) if cue.contact else ()
         self.reactive.react(cue, cause, importance, foreseers)
 
-    def believe(
-        self, fact: str, about: str | None, holds: bool, cause: int, news: bool = False
-    ) -> None:
+    def believe(self, fact: str, about: str | None, holds: bool, cause: int) -> None:
         if ((fact, about) in self.beliefs.facts) != holds:
+            self._mention(about, cause)
             change = self._percepts.event("belief", fact, about, cause, holds)
             self.beliefs.reverse(fact, about, change)
-            if news and (structure := self.attachments.structures.get(about)):
-                self.revision.break_news(structure.belief, fact, holds, change)
+            if (structure := self.attachments.structures.get(about)) is not None:
+                just_met = structure.met == self.timeline.now
+                self.revision.break_news(structure.belief, fact, holds, just_met, change)
             self.reactive.belief_changed(fact, about, holds, change)
             self.control.reconsider()
 
     def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
+        self._mention(about, cause)
         self.development.undergo(outcome, about, cause)
         self.meta.rouse()
 

@@ -5,7 +5,7 @@ from typing import Final, Literal
 
 from mypy_extensions import trait
 
-from minder.core.conditions import FIGURE, Condition
+from minder.core.conditions import TOPIC, Condition
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
 from minder.core.repertoire import FirstOrder, Motive
@@ -22,7 +22,7 @@ WISH: Final = "wish-otherwise"
 
 @dataclass(slots=True, eq=False)
 class Lineage:
-    """A declared motive, with every generactivator that stems from it for one figure."""
+    """A declared motive, with every generactivator that stems from it for one topic."""
 
     name: str
     motive: Motive
@@ -38,10 +38,10 @@ class Lineage:
     means: dict[str, Substate] = field(default_factory=dict)
     satiates: int = field(init=False)
     guard: str | None = field(init=False)
-    """Its figure, if nothing but a change in them can break its conditions."""
+    """Its topic, if nothing but a change in that can break its conditions."""
 
     def __post_init__(self) -> None:
-        self.guard = self.about if all(c.about == FIGURE for c in self.when) else None
+        self.guard = self.about if all(c.about == TOPIC for c in self.when) else None
         self.redeclare(self.motive)
 
     def redeclare(self, motive: Motive) -> None:
@@ -62,7 +62,11 @@ class Rivalry:
     """Chooses among the rival means of a contest."""
 
     def choose(
-        self, first: "Generactivator", suppliers: tuple[Substate, ...], cause: int
+        self,
+        first: "Generactivator",
+        about: str | None,
+        suppliers: tuple[Substate, ...],
+        cause: int,
     ) -> "Generactivator | None":
         raise NotImplementedError
 
@@ -72,7 +76,7 @@ class Rivalry:
 
 class Generactivator(Substate):
     __slots__ = (
-        "aides", "attitude", "contest", "cue", "expires", "importance", "lineage", "motivator",
+        "aides", "attitude", "contest", "cue", "expires", "importance", "lineage", "motivators",
         "plan", "practice", "triggers", "urgency", "valuation",
     )  # fmt: skip
 
@@ -98,9 +102,9 @@ class Generactivator(Substate):
         self.cue = cue
         self.follow(lineage.motive)
         self.aides: tuple[Substate, ...] = ()
-        """Its means, and the evaluator and learnt reinforcer of its figure."""
-        self.motivator: Motivator | None = None
-        """It has one at a time. A further cue re-rates that one."""
+        """Its means, and the evaluator and learnt reinforcer of its topic."""
+        self.motivators: dict[str | None, Motivator] = {}
+        """It has one at a time on each topic. A further cue re-rates that one."""
         self.practice = 0
 
     def follow(self, motive: Motive) -> None:
@@ -119,6 +123,7 @@ class Motivator:
         self,
         id: int,
         producer: Generactivator,
+        about: str | None,
         insistence: float,
         merit: float,
         now: int,
@@ -133,8 +138,8 @@ class Motivator:
         """Its last event, which is the cause of its next."""
         self.producer = producer
         self.name = producer.name
-        self.about = producer.about
-        self.topic = producer.about or producer.name
+        self.about = about
+        self.topic = about or producer.lineage.name
         self.plan = producer.plan
         self.state: LifeStage = "waiting"
         self.insistence = insistence

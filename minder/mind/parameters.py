@@ -157,6 +157,8 @@ class AttachmentParameters(Spec):
     """Whether motivators about a figure are decided first, as far as its evaluator is strong."""
     learnt_reinforcers: bool = True
     """Whether a response from the figure comes to be rewarding in itself."""
+    forgets: Span = written("10d")
+    """An undeclared topic is dropped this long after its last mention, if nothing grew on it."""
 
 
 class RevisionParameters(Spec):

@@ -17,15 +17,19 @@ class Step:
     resumes: int
     raises: str | None
     finishes: bool
+    changes_facts: bool
 
     @classmethod
     def of(
         cls, name: str, action: Action, conditions: tuple[Condition, ...], finishes: bool
     ) -> "Step":
-        return cls(conditions, name, action.takes, action.resumes, action.raises, finishes)
+        step = cls(conditions, name, 0, 0, action.raises, finishes, False)
+        step.retime(action)
+        return step
 
     def retime(self, action: Action) -> None:
         self.takes, self.resumes = action.takes, action.resumes
+        self.changes_facts = len(action.sets) + len(action.clears) > 0
 
 
 @dataclass(slots=True, eq=False)

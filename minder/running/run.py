@@ -115,7 +115,7 @@ def _header(
         plugins={code.name: code.module for code in user_code(named)},
         versions=versions(),
         agents=list(accounts),
-        figures=lived.figure_names(),
+        figures=lived.topic_names(),
         landmarks=lived.landmarks(),
         detail=detail,
         clock=lived.clock,

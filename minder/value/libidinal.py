@@ -110,7 +110,7 @@ class LibidinalEconomy(Valuation):
                 penalty = max(-amount, 0) + int(self._wealth[name] * forfeits)
                 self._ledger.spend(name, PENALTY, penalty, about, reinforcer, cause)
         if aides and (earned or responded):
-            self._reward_aides(chain[0], aides, earned, responded, cause)
+            self._reward_aides(chain[0], aides, earned, bool(responded), cause)
         if earned and len(chain) > 1:
             for buyer, supplier in pairwise(chain):
                 earned = int(earned * self.parameters.brigade)

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from minder.core.conditions import FIGURE, Condition
-from minder.core.repertoire import ACCEPTED, FATES, OVERDUE, FirstOrder, Motive, Plan, enabled
+from minder.core.conditions import FIGURE, TOPIC, Condition
+from minder.core.repertoire import ACCEPTED, FATES, OVERDUE, FirstOrder, Motive, Norm, Plan, enabled
 from minder.spec.errors import Key, KeyFault, require, unknown
+from minder.worlds.topics import refuse_a_slip, topic_name
 
 if TYPE_CHECKING:
     from minder.worlds.habitat import Habitat
@@ -39,18 +40,26 @@ class Checker:
         self._vocabulary = words = vocabulary or Vocabulary()
         self._figures = dict.fromkeys(scenario.figure_names())
         self._minds = {agent: set(scenario.known_to(agent)) for agent in scenario.agents()}
-        self._nameable: Collection[str] = self._figures
+        self._reserved = set(scenario.reserved_figures())
+        self._nameable = {*self._reserved, *scenario.topic_names()}
+        self._actions = enabled(scenario.actions)
+        effects = [Condition.parse(t) for a in self._actions.values() for t in (*a.sets, *a.clears)]
+        effects += [Condition(e.fact, e.who, True) for e in scenario.script if e.fact]
+        self._facts = {*words.facts, *(fact for fact, about, _ in effects if about is None)}
+        self._topic_facts = {*words.figure_facts, *(fact for fact, about, _ in effects if about)}
         self._plans = enabled(scenario.plans)
         self._personal = {name for name, plan in self._plans.items() if self._needs_figure(plan)}
-        self._actions = enabled(scenario.actions)
-        self._facts = {*words.facts, *(event.fact for event in scenario.script if event.fact)}
         self._cues = {*words.cues, OVERDUE, *(a.raises for a in self._actions.values() if a.raises)}
         self._presented = {event.cue for event in scenario.script if event.cue}
         self._signals = {*words.signals, *FATES, ACCEPTED}
+        self._signals |= {event.signal for event in scenario.script if event.signal}
 
     def check(self) -> None:
         self._check_names((*self.MOTIVES, "alarms"))
         self._check_minds()
+        for key, about in self._scenario.subjects():
+            self._check_about(key, about)
+        self._check_actions()
         self._check_plans()
         for key, motive in self._motives():
             self._check_motive(key, motive)
@@ -58,6 +67,9 @@ class Checker:
         for name, alarm in enabled(self._scenario.alarms).items():
             self._check_triggers(("alarms", name, "on"), alarm.on)
             require(("alarms", name, "do"), "action", alarm.do, self._actions)
+            action = self._actions[alarm.do]
+            if any(Condition.parse(t).about == TOPIC for t in (*action.sets, *action.clears)):
+                raise KeyFault(("alarms", name, "do"), "an alarm cannot set a fact about a topic")
         for name, reinforcer in enabled(self._scenario.reinforcers).items():
             for signal in reinforcer.on if self._strict else ():
                 require(("reinforcers", name, "on"), "signal", signal, self._signals)
@@ -66,7 +78,7 @@ class Checker:
 
     def _check_size(self) -> None:
         abouts = [getattr(motive, "about", None) for _, motive in self._motives()]
-        each = abouts.count(FIGURE)
+        each = abouts.count(FIGURE) + abouts.count(TOPIC)
         total = sum(len(abouts) + each * (len(known) - 1) for known in self._minds.values())
         if total > MOST_MOTIVES:
             cause = (
@@ -95,13 +107,23 @@ class Checker:
         if len(self._minds) > 1 and not scenario.implementation.shared:
             raise KeyFault(("minds",), f"the world {scenario.world!r} holds only one mind")
         for name, mind in enabled(scenario.minds).items():
-            others = set(self._nameable) - {name}
+            others = self._reserved - {name}
             for figure in mind.knows or ():
                 require(("minds", name, "knows"), "figure", figure, others)
 
+    def _check_actions(self) -> None:
+        for name, action in self._actions.items():
+            if self._vocabulary.actions:
+                require(("actions", name), "action of this world", name, self._vocabulary.actions)
+            self._check_conditions(("actions", name, "sets"), action.sets)
+            self._check_conditions(("actions", name, "clears"), action.clears)
+            if action.wears_off and not action.sets:
+                raise KeyFault(("actions", name, "wears_off"), "needs facts in `sets`")
+        if self._strict:
+            for name in enabled(self._scenario.facts):
+                require(("facts", name), "fact about a topic", name, self._topic_facts)
+
     def _check_plans(self) -> None:
-        for name in self._actions if self._vocabulary.actions else ():
-            require(("actions", name), "action of this world", name, self._vocabulary.actions)
         for name, plan in self._plans.items():
             self._check_conditions(("plans", name, "done"), plan.done)
             self._check_conditions(("plans", name, "hopeless"), plan.hopeless)
@@ -115,20 +137,26 @@ class Checker:
         about = None
         if isinstance(motive, FirstOrder):
             about = motive.about
-            self._check_about(key, about)
             self._check_conditions((*key, "when"), motive.when)
+            self._check_conditions((*key, "observes"), [c for c in motive.observes if c != TOPIC])
+            if motive.observes and motive.contest is None:
+                raise KeyFault((*key, "observes"), "needs a `contest`")
             self._check_triggers((*key, "on"), motive.on)
             if about is None and not motive.innate:
                 raise KeyFault((*key, "innate"), "can be false only with an `about`")
             if motive.capital and not motive.innate:
                 raise KeyFault((*key, "capital"), "needs `innate = true`; a parent endows the rest")
-            if about is None and any(Condition.parse(c).about == FIGURE for c in motive.when):
-                raise KeyFault((*key, "when"), f"speaks of {FIGURE!r}, so it needs an `about`")
+            if about is None and any(Condition.parse(c).about == TOPIC for c in motive.when):
+                raise KeyFault((*key, "when"), "speaks of its topic, so it needs an `about`")
         elif len(motive.plan) > 1:
             raise KeyFault((*key, "plan"), "a norm has one plan")
+        elif isinstance(motive, Norm) and motive.about == TOPIC:
+            about = TOPIC
+            if motive.on == "overload":
+                raise KeyFault((*key, "about"), "an overload has no one topic")
         for plan in motive.plan if about is None else ():
             if plan in self._personal:
-                cause = f"the plan {plan!r} needs a figure, and this is about none"
+                cause = f"the plan {plan!r} needs a figure or other topic, and this has no `about`"
                 raise KeyFault((*key, "plan"), cause)
 
     def _check_contests(self) -> None:
@@ -149,22 +177,28 @@ class Checker:
 
     def _needs_figure(self, plan: Plan) -> bool:
         conditions = (*plan.done, *plan.hopeless, *(c for rule in plan.rules for c in rule.if_))
-        return any(Condition.parse(text).about == FIGURE for text in conditions) or any(
+        done = [self._actions[rule.do] for rule in plan.rules if rule.do in self._actions]
+        conditions += tuple(text for action in done for text in (*action.sets, *action.clears))
+        return any(Condition.parse(text).about == TOPIC for text in conditions) or any(
             rule.do in self._vocabulary.figure_actions for rule in plan.rules
         )
 
-    def _check_about(self, key: Key, about: str | None) -> None:
-        if about not in (None, FIGURE) and about not in self._nameable:
-            raise KeyFault((*key, "about"), unknown("figure", str(about), [*self._figures, FIGURE]))
+    def _check_about(self, key: Key, about: str) -> None:
+        if about not in (FIGURE, TOPIC):
+            try:
+                topic_name(about)
+            except ValueError as error:
+                raise KeyFault(key, str(error)) from None
+            refuse_a_slip(key, about, {*self._reserved, FIGURE, TOPIC}, "figure")
 
     def _check_conditions(self, key: Key, texts: list[str]) -> None:
         for fact, about, _ in map(Condition.parse, texts if self._strict else ()):
             if about is None:
                 require(key, "fact", fact, self._facts)
             else:
-                if about != FIGURE and about not in self._nameable:
-                    raise KeyFault(key, unknown("figure", about, [*self._nameable, FIGURE]))
-                require(key, "fact about a figure", fact, self._vocabulary.figure_facts)
+                if about != TOPIC and about not in self._nameable:
+                    raise KeyFault(key, unknown("figure", about, [*self._nameable, FIGURE, TOPIC]))
+                require(key, "fact about a figure", fact, self._topic_facts)
 
     def _is_cue(self, name: str) -> bool:
         return name in self._cues
@@ -174,11 +208,11 @@ class Checker:
             fact, about, _ = Condition.parse(trigger)
             if self._is_cue(trigger) or trigger in self._presented:
                 continue
-            if about == FIGURE or about in self._nameable or fact in self._facts:
+            if about == TOPIC or about in self._nameable or fact in self._facts:
                 self._check_conditions(key, [trigger])
             else:
                 known = self._cues | self._presented | self._facts
-                known |= {f"{FIGURE}.{fact}" for fact in self._vocabulary.figure_facts}
+                known |= {f"{FIGURE}.{fact}" for fact in self._topic_facts}
                 raise KeyFault(key, unknown("cue or condition", trigger, known))
 
     def _check_script(self) -> None:
@@ -193,13 +227,20 @@ class Checker:
         if sum(e.times * (1 if e.mind else minds) for e in scenario.script) > MOST_SCHEDULED:
             cause = f"over the limit of {MOST_SCHEDULED:,} events, with repeats, in all the minds"
             raise KeyFault(("script",), cause)
+        motives = [str(key[1]) for key, _ in self._motives()]
+        named = {*self._reserved, *scenario.declared_topics(), *motives}
+        heeded = {signal for entry in scenario.reinforcers.values() for signal in entry.on}
         for index, event in enumerate(scenario.script):
             key = ("script", index)
-            if event.who is not None:
+            if event.who in self._reserved:
                 require((*key, "who"), "figure", event.who, self._figures)
+            elif event.who is not None:
+                refuse_a_slip((*key, "who"), event.who, named, "figure")
+            if event.event == "gain" and event.signal is not None:
+                require((*key, "signal"), "signal", event.signal, heeded)
             if event.mind is not None:
                 require((*key, "mind"), "mind", event.mind, self._minds)
-                if event.who is not None and event.who not in self._minds[event.mind]:
+                if event.who in self._reserved and event.who not in self._minds[event.mind]:
                     raise KeyFault((*key, "who"), f"is no figure to {event.mind!r}")
             if event.cue is not None and not self._is_cue(event.cue) and event.cue not in watched:
                 raise KeyFault((*key, "cue"), unknown("cue", event.cue, self._cues | watched))

@@ -2,17 +2,18 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from typing import Annotated, Any, ClassVar, Self, TypeVar
 
 from pydantic import Field, PlainSerializer, WithJsonSchema, model_validator
 
-from minder.core.conditions import FIGURE
+from minder.core.conditions import FIGURE, TOPIC
 from minder.core.repertoire import (
     Action,
     Alarm,
     Declaration,
+    Fact,
     FirstOrder,
     Generactivator,
     Norm,
@@ -58,7 +59,8 @@ class Habitat(Scenario):
     ENTRIES: ClassVar[dict[str, tuple[str, ...]]] = {
         "generactivators": MOTIVE,
         "norms": (*MOTIVE, "on", "tone", "last_resort"),
-        "actions": ("takes", "resumes"),
+        "actions": ("takes", "resumes", "sets", "clears", "wears_off"),
+        "facts": (),
         "reinforcers": ("on", "pays", "forfeits"),
         "plans": (),
         "alarms": (),
@@ -74,6 +76,7 @@ class Habitat(Scenario):
     alarms: Declared[Alarm] = {}
     plans: Declared[Plan] = {}
     actions: Declared[Action] = {}
+    facts: Declared[Fact] = {}
     reinforcers: Declared[Reinforcer] = {}
     norms: Declared[Norm] = {}
     script: Script[ScriptEvent] = []
@@ -125,6 +128,26 @@ class Habitat(Scenario):
         # As plain texts, since they may be an enum's members, which print as `Figure.ROBIN`.
         return list(map(str.__str__, [figures] if isinstance(figures, str) else figures))
 
+    def reserved_figures(self) -> Collection[str]:
+        """All that are declared as figures, even if they are disabled."""
+        return self.figure_names()
+
+    def subjects(self) -> Iterator[tuple[Key, str]]:
+        """The `about` of each declaration that has one."""
+        for name, motive in enabled(self.generactivators).items():
+            if motive.about is not None:
+                yield ("generactivators", name, "about"), motive.about
+
+    def declared_topics(self) -> list[str]:
+        """What declarations are about, but for figures. A mind knows of these from birth."""
+        others = {FIGURE, TOPIC, *self.reserved_figures()}
+        return list(dict.fromkeys(about for _, about in self.subjects() if about not in others))
+
+    def topic_names(self) -> list[str]:
+        figures = set(self.reserved_figures())
+        scripted = [e.who for e in self.script if e.who and e.enabled and e.who not in figures]
+        return list(dict.fromkeys([*self.figure_names(), *self.declared_topics(), *scripted]))
+
     def known_to(self, agent: str) -> list[str]:
         knows = self.minds[agent].knows if agent in self.minds else None
         names = self.figure_names()
@@ -142,6 +165,7 @@ class Habitat(Scenario):
             plans=enabled(self.plans),
             actions=enabled(self.actions),
             reinforcers=enabled(self.reinforcers),
+            facts=enabled(self.facts),
         )
 
     def occurrences(self) -> Occurrences:
@@ -154,19 +178,25 @@ class Habitat(Scenario):
             yield from (Miss(entry, time, PAST_THE_END) for time in late)
 
     def woken_by(self, cue: str, who: str | None) -> list[FirstOrder]:
-        """The motives that a cue can wake, which may be about a figure."""
-        triggers, figures = {cue, cue.partition(".")[0]}, self.figure_names()
-        abouts = {None, *([who] if who else figures), *([FIGURE] if figures else [])}
+        """The motives that a cue can wake, which may be about a topic."""
+        triggers = {cue, cue.partition(".")[0]}
         return [
             motive
             for motive in self.repertoire().generactivators.values()
-            if motive.about in abouts
+            if (who is None or motive.about is None or self.concerns_topic(motive, who))
             and (triggers & set(motive.on) or (motive.spreads and self.is_associable(cue)))
         ]
 
     def is_associable(self, cue: str) -> bool:
         """Whether discovery can tie a generactivator to it."""
-        return False
+        return True
+
+    def is_figure(self, topic: str) -> bool:
+        """Whether what is about "figure" is about this. Unless a world says otherwise, it is."""
+        return True
+
+    def concerns_topic(self, motive: FirstOrder, topic: str) -> bool:
+        return motive.about in (topic, TOPIC) or (motive.about == FIGURE and self.is_figure(topic))
 
     def obstacles(self, new: Self, at: int) -> Iterator[tuple[Key, str]]:
         yield from super().obstacles(new, at)

@@ -62,6 +62,10 @@ class Scenario(Spec):
     def figure_names(self) -> list[str]:
         return []
 
+    def topic_names(self) -> list[str]:
+        """The figures, and whatever else it names. More may come up in the run."""
+        return self.figure_names()
+
     def known_to(self, agent: str) -> list[str]:
         """The figures that this agent can meet."""
         return self.figure_names()
@@ -83,13 +87,14 @@ class Scenario(Spec):
         return [*(name for name, m in self.own_measures().items() if m.standard), *STANDARD]
 
     def scope(self) -> Scope:
+        others = self.topic_names()[len(self.figure_names()) :]
         return Scope(
             agents=self.agents(),
-            figures=self.figure_names(),
+            figures=self.topic_names(),
             motives=motives_in(vars(self)),
             own=self.own_measures(),
             clock=self.clock,
-            known={agent: self.known_to(agent) for agent in self.agents()},
+            known={agent: [*self.known_to(agent), *others] for agent in self.agents()},
         )
 
     def obstacles(self, new: Self, at: int) -> Iterator[tuple[Key, str]]:

@@ -1,11 +1,12 @@
 """What the events of a script have in common, in any world."""
 
-from typing import Annotated, ClassVar, Literal, NamedTuple, Self
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from minder.spec.errors import unknown
+from minder.spec.errors import KeyFault, unknown
 from minder.spec.fields import Duration, Name, Share, Span, Spec, Text, written
+from minder.worlds.topics import TopicName
 
 Keys = dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
 
@@ -15,18 +16,20 @@ class ScriptEvent(Spec):
 
     KEYS: ClassVar[Keys] = {
         "cue": (("cue",), ("who", "importance", "mind")),
-        "fact": (("fact",), ("holds", "lasts", "mind")),
+        "fact": (("fact",), ("who", "holds", "lasts", "mind")),
+        "suppress": (("who", "lasts"), ("mind",)),
+        "gain": (("who", "amount", "signal"), ("mind",)),
     }
     """For each event: the keys that it needs, and those that it may have besides."""
 
     at: Duration
     """When."""
-    event: Literal["cue", "fact"]
+    event: Literal["cue", "fact", "suppress", "gain"]
     """What."""
     label: Text = ""
     """A name for it in the trace."""
-    who: str | None = None
-    """The figure that it concerns."""
+    who: TopicName | None = None
+    """The figure, or other topic, that it concerns. It may be written `about`."""
     mind: str | None = None
     """The one mind that it happens to. Left out, it happens to all that it can."""
     lasts: Span | None = None
@@ -39,12 +42,25 @@ class ScriptEvent(Spec):
     """The fact to set."""
     holds: bool | None = None
     """What to set it to (true if left out)."""
+    amount: Annotated[float, Field(ge=0, le=100_000)] | None = None
+    """The magnitude of a gain."""
+    signal: str | None = None
+    """The signal of a gain."""
     times: Annotated[int, Field(ge=1, le=100_000)] = 1
     """How many times it happens."""
     every: Duration = written("0d")
     """The time from one of those to the next."""
     enabled: bool = True
     """Set to false to leave it out, as one level of a factor might."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _either_word(cls, table: Any) -> Any:
+        if not isinstance(table, dict) or "about" not in table:
+            return table
+        if "who" in table:
+            raise KeyFault(("about",), "is another word for `who`; give one of them")
+        return {"who" if key == "about" else key: value for key, value in table.items()}
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -56,7 +72,7 @@ class ScriptEvent(Spec):
     @property
     def size(self) -> float | None:
         """The value of its row in the trace."""
-        return self.importance
+        return self.amount if self.event == "gain" else self.importance
 
     def moments(self) -> range:
         if not self.enabled:

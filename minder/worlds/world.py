@@ -6,6 +6,7 @@ from math import nan
 from typing import Any, ClassVar, NamedTuple
 
 from minder.core.clock import Clock
+from minder.core.conditions import TOPIC, Condition, spelt
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Outcome, Senses
 from minder.core.streams import Draw, stream
@@ -18,6 +19,7 @@ from minder.worlds.checks import Vocabulary
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import ScriptEvent
+from minder.worlds.topics import topic_name
 
 _MOST_AT_ONCE = 1_000_000
 
@@ -58,20 +60,23 @@ class World:
         self.agent, self.clock, self.seed, self.recorder, self.common, self.others = situation
         self.schedule = Schedule(self.clock.timeline)
         self.facts: set[str] = set()
-        """Those that the script, or `set_fact`, has made true."""
+        """Those that the script, an action or `set_fact` has made true, such as "bed-2.made"."""
         self._instant = 0, 0
         """The time now, and how many calls have been made after no delay in it."""
         self._streams: dict[str, Draw] = {}
-        self._spells: dict[str, dict[int, bool]] = {}
+        self._spells: dict[tuple[str, str | None], dict[int, bool]] = {}
         """For each fact, the script events that are holding it true or false for a while."""
+        self._set_by: dict[str, int] = {}
+        """The action that last set each fact that is to wear off."""
         self._misses: tuple[Any, dict[tuple[int, int], str]] = None, {}
         """A scenario, and why its events cannot happen, by their place and time."""
 
     def open(self, senses: Senses) -> None:
         """Connect it to its mind, and set it going."""
         self.senses = senses
-        for figure in self.scenario.known_to(self.agent) if self.figures else ():
-            senses.meet(figure, self.recorder.event("meet", figure, figure, NO_EVENT))
+        figures = self.scenario.known_to(self.agent) if self.figures else []
+        for topic in (*figures, *self.scenario.declared_topics()):
+            self.meet(topic)
         self.schedule_script()
         self.clock.process(self.schedule.process())
         self.start()
@@ -81,8 +86,13 @@ class World:
     def start(self) -> None:
         """Set up its state, and schedule the first things to happen."""
 
-    def begin(self, action: str, about: str | None, cause: int) -> int | None:
-        """An action starts or resumes. Gives the milliseconds left, or None for its `takes`."""
+    def begin(self, action: str, about: str | None, cause: int) -> Any:
+        """An action starts or resumes. Gives the milliseconds left, or None for its `takes`.
+
+        Or it gives what the action waits for in SimPy: an event; a resource's `request()`, which is
+        then held for the action's `takes`; or a generator, which runs as a process and is
+        interrupted if the action is broken off.
+        """
         return None
 
     def stop(self, action: str, about: str | None) -> None:
@@ -106,19 +116,23 @@ class World:
     def stage(self, event: Any, staged: int) -> None:
         """A script event happens."""
         if event.event == "cue":
-            self.show(event.cue, event.who, cause=staged, importance=event.importance)
+            self.show(event.cue, event.who, 1.0, staged, event.importance, contact=False)
         elif event.event == "fact":
-            holds, earlier = event.holds is not False, self._spells.get(event.fact, {})
-            self._spells[event.fact] = earlier | {staged: holds} if event.lasts else {}
-            self.set_fact(event.fact, holds, staged)
+            holds, fact = event.holds is not False, (event.fact, event.who)
+            self._spells[fact] = self._spells.get(fact, {}) | {staged: holds} if event.lasts else {}
+            self.set_fact(event.fact, holds, staged, event.who)
+        elif event.event == "suppress":
+            self.senses.instruct(event.who, event.lasts, staged)
+        elif event.event == "gain":
+            self.give(Outcome(True, event.signal, event.amount, False), event.who, staged)
 
     def strike(self, event: Any, staged: int, ended: int) -> None:
         """A script event that `lasts` has run out."""
         if event.event == "fact":
-            spells = self._spells[event.fact]
+            spells = self._spells[event.fact, event.who]
             if (held := spells.pop(staged, None)) is not None:
                 holds = next(reversed(spells.values()), not held)
-                self.set_fact(event.fact, holds, ended)
+                self.set_fact(event.fact, holds, ended, event.who)
 
     # What it has to work with
 
@@ -149,22 +163,70 @@ class World:
         salience: float = 1.0,
         cause: int = NO_EVENT,
         importance: float | None = None,
+        contact: bool = True,
     ) -> None:
-        """Present a cue. The insistence and importance that it wakes are scaled by its salience."""
+        """Present a cue. The insistence and importance that it wakes are scaled by its salience.
+
+        A topic comes to be at its first mention. A cue about one counts as `contact` with it, which
+        the mind may learn to expect; say False for a mere reminder.
+        """
+        self._require_topic(about)
         event = self.recorder.event("cue", cue, about, cause, nan if salience == 1 else salience)
         importance = None if importance is None else float(importance)
-        self.senses.notice(Cue(cue, about, salience=float(salience)), event, importance)
+        percept = Cue(cue, about, "", True, float(salience), bool(contact) and about is not None)
+        self.senses.notice(percept, event, importance)
 
     def tell(
         self, fact: str, holds: bool = True, about: str | None = None, cause: int = NO_EVENT
     ) -> None:
         """Let the mind see how things stand."""
+        self._require_topic(about)
         self.senses.believe(fact, about, bool(holds), int(cause))
 
-    def set_fact(self, fact: str, holds: bool, cause: int = NO_EVENT) -> None:
+    def set_fact(
+        self, fact: str, holds: bool, cause: int = NO_EVENT, about: str | None = None
+    ) -> None:
         """Make it so, in the mind's plain sight."""
-        (self.facts.add if holds else self.facts.discard)(fact)
-        self.tell(fact, holds, None, cause)
+        (self.facts.add if holds else self.facts.discard)(spelt(fact, about, True))
+        self.tell(fact, holds, about, cause)
+
+    def give(self, outcome: Outcome, about: str, cause: int = NO_EVENT) -> None:
+        """An outcome that comes by itself. All the motives about its topic share it."""
+        self._require_topic(about)
+        self.senses.undergo(outcome, about, int(cause))
+
+    def meet(self, topic: str) -> None:
+        """Introduce a topic that the mind will never forget."""
+        self._require_topic(topic)
+        self.senses.meet(topic, self.recorder.event("meet", topic, topic, NO_EVENT))
+
+    def _require_topic(self, about: object) -> None:
+        try:
+            if about is not None:
+                topic_name(about)
+        except ValueError as error:
+            raise InputError(f"{type(self).__name__}: about: {error}") from None
+
+    def is_figure(self, topic: str) -> bool:
+        return bool(self.scenario.is_figure(topic))
+
+    def bring_about(self, action: str, about: str | None, cause: int) -> None:
+        """An action has succeeded, so what it `sets` and `clears` comes to be so."""
+        declared = self.scenario.actions[action]
+        for texts, holds in ((declared.sets, True), (declared.clears, False)):
+            for fact, whose, _ in map(Condition.parse, texts):
+                topic = about if whose == TOPIC else whose
+                self.set_fact(fact, holds, cause, topic)
+                if holds and declared.wears_off is not None:
+                    self._set_by[spelt(fact, topic, True)] = cause
+                    self.schedule.after(declared.wears_off, self._wear_off, fact, topic, cause)
+                else:
+                    self._set_by.pop(spelt(fact, topic, True), None)
+
+    def _wear_off(self, fact: str, about: str | None, cause: int) -> None:
+        if self._set_by.get(spelt(fact, about, True)) == cause:
+            del self._set_by[spelt(fact, about, True)]
+            self.set_fact(fact, False, cause, about)
 
     def note(
         self, name: str, value: float = 1.0, about: str | None = None, cause: int = NO_EVENT
@@ -174,11 +236,11 @@ class World:
 
     def befalls(self, event: ScriptEvent) -> bool:
         """Whether a script event happens to this mind."""
-        return (event.who is None or event.who in self._known) and event.mind in (None, self.agent)
+        return event.who not in self._strangers and event.mind in (None, self.agent)
 
     @cached_property
-    def _known(self) -> set[str]:
-        return set(self.scenario.known_to(self.agent))
+    def _strangers(self) -> set[str]:
+        return set(self.scenario.reserved_figures()) - set(self.scenario.known_to(self.agent))
 
     def schedule_script(self) -> None:
         for entry, event in enumerate(self.scenario.script):

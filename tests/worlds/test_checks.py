@@ -54,7 +54,11 @@ CROWD = entries("minds", 100)
         ('[concerns.work]\non = "everyday.31"', "concerns.work.on", "unknown cue"),
         ('[concerns.work]\nwhen = "not coked"', "concerns.work.when", "did you mean 'cooked'"),
         ('[concerns.work]\nhours = ["17h", "20h"]', "concerns.work.hours", "bedtime"),
-        ('[concerns.seek]\nabout = "robin"', "concerns.seek.about", "unknown figure"),
+        (
+            'figures.robin = {}\n[concerns.seek]\nabout = "robn"',
+            "concerns.seek.about",
+            "unknown figure",
+        ),
         ('[plans.work]\nrules = [{ do = "wok" }]', "plans.work.rules.0.do", "did you mean 'work'"),
         ('[reinforcers.hurt]\non = "hurts"', "reinforcers.hurt.on", "did you mean 'hurt'"),
         ('[alarms.work]\non = "danger"\ndo = "flinch"', "alarms.work", "already used"),
@@ -87,5 +91,6 @@ def test_a_fault_names_the_file_the_key_and_the_cause(text, key, said):
 
 def test_one_line_drops_a_default():
     result = minder.run(minder.Scenario(duration="3d", concerns={"work": {"enabled": False}}))
-    assert result.trace.measure("generated", subject="work") == 0
+    subjects = {event["subject"] for event in result.trace.events(kind="generate")}
+    assert "work" not in subjects and "chores" in subjects
     assert result.trace.measure("generated", subject="hunger") == 3

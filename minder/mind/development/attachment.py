@@ -1,11 +1,9 @@
-"""Attachment structures: what has grown in the graph around each figure."""
+"""Attachment structures: what has grown in the graph around each topic."""
 
-from typing import Final
-
-from minder.core.conditions import FIGURE, Condition
 from minder.core.events import Recorder
+from minder.core.news import News
 from minder.core.protocols import Cue
-from minder.core.repertoire import GONE, OVERDUE
+from minder.core.repertoire import OVERDUE
 from minder.core.substate import Substate
 from minder.core.timer import Schedule, Timeline
 from minder.mind.beliefs import Beliefs
@@ -16,24 +14,34 @@ from minder.mind.parameters import AttachmentParameters
 from minder.mind.roles import Reactions
 from minder.spec.units import DAY, MINUTE
 
-_GONE: Final = (Condition(GONE, FIGURE, True),)
-
 
 class Structure:
-    """Until the figure rewards, this is only a belief and the innate responses to anyone."""
+    """Until the topic rewards, this is only a belief and the innate responses to anything."""
 
-    def __init__(self, figure: str, belief: Substate, now: int) -> None:
-        self.figure = figure
+    def __init__(self, topic: str, belief: Substate, now: int) -> None:
+        self.topic = topic
         self.belief = belief
         self.lineages: list[Lineage] = []
         self.evaluator: Substate | None = None
         self.model: Substate | None = None
         self.reinforcers: dict[str, Substate] = {}
-        self.last_contact = now
+        self.met = self.mentioned = self.last_contact = now
+        self.lasting = False
+        """Whether the scenario declares its topic, which is then never forgotten."""
         self.gap: float | None = None
         """The expected time between contacts."""
         self.prediction: int | None = None
         """The event of the prediction that is still open."""
+
+    def has_grown(self) -> bool:
+        """Whether reward has added to it, or a learner has been at work on it."""
+        members = [member for lineage in self.lineages for member in lineage.members.values()]
+        if any(not member.innate or member.contest is not None for member in members):
+            return True
+        return self.evaluator is not None or self.model is not None or len(self.reinforcers) > 0
+
+    def is_in_mind(self) -> bool:
+        return any(m.motivators for lineage in self.lineages for m in lineage.members.values())
 
 
 class Attachments:
@@ -46,12 +54,13 @@ class Attachments:
         recorder: Recorder,
         beliefs: Beliefs,
         substates: Substates,
+        news: News,
         revision: Revision,
         reactions: Reactions,
     ) -> None:
         self._timeline, self._schedule, self._recorder = timeline, schedule, recorder
         self._beliefs, self._substates, self._graph = beliefs, substates, substates.graph
-        self._revision, self._reactions = revision, reactions
+        self._news, self._revision, self._reactions = news, revision, reactions
         self.structures: dict[str | None, Structure] = {}
 
     def retune(self, parameters: AttachmentParameters) -> None:
@@ -62,28 +71,32 @@ class Attachments:
             if not parameters.models:
                 structure.prediction = None
 
-    def found(self, figure: str, cause: int) -> Structure:
-        belief = Substate(f"attachment.belief:{figure}", "belief", figure, innate=True)
+    def found(self, topic: str, cause: int) -> Structure:
+        belief = Substate(f"attachment.belief:{topic}", "belief", topic, innate=True)
         self._substates.add(belief, None, cause)
-        structure = self.structures[figure] = Structure(figure, belief, self._timeline.now)
+        structure = self.structures[topic] = Structure(topic, belief, self._timeline.now)
         return structure
+
+    def dissolve(self, structure: Structure, cause: int) -> None:
+        del self.structures[structure.topic]
+        self._substates.remove(structure.belief, cause)
 
     def grow(
         self, structure: Structure, donor: Substate, sources: list[Substate], cause: int
     ) -> None:
         """A strong substate has been rewarded by `sources`, and seeds what is not yet there."""
-        parameters, figure, grown = self._parameters, structure.figure, False
+        parameters, topic, grown = self._parameters, structure.topic, False
         if parameters.evaluators and structure.evaluator is None:
-            structure.evaluator = Substate(f"attachment.evaluator:{figure}", "evaluator", figure)
+            structure.evaluator = Substate(f"attachment.evaluator:{topic}", "evaluator", topic)
             self._hang(structure.evaluator, structure, cause)
             grown = True
         if parameters.models and structure.model is None:
-            structure.model = Substate(f"attachment.model:{figure}", "model", figure)
+            structure.model = Substate(f"attachment.model:{topic}", "model", topic)
             # Unlike the aides it must pay before it can earn, so it needs an endowment.
             self._hang(structure.model, structure, cause, donor)
         for source in sources if parameters.learnt_reinforcers else ():
             if source.name not in structure.reinforcers:
-                learnt = Substate(f"learnt.{source.name}:{figure}", "learnt-reinforcer", figure)
+                learnt = Substate(f"learnt.{source.name}:{topic}", "learnt-reinforcer", topic)
                 structure.reinforcers[source.name], grown = learnt, True
                 birth = self._hang(learnt, structure, cause)
                 self._graph.link(source, learnt, "derives", birth)
@@ -110,7 +123,7 @@ class Attachments:
         return tuple(aide for aide in aides if aide is not None)
 
     def bias(self, motivator: Motivator) -> float:
-        """What the figure's evaluator adds to the importance of a motivator."""
+        """What the topic's evaluator adds to the importance of a motivator."""
         return self._parameters.bias * self._favour(motivator)
 
     def precedence(self, motivator: Motivator) -> float:
@@ -124,18 +137,19 @@ class Attachments:
         return self._substates.strength(structure.evaluator)
 
     def dwell(self, motivator: Motivator) -> int:
-        """The management time that a producer's strength claims for reasoning about its figure."""
+        """The management time that a producer's strength claims for reasoning about its topic."""
         structure = self.structures.get(motivator.about)
         if structure is None or structure.model is None or not self._parameters.models:
             return 0
         return int(self._parameters.dwell * self._substates.strength(motivator.producer))
 
-    def contact(self, figure: str | None, cause: int) -> tuple[Substate, ...]:
+    def contact(self, topic: str | None, cause: int) -> tuple[Substate, ...]:
         """Learn from a contact. Gives the model, as a supplier, if it saw this coming."""
-        structure = self.structures.get(figure)
-        if structure is None:
-            return ()
+        structure = self.structures.get(topic)
         now = self._timeline.now
+        # Cues that come together are one contact.
+        if structure is None or now == structure.last_contact:
+            return ()
         gap, structure.last_contact = now - structure.last_contact, now
         expected = gap if structure.gap is None else structure.gap
         structure.gap = expected + self._parameters.learning_rate * (gap - expected)
@@ -149,9 +163,10 @@ class Attachments:
         model, structure.prediction = structure.model, None
         if model is None or not self._parameters.models:
             return
-        # A model expects nothing of a figure whom it knows to be gone, or if it cannot pay.
-        if self._beliefs.hold(_GONE, structure.figure, model.assumes):
-            return
+        # A model expects nothing of what it knows to be lost, or if it cannot pay.
+        for ending in self._news.endings(structure.topic):
+            if self._beliefs.hold(ending, structure.topic, model.assumes):
+                return
         if self._substates.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
             structure.prediction = self._recorder.event(
@@ -164,5 +179,5 @@ class Attachments:
         if structure.prediction == prediction:
             surprise = self._recorder.event("surprise", model.name, model.about, prediction)
             self._revision.confront([model], surprise)
-            self._reactions.raise_cue(Cue(OVERDUE, structure.figure), (model,), surprise)
+            self._reactions.raise_cue(Cue(OVERDUE, structure.topic), (model,), surprise)
             self._predict(structure, surprise)

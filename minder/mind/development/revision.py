@@ -5,8 +5,9 @@ from functools import partial
 from typing import Final
 
 from minder.core.events import NO_EVENT, Recorder
+from minder.core.news import News
 from minder.core.protocols import Outcome
-from minder.core.repertoire import ACCEPTED, FAILING
+from minder.core.repertoire import ACCEPTED
 from minder.core.streams import Draw
 from minder.core.substate import Substate
 from minder.mind.beliefs import NO_ASSUMPTIONS
@@ -23,13 +24,14 @@ class Revision:
     def __init__(
         self,
         substates: Substates,
+        news: News,
         control: Control,
         monitor: Monitor,
         recorder: Recorder,
         meta_recorder: Recorder,
         draw: Draw,
     ) -> None:
-        self._substates, self._graph = substates, substates.graph
+        self._substates, self._graph, self._news = substates, substates.graph, news
         self._control, self._monitor, self._draw = control, monitor, draw
         self._recorder, self._meta_recorder = recorder, meta_recorder
 
@@ -40,8 +42,13 @@ class Revision:
                 if substate.assumes:
                     self._accept(substate, NO_EVENT)
 
-    def break_news(self, root: Substate, fact: str, holds: bool, cause: int) -> None:
-        """The belief at the root has changed. All below it go on as before."""
+    def break_news(
+        self, root: Substate, fact: str, holds: bool, just_met: bool, cause: int
+    ) -> None:
+        """The belief at the root has changed. If that is news, all below it go on as before."""
+        # To learn on meeting someone that they are alive overturns no assumption.
+        if fact not in self._news.bad or (just_met and holds != self._news.bad[fact]):
+            return
         for substate in self._graph.below(root):
             if fact in substate.assumes:
                 # It never took in the earlier news, and now turns out to be right.
@@ -93,11 +100,13 @@ class Revision:
                     self._accept(substate, attempt)
 
     def _accept(self, substate: Substate, cause: int) -> None:
-        kept = substate.doubt if substate.assumes == {FAILING: False} else 0
-        # Only what has come to be so costs anything; that it no longer is, is a relief.
-        costly = not all(substate.assumes.values())
+        news, assumes = self._news, substate.assumes
+        # Only bad news costs anything; that it is no longer so, is a relief.
+        bad = [fact for fact, assumed in assumes.items() if assumed != news.bad[fact]]
+        only_warned = len(bad) == len(assumes) and news.warnings.issuperset(bad)
+        kept = substate.doubt if only_warned else 0
         for fact in list(substate.assumes):
             acceptance = self._graph.accept(substate, fact, cause)
-        if costly:
+        if bad:
             self._substates.valuation.credit(_ACCEPTED, (substate,), (), acceptance)
         substate.doubt = kept

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Callable
 from typing import Final
 
-from minder.core.conditions import FIGURE, parse_conditions
+from minder.core.conditions import FIGURE, TOPIC, parse_conditions, triggers
 from minder.core.events import NO_EVENT
 from minder.core.genetics import tournament
 from minder.core.learner import Learner
@@ -49,7 +49,12 @@ class Selection:
         self._attachments, self._reactions = attachments, reactions
         self._learners, self._draw = learners, draw
         self._discovery = self.credits_at_random = False
-        self.lineages: list[Lineage] = []
+        self.lineages: dict[str | None, list[Lineage]] = {}
+        """By topic."""
+        self._declared: dict[str | None, list[tuple[int, str]]] = {}
+        """The motives under each `about`, with their places in the scenario."""
+        for place, (name, motive) in enumerate(repertoire.generactivators.items()):
+            self._declared.setdefault(motive.about, []).append((place, name))
         self.contests: dict[tuple[str, str | None], Contest] = {}
         """By name and topic."""
         self._innate = {
@@ -64,8 +69,9 @@ class Selection:
         self._parameters, self._reactive = parameters.selection, parameters.reactive
         self._repertoire, self._discovery = repertoire, discovery
         self.credits_at_random = parameters.selection.credit == "random"
-        for lineage in self.lineages:
-            lineage.redeclare(repertoire.generactivators[lineage.name])
+        for lineages in self.lineages.values():
+            for lineage in lineages:
+                lineage.redeclare(repertoire.generactivators[lineage.name])
         for contest in self.contests.values():
             contest.temperature = parameters.selection.temperature
         self._reinforcers.clear()
@@ -94,12 +100,12 @@ class Selection:
         for reinforcer in self._innate.values():
             self._graph.add(reinforcer, cause)
 
-    def install(self, about: str | None, cause: int) -> None:
-        """Set up the declared generactivators about one figure, or those about none."""
+    def install(self, about: str | None, cause: int, figure: bool = False) -> None:
+        """Set up the declared generactivators about one topic, or those about none."""
         structure = self._attachments.structures.get(about)
-        for name, declared in self._repertoire.generactivators.items():
-            if declared.about not in ((about, FIGURE) if about else (None,)):
-                continue
+        abouts = [about, TOPIC, *([FIGURE] if figure else [])] if about else [None]
+        for _, name in sorted(each for key in abouts for each in self._declared.get(key, [])):
+            declared = self._repertoire.generactivators[name]
             origin = "concern" if name in self._repertoire.concerns else "generactivator"
             lineage = Lineage(
                 name,
@@ -110,13 +116,21 @@ class Selection:
                 parse_conditions(declared.when),
                 declared.spreads,
             )
-            self.lineages.append(lineage)
+            self.lineages.setdefault(about, []).append(lineage)
             if structure is not None:
                 structure.lineages.append(lineage)
             if declared.contest is not None:
                 self._set_rivals(lineage, self._contest(declared.contest, about), cause)
             elif declared.innate:
                 self._generate(lineage, None, lineage.plans[0], None, cause)
+
+    def uninstall(self, about: str, cause: int) -> None:
+        for lineage in self.lineages.pop(about, []):
+            for member in lineage.members.values():
+                self._reactions.unwatch(member)
+                self._substates.remove(member, cause)
+            for means in lineage.means.values():
+                self._substates.remove(means, cause)
 
     def _contest(self, name: str, about: str | None) -> Contest:
         if (name, about) not in self.contests:
@@ -128,6 +142,7 @@ class Selection:
                 self._playbook.beliefs,
                 self._substates,
                 stages,
+                self._repertoire.observed_in(name),
                 learner,
                 self._parameters.temperature,
                 self._draw,
@@ -143,7 +158,7 @@ class Selection:
             first = not lineage.members
             rival = lineage.members[None if first else plan.name] = Generactivator(
                 f"{lineage.name}/{plan.name}" + (f":{about}" if about else ""), "means", lineage,
-                plan, tuple(dict.fromkeys(declared.on)) if first else (), self._substates.valuation,
+                plan, triggers(declared.on) if first else (), self._substates.valuation,
                 innate=True, capital=declared.capital,
             )  # fmt: skip
             rival.contest = contest
@@ -169,7 +184,7 @@ class Selection:
             self.deselect(producer, cause)
 
     def deselect(self, generactivator: Generactivator, cause: int) -> None:
-        if generactivator.innate or generactivator.motivator is not None:
+        if generactivator.innate or generactivator.motivators:
             return
         self._reactions.unwatch(generactivator)
         del generactivator.lineage.members[generactivator.cue]
@@ -187,7 +202,7 @@ class Selection:
             self._graph.set_automatic(producer, automatic, cause)
 
     def _seed(self, donor: Generactivator, sources: list[Substate], cause: int) -> None:
-        """Reward from a figure brings forth the motives that are declared but not innate."""
+        """Reward from a topic brings forth the motives that are declared but not innate."""
         structure = self._attachments.structures.get(donor.about)
         if structure is not None:
             self._attachments.grow(structure, donor, sources, cause)
@@ -200,12 +215,14 @@ class Selection:
         draw, parameters, lineage = self._draw, self._parameters, parent.lineage
         if draw() >= parameters.fertility:
             return
+        declared = self._repertoire.generactivators[lineage.name]
         earliest = self._timeline.now - parameters.recency
         free = [
             cue.name
             for time, cue in self._recent
             if time >= earliest
             and cue.name not in lineage.members
+            and cue.name not in declared.on
             and cue.about in (None, lineage.about)
         ]
         if not free:
@@ -235,7 +252,7 @@ class Selection:
             "generactivator",
             lineage,
             plan,
-            (cue,) if cue else tuple(dict.fromkeys(declared.on)),
+            (cue,) if cue else triggers(declared.on),
             self._substates.valuation,
             innate=parent is None,
             cue=cue,

@@ -131,7 +131,7 @@ class Remedies:
             attempt = self._recorder.event(
                 "strategy", name, self._about, self._cause, detail="last-resort" if last else "norm"
             )
-            self._prompt(name, self._about, attempt)
+            self._prompt(name, self._topic, attempt)
             if last:
                 self.answer("last-resort", self._topic, self._about, attempt)
 

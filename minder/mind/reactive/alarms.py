@@ -33,7 +33,7 @@ class Alarms:
         self._bells: dict[str, list[Bell]] = {}
         self._enabled = True
 
-    def arm(self, bell: Bell, triggers: list[str]) -> None:
+    def arm(self, bell: Bell, triggers: tuple[str, ...]) -> None:
         for trigger in triggers:
             self._bells.setdefault(trigger, []).append(bell)
 

@@ -3,7 +3,7 @@
 from math import nan
 from typing import Final
 
-from minder.core.conditions import FIGURE, spelt
+from minder.core.conditions import TOPIC, spelt
 from minder.core.events import NO_EVENT, Kind, Recorder
 from minder.core.protocols import Cue, Outcome
 from minder.core.streams import Draw, exponential
@@ -86,11 +86,12 @@ class ReactiveLayer(Reactions):
             for watcher in self._watchers.woken(trigger, about):
                 if not watcher.selected:
                     continue
+                topic = watcher.about or about
                 if watcher.contest is not None:
-                    if (chosen := watcher.contest.choose(watcher, suppliers, cause)) is not None:
-                        self.produce(chosen, cause, importance, suppliers, cue.salience)
+                    if chosen := watcher.contest.choose(watcher, topic, suppliers, cause):
+                        self.produce(chosen, topic, cause, importance, suppliers, cue.salience)
                 elif watcher.valuation.match(watcher, cause):
-                    self.produce(watcher, cause, importance, suppliers, cue.salience)
+                    self.produce(watcher, topic, cause, importance, suppliers, cue.salience)
                 else:
                     self._growth.deselect(watcher, cause)
 
@@ -103,12 +104,13 @@ class ReactiveLayer(Reactions):
                 producer.lineage.when, producer.about, producer.assumes
             ):
                 self.drop(motivator, "withdraw", cause)
-        family = spelt(fact, FIGURE if about else about, holds)
+        family = spelt(fact, TOPIC if about else about, holds)
         self.react(Cue(spelt(fact, about, holds), about, family), cause)
 
     def produce(
         self,
         producer: Generactivator,
+        about: str | None,
         cause: int,
         importance: float | None = None,
         suppliers: tuple[Substate, ...] = (),
@@ -116,8 +118,8 @@ class ReactiveLayer(Reactions):
         returning: bool = False,
         pressure: float = 0.0,
     ) -> None:
-        """Generate a motivator, or re-rate the one that the producer already has."""
-        now, motivator, beliefs = self._timeline.now, producer.motivator, self._beliefs
+        """Generate a motivator, or re-rate the one that the producer already has on this topic."""
+        now, motivator, beliefs = self._timeline.now, producer.motivators.get(about), self._beliefs
         if not producer.lineage.ready(now, beliefs, producer.assumes):
             return
         if salience != 1 and importance is None:
@@ -131,7 +133,7 @@ class ReactiveLayer(Reactions):
         if claim is None:
             self._growth.deselect(producer, cause)
             return
-        insistence = float(claim) * salience * self._monitor.weight(producer.about or producer.name)
+        insistence = float(claim) * salience * self._monitor.weight(about or producer.lineage.name)
         insistence = max(0.0, insistence + (pressure + self._noise * (2 * self._draw() - 1)))
         if motivator is not None:
             motivator.salience = salience
@@ -140,18 +142,19 @@ class ReactiveLayer(Reactions):
         hopeless = producer.plan.hopeless
         wish = (
             bool(hopeless)
-            and beliefs.hold(hopeless, producer.about, producer.assumes)
+            and beliefs.hold(hopeless, about, producer.assumes)
             and self._draw() < self._parameters.wishing
         )
         id = self._recorder.event(
-            "generate", producer.name, producer.about, cause, insistence, NO_EVENT,
+            "generate", producer.name, about, cause, insistence, NO_EVENT,
             WISH if wish else producer.attitude, producer.urgency,
         )  # fmt: skip
         merit = producer.importance if importance is None else importance
         motivator = Motivator(
-            id, producer, insistence, merit, now, suppliers, returning, wish, pressure, salience
-        )
-        producer.motivator = self.motivators[id] = motivator
+            id, producer, about, insistence, merit, now, suppliers, returning, wish, pressure,
+            salience,
+        )  # fmt: skip
+        producer.motivators[about] = self.motivators[id] = motivator
         if producer.lineage.when:
             self._guarded.setdefault(producer.lineage.guard, {})[id] = motivator
         if motivator.deadline is not None:
@@ -193,10 +196,11 @@ class ReactiveLayer(Reactions):
 
     def end(self, motivator: Motivator) -> None:
         motivator.state = "ended"
-        motivator.producer.motivator = None
-        del self.motivators[motivator.id]
+        del motivator.producer.motivators[motivator.about], self.motivators[motivator.id]
         if (lineage := motivator.producer.lineage).when:
             del self._guarded[lineage.guard][motivator.id]
+            if not self._guarded[lineage.guard]:
+                del self._guarded[lineage.guard]
 
     def persist(self, motivator: Motivator, rejected: bool, cause: int) -> None:
         """It is the likelier to come back, the more insistent it was on surfacing."""
@@ -212,9 +216,11 @@ class ReactiveLayer(Reactions):
 
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         producer = former.producer
-        if producer.selected and producer.motivator is None:
+        if producer.selected and former.about not in producer.motivators:
             pressure = former.pressure * self._parameters.carry_over
-            self.produce(producer, cause, former.merit, (), former.salience, rejected, pressure)
+            self.produce(
+                producer, former.about, cause, former.merit, (), former.salience, rejected, pressure
+            )
 
     def make_habit(self, motivator: Motivator) -> None:
         motivator.state = "automatic"

@@ -6,6 +6,7 @@ since to set both would then be refused.
 
 from collections.abc import Iterable, Iterator
 
+from minder.core.news import News
 from minder.core.repertoire import Repertoire
 from minder.mind.parts.filter import FilterParameters
 from minder.mind.parts.kinds import STRATEGIES
@@ -16,6 +17,7 @@ from minder.spec.settings import split_path
 from minder.value.kinds import VALUATIONS
 from minder.worlds.habitat import Habitat
 from minder.worlds.kinds import WORLDS
+from minder.worlds.life.vocabulary import NEWS
 
 Rule = tuple[str, str]
 """Paths with spaces between them, and why they have no effect."""
@@ -46,6 +48,10 @@ def unread_by(mind: Architecture, scenario: Habitat) -> Idle:
     if unwatched := _no_meta(mind):
         for name, norm in repertoire.norms.items():
             idle |= {("norms", name, key): unwatched for key in _other_keys(norm, "enabled")}
+    if mind.contestant is None:
+        for name in repertoire.generactivators:
+            section = "concerns" if name in repertoire.concerns else "generactivators"
+            idle[section, name, "observes"] = "the architecture has no learner for its contests"
     if kind not in VALUATIONS.bundled:
         return idle
     theory = f"value.kind is {kind!r}"
@@ -179,13 +185,18 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
     # A user's world may bring up whatever it likes.
     if scenario.world not in WORLDS.bundled:
         return
-    if not scenario.known_to(agent):
+    if set(scenario.topic_names()) <= {*scenario.figure_names(), *scenario.declared_topics()}:
+        yield "attachment.forgets", "every topic in this scenario is declared"
+    if not scenario.known_to(agent) and scenario.topic_names() == scenario.figure_names():
         paths = "attachment revision selection.bond meta.avoidance value.learnt_reward"
         yield paths, "the mind has no figures in this scenario"
     if scenario.world != "life":
         return
     occurrences = scenario.occurrences()
     news = sum(event.event in _NEWS for at, event in occurrences if at < scenario.duration)
+    repertoire = scenario.repertoire()
+    if News(repertoire.plans, repertoire.facts).bad.keys() - NEWS.keys():
+        return
     if news == 0:
         yield "revision meta.avoidance", "no loss, warning or return within the run brings news"
     if news == 1:
@@ -195,6 +206,9 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
 def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
     motives, norms = repertoire.generactivators.values(), repertoire.norms.values()
     plans = [repertoire.plans[plan] for motive in (*motives, *norms) for plan in motive.plan]
+    chains = any(action.raises for action in repertoire.actions.values())
+    if mind.value.kind == "cle" and not (chains or mind.attachment.models):
+        yield "value.brigade", "no action `raises` a cue and attachment.models is false"
     if not repertoire.alarms:
         yield "reactive.alarms", "the scenario has no alarms"
     if not any(plan.automatic for plan in plans):

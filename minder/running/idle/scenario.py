@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from minder.core.conditions import Condition
-from minder.core.repertoire import CONTACT, Declaration, enabled
+from minder.core.repertoire import Declaration, enabled
 from minder.running.idle.keys import Idle
 from minder.spec.errors import Key, dotted
 from minder.spec.fields import Spec
 from minder.worlds.habitat import Habitat
 from minder.worlds.life.declarations import Recurring
 from minder.worlds.life.scenario import LifeScenario
-from minder.worlds.life.vocabulary import BUSY, TASK
+from minder.worlds.life.vocabulary import BUSY, CONTACT, TASK
 from minder.worlds.script import ScriptEvent
 
 
@@ -50,7 +50,7 @@ def unheeded(scenario: Habitat) -> dict[int, str]:
 
 def _has_motives(scenario: Habitat, who: str | None) -> bool:
     motives = scenario.repertoire().generactivators.values()
-    return any(motive.about in (who, "figure") for motive in motives)
+    return any(scenario.concerns_topic(motive, who or "") for motive in motives)
 
 
 def _conditions(scenario: Habitat) -> set[str]:
@@ -58,7 +58,7 @@ def _conditions(scenario: Habitat) -> set[str]:
     repertoire = scenario.repertoire()
     lists = [alarm.on for alarm in repertoire.alarms.values()]
     for motive in repertoire.generactivators.values():
-        lists += [motive.on, motive.when]
+        lists += [motive.on, motive.when, motive.observes]
     for plan in repertoire.plans.values():
         lists += [plan.done, plan.hopeless, *(rule.if_ for rule in plan.rules)]
     if isinstance(scenario, LifeScenario):

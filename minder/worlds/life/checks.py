@@ -3,13 +3,13 @@
 from math import fsum, inf
 from typing import TYPE_CHECKING
 
-from minder.core.conditions import FIGURE
+from minder.core.conditions import FIGURE, TOPIC, Condition
 from minder.core.repertoire import enabled
 from minder.spec.errors import Key, KeyFault, require
 from minder.spec.units import DAY, format_duration
 from minder.worlds.checks import Checker, Vocabulary
 from minder.worlds.life import vocabulary
-from minder.worlds.life.declarations import Concern, CueFamily
+from minder.worlds.life.declarations import Concern, CueFamily, LifeEvent
 
 if TYPE_CHECKING:
     from minder.worlds.life.scenario import LifeScenario
@@ -29,13 +29,12 @@ class LifeChecker(Checker):
         words = Vocabulary(
             # A disabled family stays a valid name, so that one line can take its cues away.
             cues=(*vocabulary.CUES, *scenario.cues, *scenario.concerns),
-            facts=(vocabulary.BUSY, *(f for a in actions.values() for f in (*a.sets, *a.clears))),
+            facts=(vocabulary.BUSY,),
             figure_facts=vocabulary.FIGURE_FACTS,
-            signals=(*signals, *(event.signal for event in scenario.script if event.signal)),
+            signals=signals,
             figure_actions={name for name, action in actions.items() if action.reaches},
         )
         super().__init__(scenario, words)
-        self._nameable = scenario.figures
 
     def check(self) -> None:
         spellings: dict[str, str] = {}
@@ -48,8 +47,9 @@ class LifeChecker(Checker):
             for text in family.when:
                 require(("cues", name, "when"), "fact", text.removeprefix("not "), self._facts)
         for name, action in enabled(self._scenario.actions).items():
-            if action.wears_off and not action.sets:
-                raise KeyFault(("actions", name, "wears_off"), "needs facts in `sets`")
+            for key in ("sets", "clears"):
+                for fact, about, _ in map(Condition.parse, getattr(action, key)):
+                    _refuse_own_fact(("actions", name, key), fact, about)
         super().check()
 
     def _check_recurrences(self) -> None:
@@ -62,14 +62,15 @@ class LifeChecker(Checker):
         for section in ("cues", "concerns"):
             entries: dict[str, CueFamily | Concern] = enabled(getattr(scenario, section))
             for name, entry in entries.items():
-                self._check_about((section, name), entry.about)
                 if entry.hours is not None and entry.hours[0] >= scenario.day.awake:
                     awake = format_duration(scenario.day.awake)
                     raise KeyFault(
                         (section, name, "hours"),
                         f"must start before bedtime, and day.awake is {awake}",
                     )
-                copies = len(self._figures) if entry.about == FIGURE else 1
+                copies = {FIGURE: len(self._figures), TOPIC: len(self._nameable)}.get(
+                    entry.about or "", 1
+                )
                 span = min(entry.until or scenario.duration, scenario.duration)
                 seasons = span / entry.every if entry.every else 1
                 active = min(span, seasons * entry.lasts) if entry.lasts else span
@@ -106,14 +107,36 @@ class LifeChecker(Checker):
         losses = sorted((e for e in scenario.script if e.enabled), key=lambda event: -event.at)
         minds = enabled(scenario.minds)
         lost = {e.who: e.at for e in losses if e.event == "loss" and e.who in minds}
+        brought_up = {e.who for e in scenario.script if e.who and e.event in ("cue", "fact")}
+        brought_up |= {*scenario.figures, *scenario.declared_topics()}
         for index, event in enumerate(scenario.script):
             if not event.enabled:
                 continue
             key = ("script", index)
-            if event.who is not None and event.at < (meeting := scenario.figures[event.who].from_):
-                cause = f"comes before the meeting at {format_duration(meeting)}"
+            figure = scenario.figures.get(event.who or "")
+            if figure is not None and event.at < figure.from_:
+                cause = f"comes before the meeting at {format_duration(figure.from_)}"
                 raise KeyFault((*key, "at"), cause)
+            if figure is None and event.who is not None:
+                self._check_topic(key, event, brought_up)
+            if event.fact is not None:
+                _refuse_own_fact((*key, "fact"), event.fact, event.who)
             if event.event == "return" and lost.get(event.who or "", inf) <= event.moments()[-1]:
                 raise KeyFault((*key, "event"), "a mind that is lost cannot return; use an absence")
             if event.event == "gain":
                 require((*key, "signal"), "signal", event.signal or vocabulary.TRIUMPH, heeded)
+
+    def _check_topic(self, key: Key, event: LifeEvent, brought_up: set[str]) -> None:
+        """For an event about what is no figure."""
+        if event.cue == vocabulary.CONTACT:
+            require((*key, "who"), "figure", event.who or "", self._figures)
+        if event.event == "suppress":
+            motives = self._scenario.repertoire().generactivators
+            brought_up = brought_up | {name for name in motives if motives[name].about is None}
+        require((*key, "who"), "figure or topic", event.who or "", brought_up)
+
+
+def _refuse_own_fact(key: Key, fact: str, about: str | None) -> None:
+    if about is not None and fact in vocabulary.FIGURE_FACTS:
+        cause = f"the world keeps {fact!r} itself; use a loss, absence, warning or contact event"
+        raise KeyFault(key, cause)

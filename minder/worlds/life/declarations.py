@@ -2,10 +2,9 @@
 
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from minder.core.conditions import FIGURE
-from minder.core.repertoire import SELF, Action, Declaration, FirstOrder
+from minder.core.repertoire import Action, Declaration, FirstOrder
 from minder.spec.errors import KeyFault
 from minder.spec.fields import (
     Duration,
@@ -21,17 +20,6 @@ from minder.spec.fields import (
 from minder.spec.units import DAY
 from minder.worlds.life.vocabulary import REMINDER
 from minder.worlds.script import ScriptEvent
-
-
-def _figure_name(name: str) -> str:
-    if name in (FIGURE, SELF) or name.startswith("not "):
-        raise ValueError(f"{name!r} is a reserved word; give the figure another name")
-    if not (0 < len(name) <= 80 and name.isprintable()):
-        raise ValueError("a figure's name is 1 to 80 printable characters")
-    return name
-
-
-FigureName = Annotated[str, AfterValidator(_figure_name)]
 
 
 class Day(Spec):
@@ -99,7 +87,7 @@ class CueFamily(Recurring, Declaration):
     skew: Annotated[float, Field(ge=0, le=10)] = 0.0
     """The Zipf exponent of their frequencies. At 0 all are equally common."""
     about: str | None = None
-    """A figure's name, or "figure" for one family for each figure."""
+    """Any topic; or "topic", or "figure", for one family for each."""
     evokes: OneOrMore[str] = []
     """Families whose cues it presents, all equally often, in place of cues of its own."""
     when: OneOrMore[str] = []
@@ -121,12 +109,6 @@ class LifeAction(Action):
     """The signal that its success gives."""
     magnitude: Annotated[float, Field(ge=0, le=10)] = 1.0
     """The size of that signal. If it reaches a figure, this is multiplied by their `reward`."""
-    sets: OneOrMore[Name] = []
-    """Facts that its success makes true."""
-    clears: OneOrMore[Name] = []
-    """Facts that its success makes false."""
-    wears_off: Span | None = None
-    """How long after its last success the facts that it `sets` become false again."""
 
 
 class LifeEvent(ScriptEvent):
@@ -138,7 +120,6 @@ class LifeEvent(ScriptEvent):
         "return": (("who",), ()),
         "warning": (("who",), ("mind",)),
         "change": (("who",), ("reward", "conflict", "mind")),
-        "suppress": (("who", "lasts"), ("mind",)),
         "gain": (("who", "amount"), ("signal", "mind")),
         "cue": ((), ("cue", "who", "importance", "mind")),
         "task": (("lasts",), ("importance", "mind")),
@@ -152,8 +133,6 @@ class LifeEvent(ScriptEvent):
     """Of a task (0.9 if left out), or of the motivators that a cue wakes."""
     cue: str | None = None
     """The cue to present ("reminder" if left out). With "contact", `who` pays a visit."""
-    amount: Annotated[float, Field(ge=0, le=100_000)] | None = None
-    """The magnitude of a gain."""
     signal: str | None = None
     """The signal of a gain ("triumph" if left out)."""
     reward: Share | None = None
@@ -171,7 +150,3 @@ class LifeEvent(ScriptEvent):
     def presented(self) -> str:
         """The name of its cue."""
         return self.cue or REMINDER
-
-    @property
-    def size(self) -> float | None:
-        return self.amount if self.event == "gain" else self.importance

@@ -19,9 +19,8 @@ class Deed:
     """A declared action, copied out because plain attributes are read faster than a model's."""
 
     def __init__(self, action: LifeAction) -> None:
-        self.hoped = Outcome(True, action.yields, float(action.magnitude))
+        self.hoped = Outcome(True, action.yields, float(action.magnitude), False)
         self.succeeds, self.reaches = action.succeeds, action.reaches
-        self.sets, self.clears, self.wears_off = action.sets, action.clears, action.wears_off
 
 
 class Deeds:
@@ -30,8 +29,6 @@ class Deeds:
         self._timeline, self._schedule = life.clock.timeline, life.schedule
         self._whereabouts = life.whereabouts
         self._luck = stream(life.seed, "life", "actions")
-        self._set_by: dict[str, int] = {}
-        """The action that last set each fact."""
         self.retune(life.scenario.actions)
 
     def retune(self, actions: dict[str, LifeAction]) -> None:
@@ -41,22 +38,14 @@ class Deeds:
         deed = self._deeds[action]
         if deed.succeeds < 1 and self._luck() >= deed.succeeds:
             return _FAILURE
-        outcome = deed.hoped
         if deed.reaches is not None:
-            outcome = self._reach(about or "", deed.reaches, outcome, cause)
-        if outcome.succeeded:
-            for fact in deed.sets:
-                self._life.set_fact(fact, True, cause)
-                self._set_by[fact] = cause
-                if deed.wears_off is not None:
-                    self._schedule.after(deed.wears_off, self._wear_off, fact, cause)
-            for fact in deed.clears:
-                self._life.set_fact(fact, False, cause)
-        return outcome
-
-    def _wear_off(self, fact: str, cause: int) -> None:
-        if self._set_by[fact] == cause:
-            self._life.set_fact(fact, False, cause)
+            return self._reach(about or "", deed.reaches, deed.hoped, cause)
+        if about is None or deed.hoped.signal is None or about not in self._whereabouts:
+            return deed.hoped
+        # A figure rewards only when reached. Any other topic does so through all that it yields.
+        if self._life.is_figure(about):
+            return deed.hoped
+        return self._reach(about, "afar", deed.hoped, cause)
 
     def _reach(self, name: str, how: str, hoped: Outcome, cause: int) -> Outcome:
         whereabouts = self._whereabouts.get(name)

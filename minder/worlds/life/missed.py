@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING
 
-from minder.core.repertoire import CONTACT, enabled
+from minder.core.repertoire import enabled
 from minder.spec.units import DAY, format_duration
 from minder.worlds.life.declarations import LifeEvent
 from minder.worlds.life.turns import Turn, turns
+from minder.worlds.life.vocabulary import CONTACT
 from minder.worlds.script import Miss
 
 if TYPE_CHECKING:
@@ -19,7 +20,8 @@ def missed(scenario: "LifeScenario") -> Iterator[Miss]:
     steps = [turn for turn in turns(script) if not turn.ends and turn.time < scenario.duration]
     last_return = {turn.event.who: turn.time for turn in steps if turn.event.event == "return"}
     keeps = _Keeping(scenario)
-    known = {agent: set(scenario.known_to(agent)) for agent in scenario.agents()}
+    topics = set(scenario.topic_names()) - scenario.figures.keys()
+    known = {agent: topics.union(scenario.known_to(agent)) for agent in scenario.agents()}
     living = set(known)
     for turn in steps:
         event = turn.event

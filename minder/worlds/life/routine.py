@@ -6,10 +6,10 @@ from typing import Final
 
 from simpy.events import ProcessGenerator
 
-from minder.core.conditions import FIGURE, parse_conditions
+from minder.core.conditions import FIGURE, TOPIC, parse_conditions
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Cue, Senses
-from minder.core.repertoire import CONTACT, enabled
+from minder.core.repertoire import enabled
 from minder.core.streams import stream
 from minder.core.timer import Schedule, Timeline, Timer
 from minder.spec.units import DAY, format_rate
@@ -21,7 +21,7 @@ from minder.worlds.life.declarations import (
     Recurring,
 )
 from minder.worlds.life.scenario import LifeScenario
-from minder.worlds.life.vocabulary import NEAR
+from minder.worlds.life.vocabulary import CONTACT, NEAR
 from minder.worlds.life.whereabouts import Whereabouts
 
 _VISITS: Final = "@visits"
@@ -67,16 +67,17 @@ class Routine:
         self._series.clear()
 
     def renew(self, about: str | None) -> None:
-        """Start what recurs about one figure, or about none, unless it is under way as declared."""
+        """Start what recurs about one topic, or about none, unless it is under way as declared."""
         scenario = self.scenario
         if self._ended:
             return
-        if about is not None:
+        figure = about in scenario.figures
+        if about is not None and figure:
             rate = format_rate(self._figures[about].figure.contact)
             if self._replace(_VISITS, about, timing := Recurring.model_validate({"rate": rate})):
                 self._timeline.clock.process(self._visit(about, timing))
         entries = enabled(scenario.cues) | enabled(scenario.concerns)
-        abouts = (about, FIGURE) if about else (None,)
+        abouts = (about, TOPIC, *[FIGURE] * figure) if about else (None,)
         for name in scenario.cues.keys() - entries.keys():
             self._series.pop((name, about), None)
         for name, entry in entries.items():
@@ -144,7 +145,7 @@ class Routine:
         arrival = self._recorder.event("cue", CONTACT, name, cause)
         self._figures[name].near_until = self._timeline.now + lasts
         self._senses.believe(NEAR, name, True, arrival)
-        self._senses.notice(Cue(CONTACT, name), arrival, importance)
+        self._senses.notice(Cue(CONTACT, name, contact=True), arrival, importance)
         self._schedule.after(lasts, self._end_visit, name, arrival)
         return arrival
 

@@ -1,6 +1,6 @@
 """A scenario in the `life` world."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Annotated, Self
 
@@ -15,14 +15,15 @@ from minder.worlds.life.declarations import (
     CueFamily,
     Day,
     Figure,
-    FigureName,
     LifeAction,
     LifeEvent,
     Recurring,
 )
 from minder.worlds.life.missed import missed
 from minder.worlds.life.turns import turns
+from minder.worlds.life.vocabulary import NEWS
 from minder.worlds.script import Miss, Occurrences
+from minder.worlds.topics import TopicName
 
 
 class LifeScenario(Habitat):
@@ -37,7 +38,7 @@ class LifeScenario(Habitat):
     actions: Declared[LifeAction] = {}  # type: ignore[assignment]
     script: Script[LifeEvent] = []  # type: ignore[assignment]
     day: Day = Field(default_factory=Day)
-    figures: Annotated[dict[FigureName, Figure], Field(max_length=500)] = {}
+    figures: Annotated[dict[TopicName, Figure], Field(max_length=500)] = {}
     cues: Declared[CueFamily] = {}
     concerns: Declared[Concern] = {}
 
@@ -47,6 +48,19 @@ class LifeScenario(Habitat):
     def figure_names(self) -> list[str]:
         return list(enabled(self.figures))
 
+    def reserved_figures(self) -> Collection[str]:
+        return self.figures
+
+    def is_figure(self, topic: str) -> bool:
+        return topic in self.figures
+
+    def subjects(self) -> Iterator[tuple[Key, str]]:
+        for section in ("concerns", "cues"):
+            for name, entry in enabled(getattr(self, section)).items():
+                if entry.about is not None:
+                    yield (section, name, "about"), entry.about
+        yield from super().subjects()
+
     def repertoire(self) -> Repertoire:
         declared, concerns = super().repertoire(), enabled(self.concerns)
         needs: dict[str, FirstOrder] = {
@@ -54,7 +68,12 @@ class LifeScenario(Habitat):
             for name, concern in concerns.items()
         }
         generactivators = {**needs, **declared.generactivators}
-        return replace(declared, concerns=frozenset(concerns), generactivators=generactivators)
+        return replace(
+            declared,
+            concerns=frozenset(concerns),
+            generactivators=generactivators,
+            facts=NEWS | dict(declared.facts),
+        )
 
     def landmarks(self) -> list[tuple[int, str, str]]:
         """The turns in the script that change how things stand with a figure."""

@@ -4,21 +4,22 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
-from minder.core.events import NO_EVENT
 from minder.core.protocols import Cue, Outcome, Senses
-from minder.core.repertoire import CONTACT, FAILING, GONE
 from minder.core.streams import stream
 from minder.spec.errors import Key
 from minder.spec.units import DAY
 from minder.worlds.life.company import Company
-from minder.worlds.life.declarations import LifeEvent
+from minder.worlds.life.declarations import Figure, LifeEvent
 from minder.worlds.life.deeds import Deeds
 from minder.worlds.life.routine import Routine
 from minder.worlds.life.scenario import LifeScenario
-from minder.worlds.life.vocabulary import AWAY, BUSY, NEAR, TASK, TRIUMPH
+from minder.worlds.life.vocabulary import AWAY, BUSY, CONTACT, FAILING, GONE, NEAR, TASK, TRIUMPH
 from minder.worlds.life.whereabouts import Whereabouts
 from minder.worlds.script import ScriptEvent
 from minder.worlds.world import Situation, World
+
+_AT_HAND = Figure.model_validate({"contact": "0/d", "responds": 1.0})
+"""How things stand with a topic that is no figure: it never visits, and is always there."""
 
 
 class Life(World):
@@ -38,6 +39,9 @@ class Life(World):
         self._record = self.recorder.event
         known = scenario.known_to(self.agent)
         self.whereabouts = {name: Whereabouts(scenario.figures[name]) for name in known}
+        for name in scenario.topic_names():
+            if name not in scenario.figures:
+                self.whereabouts[name] = Whereabouts(_AT_HAND)
         self._deeds = Deeds(self, self._company)
         self._tasks: Counter[float] = Counter()
         """How many are under way, by importance."""
@@ -48,8 +52,8 @@ class Life(World):
             self.clock.timeline, scenario, self.whereabouts, self.schedule, self._company,
             self.facts, senses, self.recorder, self.seed,
         )  # fmt: skip
-        for name, whereabouts in self.whereabouts.items():
-            self.schedule.after(whereabouts.figure.from_, self._meet, name)
+        for name in (*scenario.known_to(self.agent), *scenario.declared_topics()):
+            self.schedule.after(self.whereabouts[name].figure.from_, self._meet, name)
         self.schedule_script()
         if scenario.day.awake < DAY:
             self.clock.process(self.routine.days())
@@ -64,7 +68,7 @@ class Life(World):
         self.routine.renew(None)
         for name, whereabouts in self.whereabouts.items():
             # Only what differs or is named, or this would undo a `change` in the script.
-            was, now = vars(former.figures[name]), vars(scenario.figures[name])
+            was, now = (vars(life.figures.get(name, _AT_HAND)) for life in (former, scenario))
             keys = (k for k in now if now[k] != was[k] or ("scenario", "figures", name, k) in named)
             whereabouts.change({key: now[key] for key in keys})
             if whereabouts.met is not None:
@@ -74,7 +78,7 @@ class Life(World):
         return self._deeds.do(action, about, cause)
 
     def _meet(self, name: str) -> None:
-        self.senses.meet(name, self._record("meet", name, name, NO_EVENT))
+        self.meet(name)
         self.whereabouts[name].met = self.clock.now
         self.routine.renew(name)
 
@@ -111,16 +115,14 @@ class Life(World):
                 self.whereabouts[who].absences.clear()
                 if not self._is_own(event):
                     self.whereabouts[who].gone = False
-                    senses.believe(FAILING, who, False, staged, news=True)
+                    senses.believe(FAILING, who, False, staged)
             case "warning":
-                senses.believe(FAILING, who, True, staged, news=True)
+                senses.believe(FAILING, who, True, staged)
             case "change":
                 changes = event.model_dump(include={"reward", "conflict"}, exclude_none=True)
                 self.whereabouts[who].change(changes)
-            case "suppress":
-                senses.instruct(who, event.lasts or 0, staged)
             case "gain":
-                senses.undergo(Outcome(True, event.signal or TRIUMPH, size or 0.0), who, staged)
+                self.give(Outcome(True, event.signal or TRIUMPH, size or 0.0, False), who, staged)
             case "cue" if event.cue == CONTACT:
                 self.routine.come_together(who, staged, event.importance)
             case "cue":
@@ -147,7 +149,7 @@ class Life(World):
 
     def _announce_whereabouts(self, name: str, cause: int) -> None:
         whereabouts = self.whereabouts[name]
-        self.senses.believe(GONE, name, whereabouts.gone, cause, news=True)
+        self.senses.believe(GONE, name, whereabouts.gone, cause)
         self.senses.believe(AWAY, name, bool(whereabouts.absences), cause)
         if whereabouts.away:
             whereabouts.near_until = 0

@@ -4,7 +4,8 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from minder.spec.errors import KeyFault
+from minder.core.conditions import FIGURE, TOPIC
+from minder.spec.errors import KeyFault, require
 from minder.spec.fields import Share, Span, Spec, written
 from minder.worlds.habitat import Habitat, Script
 from minder.worlds.nursery.geometry import Box, Point
@@ -107,14 +108,14 @@ class NurseryEvent(ScriptEvent):
 
     KEYS = ScriptEvent.KEYS | {"fall": (("who",), ()), "arrive": (("count",), ())}
 
-    event: Literal["fall", "arrive", "cue", "fact"]  # type: ignore[assignment]
+    event: Literal["fall", "arrive", "cue", "fact", "suppress", "gain"]  # type: ignore[assignment]
     """What. A minibot that is made to `fall` goes into the nearest ditch, wherever it was."""
     count: Annotated[int, Field(ge=1, le=MOST_MINIBOTS)] | None = None
     """How many more minibots `arrive`."""
 
     @property
     def size(self) -> float | None:
-        return self.count or self.importance
+        return self.count or super().size
 
 
 class NurseryScenario(Habitat):
@@ -159,11 +160,16 @@ class NurseryScenario(Habitat):
                 raise KeyFault(
                     ("minds", name, "knows"), "a minder meets every minibot that it sees"
                 )
+        figures = dict.fromkeys(self.figure_names())
+        for place, about in self.subjects():
+            require(place, "figure", about, {*figures, FIGURE, TOPIC})
         later = sorted(t for e in self.script if e.count for t in [*e.moments()] * e.count)
         arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
         for index, event in enumerate(self.script):
             if not event.enabled:
                 continue
+            if event.who is not None:
+                require(("script", index, "who"), "figure", event.who, figures)
             if event.event == "fall" and not self.floor.ditches:
                 raise KeyFault(("script", index), "there is no ditch to fall into")
             if event.at <= arrivals.get(event.who or "", -1):

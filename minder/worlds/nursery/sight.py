@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from math import dist, floor, inf
 from typing import TYPE_CHECKING, Final
 
-from minder.core.events import NO_EVENT
 from minder.worlds.nursery.floor import GRADES, Floor, Minibot
 from minder.worlds.nursery.geometry import Point, until_circle
 
@@ -90,7 +89,7 @@ class Sight:
         world, floor, name, fate = self._world, self._floor, minibot.name, minibot.fate
         senses = world.senses
         if sighting.place is None:
-            senses.meet(name, world.recorder.event("meet", name, name, NO_EVENT))
+            world.meet(name)
         sighting.place = place
         mine = minibot.holder is self._body
         danger = floor.danger(minibot) if fate in (None, "fallen") else 0

@@ -99,7 +99,7 @@ class Nursery(World):
         self.after(0, self._remind, "idle", self.scenario.minder.idles)
 
     def hindrance(self, event: NurseryEvent) -> str | None:
-        if event.event == "cue" and event.who and not self._has_seen(event.who):
+        if event.event != "fall" and event.who and not self._has_seen(event.who):
             return f"the minder has not seen {event.who}"
         if event.event == "fall" and self.floor.minibots[event.who or ""].fate is not None:
             # Another minder may have come to this very fall first.
