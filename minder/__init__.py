@@ -1,4 +1,15 @@
-"""Minder: a laboratory for minds with limited attention."""
+"""Minder: a laboratory for minds with limited attention.
+
+`run` lives one `Scenario` under one `Architecture`, and leaves a `Trace`. `why`, `fork`, `plot` and
+`page` question that trace. `compare`, `study` and `fit` make many runs. To add to the model,
+subclass `World`, `Valuation`, `Learner`, `Filter`, `Scheduler`, `Planner` or `Strategy`.
+`engine` says whether the engine runs compiled or interpreted, and if interpreted, why.
+
+>>> import minder
+>>> trace = minder.run(minder.Scenario(duration="1d")).trace
+>>> trace.measure("surfacings") > 0, minder.engine.startswith(("compiled", "interpreted"))
+(True, True)
+"""
 
 import sys
 from importlib import import_module

@@ -63,7 +63,19 @@ class Conformance:
 
 
 def conform(subject: type | str, **parameters: Any) -> Conformance:
-    """Check a world, valuation, learner or part, by class or by name, with these parameters."""
+    """Check a world, valuation, learner or part, by class or by name, with these parameters.
+
+    Args:
+        subject: The class, or a name such as "learner:q-learning".
+        parameters: Values for its own parameters.
+
+    Returns:
+        A report that is true if it conforms, and prints each of its `checks` with any fault.
+
+    >>> import minder
+    >>> minder.conform("learner:q-learning").holds
+    True
+    """
     found = _identified(subject)
     if len(found) > 1:
         paths = ", ".join(repr(f"{base.__name__.lower()}:{subject}") for _, base in found)

@@ -46,6 +46,20 @@ class Learner:
 
     An episode is `begin`, and then `choose` and `learn` in turn. Only `choose` and `learn` have
     to be written. Its module is imported to check files, so it leaves heavy imports to `start`.
+
+    Args:
+        parameters: Its `[learner]` table, as its `Parameters`.
+        problem: The number of `actions`, the `bits` of an observation, and the seed.
+
+    >>> import minder
+    >>> class Dice(minder.Learner):
+    ...     def choose(self, observation, exploring):
+    ...         return int(self.draw() * self.problem.actions)
+    ...     def learn(self, reward, observation, terminated, truncated):
+    ...         pass
+    >>> mind = minder.Architecture(learner=Dice)
+    >>> minder.run("dyna-maze", mind, settings={"scenario.episodes": 2}).header.finished
+    True
     """
 
     Parameters: ClassVar[type[LearnerParameters]] = LearnerParameters

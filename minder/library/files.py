@@ -28,7 +28,15 @@ class BundledFile(NamedTuple):
 
 
 def bundled() -> list[BundledFile]:
-    """The scenarios, architectures, studies and worlds that come with Minder."""
+    """List the scenarios, architectures, studies and worlds that come with Minder.
+
+    Returns:
+        The `kind`, `name` and `description` of each.
+
+    >>> import minder
+    >>> "cle" in [entry.name for entry in minder.bundled() if entry.kind == "architecture"]
+    True
+    """
     entries = [
         BundledFile(kind, name, read_table(path).get("description", ""))
         for kind, shelf in SHELVES.items()
@@ -42,7 +50,18 @@ def bundled() -> list[BundledFile]:
 
 
 def check(reference: Reference) -> Scenario | Architecture | Study:
-    """The specification that a name or file stands for. Raises InputError if it has a fault."""
+    """Read a scenario, architecture or study, and find its faults without running it.
+
+    Args:
+        reference: A bundled name, or the path of a TOML file.
+
+    Returns:
+        The `Scenario`, `Architecture` or `Study`. If it has a fault, InputError is raised.
+
+    >>> import minder
+    >>> minder.check("minder1").value.kind
+    'fixed'
+    """
     return examined(reference)[0]
 
 
@@ -60,7 +79,21 @@ def examined(reference: Reference) -> tuple[Scenario | Architecture | Study, lis
 
 
 def show(reference: Reference, resolved: bool = False) -> str:
-    """A file as written or, if `resolved`, with every inherited and default value filled in."""
+    """Give the text of a scenario, architecture or study, or the defaults of a world.
+
+    Args:
+        reference: A bundled name, or the path of a TOML file.
+        resolved: Whether to fill in every inherited and default value.
+
+    Returns:
+        TOML.
+
+    >>> import minder, tomllib
+    >>> tomllib.loads(minder.show("minder1"))["extends"]
+    'cle'
+    >>> tomllib.loads(minder.show("minder1", resolved=True))["meta"]["enabled"]
+    True
+    """
     # A bare name that is a scenario's too, as "nursery" is, means the scenario.
     world = str(reference).removeprefix("world:")
     if (
@@ -75,7 +108,19 @@ def show(reference: Reference, resolved: bool = False) -> str:
 
 
 def new(kind: str, path: str | Path) -> Path:
-    """Write a commented file of that kind to start from. It never overwrites one."""
+    """Write a commented file to start from. It never overwrites one.
+
+    Args:
+        kind: "scenario", "architecture" or "study".
+        path: Where to write it, ending in .toml.
+
+    Returns:
+        The path.
+
+    >>> import minder
+    >>> isinstance(minder.check(minder.new("architecture", "mine.toml")), minder.Architecture)
+    True
+    """
     if kind not in SHELVES:
         raise InputError(unknown("kind", kind, SHELVES))
     if os.path.lexists(path):

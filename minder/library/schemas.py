@@ -13,7 +13,18 @@ Schema = dict[str, Any]
 
 
 def schema(kind: str) -> Schema:
-    """The JSON Schema of a scenario, architecture or study file, or of one world's scenario."""
+    """Give a JSON Schema, with which an editor can complete and check a file.
+
+    Args:
+        kind: "scenario", "architecture" or "study", or a world's name for its scenarios.
+
+    Returns:
+        The schema, as a dictionary.
+
+    >>> import minder
+    >>> minder.schema("study")["properties"]["seeds"]["default"]
+    20
+    """
     if kind not in (known := [*MODELS, *WORLDS.bundled]):
         raise InputError(unknown("kind", kind, known))
     whole = table_schema(MODELS.get(kind) or WORLDS.implementation(kind).Parameters)
@@ -46,6 +57,10 @@ def table_schema(model: type[Spec]) -> Schema:
     for table in whole.setdefault("$defs", {}).values():
         if "enabled" in table["properties"]:
             table["requiredOnceMerged"] = table.pop("required", [])
+    # The rest of a docstring is about the class, and a file has no use for it.
+    for table in (whole, *whole["$defs"].values()):
+        if "description" in table:
+            table["description"] = table["description"].partition("\n\n")[0]
     return whole
 
 

@@ -17,6 +17,21 @@ from minder.trace.summary.run_summary import RunSummary
 
 @dataclass(frozen=True, repr=False)
 class Result(Drawable):
+    """What `run` gives back. `fork` and `rerun` give one too.
+
+    Attributes:
+        header: What was run: the scenario, the architecture, the seed and the end.
+        account: Its `story`, and its measures period by period.
+        expectations: A verdict on each of the scenario's `[[expect]]` tables.
+
+    >>> import minder
+    >>> result = minder.run(minder.Scenario(duration="2d"), seed=7)
+    >>> result.header.seed, result.holds
+    (7, True)
+    >>> result.measures["surfacings"] == result.trace.measure("surfacings")
+    True
+    """
+
     header: Header
     account: RunSummary
     expectations: list[Verdict]
@@ -36,10 +51,12 @@ class Result(Drawable):
 
     @property
     def measures(self) -> dict[str, float | None]:
+        """Each standard measure over the whole run, by name. None where it could not be taken."""
         return self.account.measures
 
     @property
     def trace(self) -> Trace:
+        """Opens the run's trace. Raises InputError if the run kept its measures only."""
         if self.path is None:
             raise InputError("this run kept its measures only, so it has no trace")
         return Trace(self.path)
@@ -57,7 +74,20 @@ class Result(Drawable):
 
 
 class Interrupted(KeyboardInterrupt):
-    """Ctrl-C stopped a run. `result` holds what there is of it."""
+    """Ctrl-C stopped a run. Its trace is closed, and can be read as far as it goes.
+
+    Args:
+        result: What there is of the run. It is kept as `result`.
+
+    >>> import minder, signal
+    >>> def press_ctrl_c(share):
+    ...     signal.raise_signal(signal.SIGINT)
+    >>> try:
+    ...     minder.run("mourning", progress=press_ctrl_c)
+    ... except minder.Interrupted as stop:
+    ...     print(stop.result.trace.header.finished)
+    False
+    """
 
     def __init__(self, result: Result) -> None:
         super().__init__(f"the partial trace is {result.path}" if result.path else "")

@@ -9,7 +9,15 @@ Key = tuple[str | int, ...]
 
 
 class InputError(ValueError):
-    """Bad input. The message names the file, the place and the cause."""
+    """Bad input. The message names the file, the place and the cause. It is a ValueError.
+
+    >>> import minder
+    >>> try:
+    ...     minder.run("mourning", settings={"architecture.filter.treshold": 0.5})
+    ... except minder.InputError as error:
+    ...     print("threshold" in str(error))
+    True
+    """
 
 
 class KeyFault(ValueError):

@@ -28,7 +28,22 @@ class Plugin(str):
 
 
 def register(implementation: type, name: str | None = None) -> type:
-    """Let files and traces name this class, by default as it is called. Works as a decorator."""
+    """Let files and traces name a class of your own. It works as a decorator.
+
+    Args:
+        implementation: A world, a theory of value, a learner or a part of a mind.
+        name: What files call it. By default, the name of the class.
+
+    Returns:
+        The class.
+
+    >>> import minder
+    >>> class Plain(minder.Valuation):
+    ...     pass
+    >>> _ = minder.register(Plain, "plain")
+    >>> minder.Architecture(value={"kind": "plain"}).valuation is Plain
+    True
+    """
     if not isinstance(implementation, type):
         raise InputError(f"register takes a class, not {implementation!r}")
     Plugin(implementation, name)

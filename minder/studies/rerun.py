@@ -36,7 +36,23 @@ def rerun(
     output: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Result:
-    """`run` is the row's number, in the `run` column of runs.parquet."""
+    """Turn one row of a study into a full trace, from the study's folder alone.
+
+    Args:
+        folder: What `study` or `compare` wrote.
+        run: The row's number, in the `run` column of its runs.
+        output: Where the trace goes. By default it is a new file.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `Result`, as `run` gives.
+
+    >>> import minder
+    >>> study = minder.compare(minder.Scenario(duration="1d"), "cle", "minder1", seeds=2)
+    >>> header = minder.rerun(study.folder, 3).header
+    >>> header.architecture_name, header.seed
+    ('minder1', 1)
+    """
     folder = Path(folder)
     manifest, runs = read_finished(folder), folder / "runs.parquet"
     require_this_model(folder, manifest.get("model_version"))

@@ -56,6 +56,20 @@ Build = Reference | Architecture
 
 @dataclass(repr=False)
 class StudyResult(StudyTables):
+    """What `study` and `compare` give back. Its tables are in `folder`, which `load` opens again.
+
+    Attributes:
+        size: The number of runs, of which `failed` ended in an error.
+        summary: Each measure in each condition, over the seeds.
+        comparisons: Each condition less the one a step nearer to the baseline.
+        claims: A finding for each of the study's claims.
+
+    >>> import minder
+    >>> result = minder.compare(minder.Scenario(duration="1d"), "cle", "minder1", seeds=2)
+    >>> result.size, result.failed, result.runs["seed"].to_pylist()
+    (4, 0, [0, 1, 0, 1])
+    """
+
     name: str
     description: str
     folder: Path
@@ -89,10 +103,12 @@ class StudyResult(StudyTables):
 
     @property
     def runs(self) -> pa.Table:
+        """A row for each run: its condition, its seed and its measures."""
         return self.table("runs")
 
     @property
     def series(self) -> pa.Table:
+        """The measures of each run in bins of time."""
         return self.table("series")
 
     @property
@@ -114,9 +130,29 @@ def study(
     output: str | Path | None = None,
     progress: Progress | None = None,
 ) -> StudyResult:
-    """Run a study on local processes, or on the Dask cluster at `scheduler`.
+    """Run every condition of a study on every seed, and analyse the results.
 
     The same call resumes it, however it was stopped, if its stored runs are still current.
+
+    Args:
+        study: A bundled name, the path of a TOML file, or a `Study`.
+        seeds: How many, in place of the study's own number.
+        first_seed: The first of them, in place of the study's own.
+        workers: How many local processes to use. By default, one for each core.
+        scheduler: The address of a Dask cluster to use instead.
+        output: The folder for its tables. By default it is one in traces/.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `StudyResult`.
+
+    >>> import minder
+    >>> mazes = minder.Study(
+    ...     scenarios="dyna-maze", architectures=["q-learning", "dyna-q"],
+    ...     settings={"scenario.episodes": 3},
+    ... )
+    >>> minder.study(mazes, seeds=2).runs["architecture"].to_pylist()
+    ['q-learning', 'q-learning', 'dyna-q', 'dyna-q']
     """
     design = load_design(study, seeds=seeds, first_seed=first_seed)
     if design.study.fit is not None:
@@ -138,7 +174,25 @@ def compare(
 ) -> StudyResult:
     """Compare each architecture with the first, on the same seeds.
 
-    They may come one by one, as a list, or as a mapping from the names that the results use.
+    Args:
+        scenario: A bundled name, the path of a TOML file, or a `Scenario`.
+        architectures: One by one, as a list, or as a mapping from the names that the results use.
+        seeds: How many each is run on.
+        first_seed: The first of them.
+        settings: Changes to every run, as for `run`.
+        workers: How many local processes to use. By default, one for each core.
+        scheduler: The address of a Dask cluster to use instead.
+        output: The folder for its tables. By default it is one in traces/.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `StudyResult`, whose `comparisons` give each difference with its interval.
+
+    >>> import minder
+    >>> result = minder.compare(minder.Scenario(duration="1d"), "cle", "minder1", seeds=3)
+    >>> goals = next(row for row in result.comparisons if row.measure == "goals")
+    >>> goals.baseline, goals.level, goals.n
+    ('cle', 'minder1', 3)
     """
     life = resolve_scenario(scenario, {})
     builds: list[Resolved[Architecture]] = []

@@ -27,7 +27,24 @@ def reproduce(
     scheduler: str | None = None,
     progress: Progress | None = None,
 ) -> list[Finding]:
-    """Test the claims of these groups, or of all. `seed` moves every study to seeds of its own."""
+    """Run the bundled studies afresh, and test their claims. All of them take many minutes.
+
+    Args:
+        groups: Those to test, such as "mourning". By default, all.
+        seed: Any other than 0 moves every study to seeds of its own.
+        quick: Whether to keep to a few short studies.
+        full: Whether to add the longest studies, and use all the seeds of the rest.
+        workers: How many local processes to use. By default, one for each core.
+        scheduler: The address of a Dask cluster to use instead.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A finding for each claim: its `name`, what was `measured`, and whether it `holds`.
+
+    >>> import minder
+    >>> {finding.group for finding in minder.reproduce("q-learning", quick=True)}
+    {'q-learning'}
+    """
     wanted = [g for entry in groups for g in ([entry] if isinstance(entry, str) else entry)]
     studies = claiming_studies()
     known = {group for study in studies.values() for group in study.group}

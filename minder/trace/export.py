@@ -36,10 +36,26 @@ def export(
     measures: Words = (),
     about: str | None = None,
 ) -> Path:
-    """Write the events from `start` to `at`, or as GraphML the graph at `at`.
+    """Write a trace's events, its measures in bins, or its graph, for another program to read.
 
-    With `every`, write the measures in bins of that width instead of the events.
-    The format follows the name of `output` unless it is given.
+    Args:
+        trace: A `Trace`, or its path.
+        output: The file to write.
+        format: "csv", "jsonl" or "graphml". By default it follows the name of `output`.
+        at: The time of the graph, or of the last events. By default, the end.
+        start: The time of the first events.
+        every: A width, such as "1d", to write measures in bins and not events.
+        measures: Which to write. By default, the standard ones.
+        about: The figure that they are about.
+
+    Returns:
+        The path.
+
+    >>> import minder
+    >>> trace = minder.run(minder.Scenario(duration="2d")).trace
+    >>> path = minder.export(trace, "daily.csv", every="1d", measures="goals")
+    >>> len(path.read_text().splitlines())  # The headings, and two days.
+    3
     """
     trace = opened(trace)
     format = _format(output, format)

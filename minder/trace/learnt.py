@@ -40,6 +40,18 @@ class LearnerKnowledge(_StrictModel):
 
 
 class Learnt(_StrictModel):
+    """What learners have learnt: to read as `rules`, to `export`, or to `save` and start from.
+
+    A run's result has one as `learnt`, and `minder.learnt` reads one from a file.
+
+    >>> import minder
+    >>> brief = {"scenario.episodes": 3}
+    >>> taught = minder.run("dyna-maze", "dyna-q", settings=brief).learnt
+    >>> "best" in taught.rules()[0]
+    True
+    >>> again = minder.run("dyna-maze", "dyna-q", settings=brief, learnt=taught.save("maze.json"))
+    """
+
     format: Literal["minder.learnt"]
     version: int
     learners: dict[str, LearnerKnowledge]
@@ -47,6 +59,7 @@ class Learnt(_StrictModel):
 
     @classmethod
     def of(cls, learners: Mapping[str, Learner]) -> "Learnt":
+        """What these learners know now, under their names."""
         known = {
             name: LearnerKnowledge.model_construct(
                 kind=str(learner.parameters.kind),
@@ -61,6 +74,7 @@ class Learnt(_StrictModel):
 
     @classmethod
     def parsed(cls, text: str | bytes, origin: object) -> "Learnt":
+        """From what `encoded` gave. An error names `origin` as the file."""
         try:
             plain = json.loads(text)
         except (ValueError, RecursionError) as error:
@@ -77,6 +91,7 @@ class Learnt(_StrictModel):
 
     @classmethod
     def unpacked(cls, packed: str | bytes, origin: object) -> "Learnt":
+        """From what `packed` gave. An error names `origin` as the file."""
         try:
             text = inflated(packed)
         except (ValueError, zlib.error) as error:
@@ -88,11 +103,13 @@ class Learnt(_StrictModel):
         return deflated(self.encoded(rules))
 
     def encoded(self, rules: bool = True) -> bytes:
+        """As JSON. Loading needs no `rules`, which can be left out."""
         dropped: dict[str, list[Row]] = {} if rules else {"rules": []}
         learners = {name: vars(each) | dropped for name, each in self.learners.items()}
         return json.dumps(vars(self) | {"learners": learners}, default=_listed).encode()
 
     def only(self, learner: str) -> "Learnt":
+        """That of one learner, by its name."""
         if learner not in self.learners:
             raise InputError(unknown("learner", learner, self.learners))
         return self.model_copy(update={"learners": {learner: self.learners[learner]}})
@@ -144,6 +161,7 @@ class Learnt(_StrictModel):
         return path
 
     def require_saved(self) -> None:
+        """Raise InputError if a learner has no `save`, so that no run could start from this."""
         for each in self.learners.values():
             if each.saved is None:
                 raise InputError(f"the learner {each.kind} has no `save`, so it cannot be reloaded")
@@ -163,7 +181,19 @@ class Learnt(_StrictModel):
 
 
 def learnt(source: str | Path | Trace) -> Learnt:
-    """What was learnt, from the trace of the run or from a file that it was saved to."""
+    """Read what the learners of a run had learnt by its end.
+
+    Args:
+        source: The run's `Trace` or its path, or the path of a file that `Learnt.save` wrote.
+
+    Returns:
+        A `Learnt`.
+
+    >>> import minder
+    >>> trace = minder.run("dyna-maze", "dyna-q", settings={"scenario.episodes": 3}).trace
+    >>> [each.kind for each in minder.learnt(trace).learners.values()]
+    ['dyna-q']
+    """
     if not isinstance(source, Trace):
         if Path(source).suffix.lower() != ".parquet":
             return Learnt.parsed(read_text(Path(source), MOST_BYTES), source)

@@ -33,6 +33,22 @@ KINDS = (*get_args(Kind), *get_args(Relation))
 
 
 class Trace(TraceFile, Drawable):
+    """The events of one run, in a Parquet file, and all that can be worked out from them.
+
+    `events` and `frame` give the events, `at` the mind at any moment, `measure` and `series`
+    numbers, and `plot` and `page` pictures. A time is milliseconds, or text such as "2y 10d".
+
+    Args:
+        path: The file that a run wrote. Little of it is read until it is asked for.
+
+    >>> import minder
+    >>> trace = minder.Trace(minder.run(minder.Scenario(duration="2d")).path)
+    >>> [event["time"] // 3_600_000 for event in trace.events(kind="sleep")]
+    [16, 40]
+    >>> trace.at("20h").asleep, len(trace.series("1d", "surfacings"))
+    (True, 2)
+    """
+
     def __repr__(self) -> str:
         return f"<Trace {str(self.path)!r}: {len(self):,} events>"
 

@@ -18,11 +18,23 @@ def plot(
     measures: Words = (),
     levels: Words = (),
 ) -> Plot:
-    """The course of a trace, or of two laid over each other, from `start` to `until`.
+    """Draw the course of a trace, or of two laid over each other, or the results of a study.
 
-    For a study, `show` chooses "curves", "effects" or "data", `measures` which are drawn, and
-    `levels` the conditions whose curves are. For a step task, `measures` does the same, and a
-    learner that tells its inner quantities has those drawn unless `show` is "curves".
+    Args:
+        sources: One or two traces, or one study: as results, opened, or by path.
+        start: Where the figure of a trace starts, such as "2y".
+        until: Where it ends.
+        show: For a study, "curves", "effects" or "data". In a step task, a learner that tells its
+            inner quantities has those drawn unless this is "curves".
+        measures: Which are drawn, for a study or a step task.
+        levels: The conditions of a study whose curves are drawn.
+
+    Returns:
+        A matplotlib figure, whose `save` writes PNG, SVG or PDF.
+
+    >>> import minder
+    >>> minder.plot(minder.run(minder.Scenario(duration="2d"))).save("days.svg").name
+    'days.svg'
     """
     source = opened(sources)
     window = window_of(source, start, until)

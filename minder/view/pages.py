@@ -13,9 +13,22 @@ SIGNATURE = '<meta name="generator" content="Minder">'
 
 
 def page(*sources: Source, start: Time | None = None, until: Time | None = None) -> Page:
-    """The replay page of a trace, or of two laid over each other, or the report of a study.
+    """Make the replay page of a trace, or of two laid over each other, or the report of a study.
 
     A long trace is aggregated to keep its page small. A window is always held in full detail.
+
+    Args:
+        sources: One or two traces, or one study: as results, opened, or by path.
+        start: The start of the window, such as "2y".
+        until: Its end.
+
+    Returns:
+        A `Page`, which needs no network.
+
+    >>> import minder
+    >>> result = minder.run(minder.Scenario(duration="1d"))
+    >>> minder.page(result, start="2h", until="6h").save("morning.html").name
+    'morning.html'
     """
     source = opened(sources)
     window = window_of(source, start, until)

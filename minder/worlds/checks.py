@@ -19,7 +19,30 @@ MOST_SCHEDULED = 2_000_000
 
 
 class Vocabulary(NamedTuple):
-    """The names that a world supplies. With one, a misspelt name in a scenario is refused."""
+    """The names that a world supplies. With one, a misspelt name in a scenario is refused.
+
+    Args:
+        cues: Those that it shows.
+        facts: Those that it tells, about nobody.
+        figure_facts: Those that it tells about a figure.
+        signals: Those that its outcomes carry.
+        actions: Those that it can carry out. If there are none here, any will do.
+        figure_actions: Those that make no sense without a figure.
+
+    >>> import minder
+    >>> class Hall(minder.World):
+    ...     vocabulary = minder.Vocabulary(cues=["bell"], actions=["open"])
+    ...     defaults = '''
+    ...     generactivators.answer = { on = "bel", plan = "answer", insistence = 0.9 }
+    ...     plans.answer.rules = [{ do = "open" }]
+    ...     actions.open.takes = "1min"
+    ...     '''
+    >>> try:
+    ...     minder.Scenario(world=Hall)
+    ... except ValueError as error:
+    ...     print("'bel'" in str(error))
+    True
+    """
 
     cues: Collection[str] = ()
     facts: Collection[str] = ()

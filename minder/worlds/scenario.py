@@ -21,7 +21,20 @@ AGENT = "mind"
 
 
 class Scenario(Spec):
-    """What happens, and what is expected of it. The keys beyond these depend on the world."""
+    """What happens, and what is expected of it. The keys beyond these depend on the world.
+
+    Its keyword arguments are the keys of a scenario file, with a dictionary for each table:
+    `minder.reference()` lists them. `world` takes a bundled name, or a `World` of your own.
+
+    >>> import minder
+    >>> loss = minder.Scenario(
+    ...     duration="4d",
+    ...     figures={"robin": {"contact": "6/d"}},
+    ...     script=[{"at": "3d", "event": "loss", "who": "robin"}],
+    ... )
+    >>> minder.run(loss).trace.at("4d").beliefs >= {"robin.gone"}
+    True
+    """
 
     ADJUSTABLE: ClassVar[tuple[str, ...]] = ("description", "duration", "expect")
     """The keys that a fork may change once the run is under way, beside those of its bases."""
@@ -60,6 +73,7 @@ class Scenario(Spec):
         return [AGENT]
 
     def figure_names(self) -> list[str]:
+        """The figures that it declares."""
         return []
 
     def topic_names(self) -> list[str]:
@@ -79,6 +93,7 @@ class Scenario(Spec):
         return []
 
     def own_measures(self) -> dict[str, Measure]:
+        """The measures that its world adds, by name."""
         measures: dict[str, Measure] = self.implementation.measures
         return {name: measure.named(name) for name, measure in measures.items()}
 
@@ -87,6 +102,7 @@ class Scenario(Spec):
         return [*(name for name, m in self.own_measures().items() if m.standard), *STANDARD]
 
     def scope(self) -> Scope:
+        """The minds, figures, motives and measures that a question about its runs can name."""
         others = self.topic_names()[len(self.figure_names()) :]
         return Scope(
             agents=self.agents(),
@@ -118,6 +134,7 @@ class Scenario(Spec):
         return self
 
     def check_expectations(self) -> None:
+        """Refuse an `[[expect]]` table that names what its runs will not have."""
         scope = self.scope()
         for index, expectation in enumerate(self.expect):
             try:

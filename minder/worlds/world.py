@@ -38,7 +38,31 @@ class Situation(NamedTuple):
 
 
 class World:
-    """The world as one mind has it: it emits percepts, takes actions and says what they yield."""
+    """The world as one mind has it: it emits percepts, takes actions and says what they yield.
+
+    Subclass it: put what a mind is born with in `defaults`, set things going in `start`, and say
+    in `act` what each action yields. A run makes the instance.
+
+    Args:
+        scenario: The scenario that names it, with `defaults` under it.
+        situation: The name of its mind, the clock, the seed and the recorder.
+
+    >>> import minder
+    >>> class Porch(minder.World):
+    ...     defaults = '''
+    ...     duration = "1h"
+    ...     generactivators.answer = { on = "bell", plan = "answer", insistence = 0.9 }
+    ...     plans.answer.rules = [{ do = "open" }]
+    ...     actions.open.takes = "1min"
+    ...     '''
+    ...     def start(self):
+    ...         self.after("10min", self.show, "bell")
+    ...     def act(self, action, about, cause):
+    ...         return minder.Outcome(True)
+    >>> trace = minder.run(minder.Scenario(world=Porch)).trace
+    >>> [event["subject"] for event in trace.events(kind="satisfy")]
+    ['answer']
+    """
 
     Parameters: ClassVar[type[Scenario]] = Habitat
     defaults: ClassVar[str] = ""
@@ -243,6 +267,7 @@ class World:
         return set(self.scenario.reserved_figures()) - set(self.scenario.known_to(self.agent))
 
     def schedule_script(self) -> None:
+        """Arrange for each of the script's events that is meant for this mind to happen in time."""
         for entry, event in enumerate(self.scenario.script):
             if self.befalls(event):
                 for time in event.moments():

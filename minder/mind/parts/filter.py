@@ -63,6 +63,11 @@ class Filter(Part):
     a motivator comes, management lets one go, the level moves, or urgency makes up the difference.
     As it stands, every motivator faces `self.attention.level`.
 
+    Args:
+        parameters: Its `[filter]` table, as its `Parameters`.
+        draw: A random stream of its own, uniform on [0, 1).
+        attention: What it may see of the mind.
+
     >>> import minder
     >>> class OneAtATime(minder.Filter):
     ...     def threshold(self, motivator, now):

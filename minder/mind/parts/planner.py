@@ -55,6 +55,10 @@ class Prospect:
 class Planner(Part):
     """Decides how a motivator becomes action. As it stands, it looks up the declared plan.
 
+    Args:
+        parameters: Its `deliberative.planner` table, as its `Parameters`.
+        draw: A random stream of its own, uniform on [0, 1).
+
     >>> import minder
     >>> class Loafer(minder.Planner):
     ...     def plan(self, motivator, prospect):

@@ -57,6 +57,11 @@ class AgendaView(Protocol):
 class Scheduler(Part):
     """Decides which commitment comes first, and who pre-empts whom. Only `priority` is required.
 
+    Args:
+        parameters: Its `deliberative.order` table, as its `Parameters`.
+        draw: A random stream of its own, uniform on [0, 1).
+        agenda: What it may see of the mind.
+
     >>> import minder
     >>> class Newest(minder.Scheduler):
     ...     def priority(self, motivator, now):

@@ -61,6 +61,11 @@ class Strategy(Part):
     Against a perturbance, the strategies that suit are tried in turn, each for `meta.patience`.
     Any other state has all that suit it applied at once.
 
+    Args:
+        parameters: Its table in `meta.strategies`, as its `Parameters`.
+        draw: A random stream of its own, uniform on [0, 1).
+        levers: What it can do to the mind.
+
     >>> import minder
     >>> class Shrug(minder.Strategy):
     ...     def apply(self, state, now):

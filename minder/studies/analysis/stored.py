@@ -26,6 +26,7 @@ class StudyTables(Drawable):
     folder: Path
 
     def table_names(self) -> list[str]:
+        """The tables that the folder holds."""
         return [name for name in RESULTS if (self.folder / f"{name}.parquet").is_file()]
 
     def table(self, name: str = "runs", columns: list[str] | None = None) -> pa.Table:
@@ -34,6 +35,7 @@ class StudyTables(Drawable):
             return pq.read_table(path, columns=columns, page_checksum_verification=True)
 
     def frame(self, name: str = "runs") -> "pd.DataFrame":
+        """One of the folder's tables, as a pandas frame."""
         return frame_of(self.table(name))
 
     def rows(self, name: str) -> list[dict[str, Any]]:
@@ -75,6 +77,18 @@ class StudyTables(Drawable):
 
 
 class StoredStudy(StudyTables):
+    """A finished study, read back from its folder with none of the files that made it.
+
+    Args:
+        folder: What `study` or `compare` wrote.
+
+    >>> import minder
+    >>> _ = minder.compare(minder.Scenario(duration="1d"), "cle", "minder1", seeds=2, output="two")
+    >>> stored = minder.StoredStudy("two")
+    >>> "comparisons" in stored.table_names(), len(stored.frame("runs"))
+    (True, 4)
+    """
+
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
         self.manifest = read_finished(self.folder)
@@ -84,7 +98,19 @@ class StoredStudy(StudyTables):
 
 
 def load(path: str | Path) -> Any:
-    """Open a trace, or the folder of a study. Little is read until it is asked for."""
+    """Open a trace, or the folder of a study. Little is read until it is asked for.
+
+    Args:
+        path: A .parquet file, or a folder.
+
+    Returns:
+        A `Trace` or a `StoredStudy`.
+
+    >>> import minder
+    >>> _ = minder.run(minder.Scenario(duration="1d"), seed=5, output="day.parquet")
+    >>> minder.load("day.parquet").header.seed
+    5
+    """
     path = Path(path)
     try:
         if path.is_dir():

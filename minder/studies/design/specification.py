@@ -183,7 +183,18 @@ class Claim(Bounded):
 
 
 class Study(Spec):
-    """Architectures by scenarios by factors by ablations by seeds."""
+    """Architectures by scenarios by factors by ablations by seeds.
+
+    Its keyword arguments are the keys of a study file, with a dictionary for each table:
+    `minder.reference()` lists them. Give it to `study`, or with a `fit` table to `fit`.
+
+    >>> import minder
+    >>> thresholds = minder.Study(
+    ...     scenarios="separation", factors={"architecture.filter.threshold": [0.2, 0.4]}
+    ... )
+    >>> thresholds.scenarios, thresholds.seeds
+    (['separation'], 20)
+    """
 
     description: Text = ""
     """One line, for lists and reports."""

@@ -56,6 +56,23 @@ class FittedRow:
 
 @dataclass(frozen=True)
 class FitResult:
+    """What `fit` gives back.
+
+    Attributes:
+        parameters: The best value of each, and how well such data can tell it.
+        rows: Each observation, beside what the best values predict.
+        scale: With `offset`, what takes the measure to the data's own scale, under `rescale`.
+
+    >>> import minder, pathlib
+    >>> _ = pathlib.Path("day.toml").write_text('duration = "2d"')
+    >>> _ = pathlib.Path("seen.csv").write_text("from,to,value\\n0d,1d,9\\n1d,2d,11")
+    >>> ranges = {"architecture.filter.threshold": [0.1, 0.9]}
+    >>> search = {"measure": "surfacings", "ranges": ranges, "trials": 10, "recoveries": 0}
+    >>> found = minder.fit(minder.Study(scenarios="day.toml", seeds=1, fit=search), "seen.csv")
+    >>> found.trials, minder.run("day.toml", settings=found.settings).header.finished
+    (10, True)
+    """
+
     folder: Path
     parameters: list[FittedParameter]
     rows: list[FittedRow]
@@ -85,6 +102,7 @@ class FitResult:
         return {parameter.path: parameter.value for parameter in self.parameters}
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain values, fit for JSON."""
         return asdict(self) | {"folder": str(self.folder)}
 
 
@@ -97,7 +115,30 @@ def fit(
     output: str | Path | None = None,
     progress: Progress | None = None,
 ) -> FitResult:
-    """Fit the study's [fit] ranges to a CSV file. The same call resumes it."""
+    """Fit the ranges of a study's `[fit]` table to your data. The same call resumes it.
+
+    It needs the `fit` extra.
+
+    Args:
+        study: The path of a TOML file, or a `Study`.
+        data: The path of a CSV file of observations.
+        workers: How many local processes to use. By default, one for each core.
+        scheduler: The address of a Dask cluster to use instead.
+        output: The folder for its results. By default it is one in traces/.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `FitResult`.
+
+    >>> import minder, pathlib
+    >>> _ = pathlib.Path("day.toml").write_text('duration = "2d"')
+    >>> _ = pathlib.Path("seen.csv").write_text("from,to,value\\n0d,1d,9\\n1d,2d,11")
+    >>> ranges = {"architecture.filter.threshold": [0.1, 0.9]}
+    >>> search = {"measure": "surfacings", "ranges": ranges, "trials": 10, "recoveries": 0}
+    >>> found = minder.fit(minder.Study(scenarios="day.toml", seeds=1, fit=search), "seen.csv")
+    >>> list(found.settings)
+    ['architecture.filter.threshold']
+    """
     design = load_design(study)
     plan = design.study.fit
     if plan is None:

@@ -14,6 +14,20 @@ from minder.trace.storage.schema import PLAIN
 
 
 class Parting(NamedTuple):
+    """Where two traces first differ, as `parting` and `fork` give it.
+
+    Attributes:
+        id: Of the first row that differs, and so the count of those that agree.
+        time: That of the earlier of the two rows.
+        events: The row in each trace. None in one that has ended.
+
+    >>> import minder
+    >>> one, other = (minder.run(minder.Scenario(duration="1d"), seed=s).trace for s in (1, 2))
+    >>> found = minder.parting(one, other)
+    >>> found.events[0]["id"] == found.events[1]["id"] == found.id
+    True
+    """
+
     id: int
     """Of the first row that differs, and so the count of those that agree."""
     time: int
@@ -23,7 +37,20 @@ class Parting(NamedTuple):
 
 
 def parting(first: str | Path | Trace, second: str | Path | Trace) -> Parting | None:
-    """None if the two have the same events throughout."""
+    """Find where the events of two traces first differ.
+
+    Args:
+        first: A `Trace`, or its path.
+        second: The same.
+
+    Returns:
+        A `Parting`, or None if the two have the same events throughout.
+
+    >>> import minder
+    >>> one, again = (minder.run(minder.Scenario(duration="1d")).trace for _ in range(2))
+    >>> print(minder.parting(one, again))
+    None
+    """
     traces = opened(first), opened(second)
     agreed = 0
     for ours, theirs in in_step(*(trace.batches() for trace in traces)):

@@ -15,7 +15,24 @@ from minder.trace.measures.derived_values import DERIVATIONS
 
 @dataclass(frozen=True)
 class Measure:
-    """How one number is drawn from the events in a window."""
+    """How one number is drawn from the events in a window. A `World` lists its own in `measures`.
+
+    Args:
+        meaning: One line, for reports and the reference page.
+        kind: The kind of event that it reads. By default, the world's notes of the measure's name.
+        reduce: How their values become one number, such as "rate", "count", "sum" or "mean".
+        details: If given, only events with one of these details count.
+        column: The column that holds the value.
+
+    >>> import minder
+    >>> class Garden(minder.World):
+    ...     measures = {"rain": minder.Measure("Millimetres in a shower", reduce="mean")}
+    ...     def start(self):
+    ...         self.after("1h", self.note, "rain", 2.0)
+    ...         self.after("2h", self.note, "rain", 6.0)
+    >>> minder.run(minder.Scenario(world=Garden, duration="1d")).measures["rain"]
+    4.0
+    """
 
     meaning: str
     kind: str = "note"
@@ -55,6 +72,7 @@ class Measure:
             raise InputError(f"reduce: {unknown('value', str(self.reduce), known)}")
 
     def named(self, name: str) -> "Measure":
+        """This measure under that name, whose notes it reads unless it names others."""
         return replace(self, note=self.note or name) if self.kind == "note" else self
 
     @property

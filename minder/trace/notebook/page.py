@@ -11,9 +11,21 @@ SUFFIXES = (".html", ".htm")
 
 @dataclass(frozen=True, repr=False)
 class Page:
+    """A web page that holds all it needs, as `page` gives it. A notebook shows it in a frame.
+
+    Args:
+        html: The whole document.
+
+    >>> import minder
+    >>> page = minder.run(minder.Scenario(duration="1d")).page()
+    >>> page.save("day.html").read_text(encoding="utf-8") == page.html
+    True
+    """
+
     html: str
 
     def save(self, output: str | Path) -> Path:
+        """Write it to a file whose name ends in .html, and give the path."""
         path = check_output(output, SUFFIXES)
         with writing(path) as file:
             file.write(self.html.encode(errors="xmlcharrefreplace"))

@@ -45,7 +45,23 @@ class MotivatorState:
 
 @dataclass(eq=False)
 class State:
-    """Balances are in ledger units, and leave out accounts that hold nothing."""
+    """A mind at one moment, as `Trace.at` and `Live.state` give it.
+
+    Attributes:
+        time: The moment, on the run's clock.
+        graph: Its substates and their links, as a NetworkX graph.
+        balances: In ledger units, leaving out accounts that hold nothing.
+        motivators: Those that have not yet ended, by id.
+        beliefs: The facts that it takes to hold, such as "robin.gone".
+        threshold: That of the filter.
+        valence: The latest reading, if there has been one.
+        asleep: Whether it sleeps.
+
+    >>> import minder
+    >>> state = minder.run(minder.Scenario(duration="1d")).trace.at("12h")
+    >>> "hunger" in state.graph, sum(state.balances.values())
+    (True, 0)
+    """
 
     time: int = 0
     graph: "nx.DiGraph[str]" = field(default_factory=nx.DiGraph)

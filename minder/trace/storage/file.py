@@ -123,6 +123,7 @@ class TraceFile:
         return len(self) if batch is None else int(batch["id"][0].as_py())
 
     def saved(self, checkpoint: Checkpoint, agent: str, graph: bool = True) -> State:
+        """That mind's state at a checkpoint. Without its `graph` it is read much sooner."""
         with self.reading():
             return checkpoint.state(agent, graph)
 
@@ -164,6 +165,7 @@ class TraceFile:
         return int(moment)
 
     def require_whole(self) -> None:
+        """Raise InputError if the file no longer has as many events as the run wrote."""
         if len(self) != self.header.events:
             raise InputError(
                 f"{self.path}: altered since the run: it has {len(self):,} events, "
