@@ -19,7 +19,7 @@ _CHECKSUMS = "checksums.txt"
 
 # The contracts stay interpreted, and so keep their docstrings and their ordinary attributes.
 _ENGINE = {
-    "core": "conditions events journal ledger protocols streams substate timer",
+    "core": "conditions events journal ledger senses streams substate timer",
     "mind": "beliefs execution junctures mind motivator plans roles",
     "mind.attention": "queue waiting",
     "mind.development": "attachment contest layer revision selection substates topics",

@@ -28,7 +28,7 @@ class Clock(Environment):
         process.callbacks.append(partial(_raise_whole, process.callbacks))
         return process
 
-    def leap(self, time: int) -> None:
+    def jump_to(self, time: int) -> None:
         """For the timeline, which knows that nothing is due by then."""
         self._now = time
 

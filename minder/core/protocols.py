@@ -1,90 +1,28 @@
-"""The contracts between a mind and its world."""
+"""What a mind can do to its world, and what comes of it."""
 
-from typing import Any, NamedTuple, Protocol
-
-from mypy_extensions import trait
-
-
-class Cue:
-    """Something that can be noticed. Generactivators watch its name or its family."""
-
-    __slots__ = ("about", "associable", "contact", "name", "salience", "triggers")
-
-    def __init__(
-        self,
-        name: str,
-        about: str | None = None,
-        family: str = "",
-        associable: bool = False,
-        salience: float = 1.0,
-        contact: bool = False,
-    ) -> None:
-        self.name = name
-        self.about = about
-        self.associable = associable
-        self.salience = salience
-        self.contact = contact
-        """Whether its topic has turned up, which is what a predictive model tries to foresee."""
-        self.triggers: tuple[str, ...] = (name, family) if family and family != name else (name,)
+from typing import NamedTuple, Protocol
 
 
 class Outcome(NamedTuple):
-    """What came of an attempt. A theory of value decides what the signal is worth."""
+    """What came of an attempt. A theory of value decides what the signal is worth.
+
+    Args:
+        succeeded: Whether the action did what it was for.
+        signal: The name of what it brought, such as "food". A reinforcer may pay on it.
+        magnitude: How much of that, where 1 is the usual amount.
+        responded: Whether it came from the topic that the attempt was about.
+
+    >>> import minder
+    >>> meal = minder.Outcome(True, "food", magnitude=2.0)
+    >>> meal.signal, minder.Outcome(False).signal
+    ('food', None)
+    """
 
     succeeded: bool
     signal: str | None = None
     magnitude: float = 1.0
     responded: bool | None = None
     """Whether it came from the topic that the attempt was about. Left out, a success did."""
-
-
-def plain(outcome: Any, about: str | None = None) -> Outcome:
-    """With Python's own truths and numbers, where a world has given NumPy's or others."""
-    # Once compiled, `isinstance` would refuse a subclass of a named tuple.
-    if not issubclass(type(outcome), Outcome):
-        raise TypeError(f"a world gave {outcome!r} where it must give a minder.Outcome")
-    fields: tuple[Any, ...] = outcome
-    succeeded, signal, magnitude, responded = fields
-    if responded is None and succeeded and about is not None:
-        return Outcome(True, signal or None, float(magnitude), True)
-    truths = type(succeeded) is bool and (responded is None or type(responded) is bool)
-    if truths and type(magnitude) is float and (signal is None or isinstance(signal, str)):
-        return outcome  # type: ignore[no-any-return]
-    return Outcome(bool(succeeded), signal or None, float(magnitude), bool(responded))
-
-
-@trait
-class Senses:
-    """What a world can tell a mind. Each `cause` is the id of the world's own event."""
-
-    def meet(self, topic: str, cause: int) -> None:
-        """A topic that is never forgotten. Any other comes to be at its first mention."""
-        raise NotImplementedError
-
-    def notice(self, cue: Cue, cause: int, importance: float | None = None) -> None:
-        raise NotImplementedError
-
-    def believe(self, fact: str, about: str | None, holds: bool, cause: int) -> None:
-        raise NotImplementedError
-
-    def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
-        """An outcome that arrives by itself and not as the answer to an action."""
-        raise NotImplementedError
-
-    def instruct(self, about: str, time: int, cause: int) -> None:
-        """A request not to think about a topic for that long."""
-        raise NotImplementedError
-
-    def sleep(self, asleep: bool, cause: int) -> None:
-        raise NotImplementedError
-
-    def heeds(self, insistence: float) -> bool:
-        """Whether a call this insistent would get its attention."""
-        raise NotImplementedError
-
-    def die(self, cause: int) -> None:
-        """It sleeps for good, and nothing stirs in it again."""
-        raise NotImplementedError
 
 
 class Effectors(Protocol):

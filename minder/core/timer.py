@@ -24,7 +24,7 @@ class Timeline:
         self.now = 0
         self.events = 0
         self._queue = queue
-        self._leap: Callable[[int], None] = clock.leap
+        self._leap: Callable[[int], None] = clock.jump_to
         self._last = self._enough = self._steps = 0
 
     def run_through(self, last: int, enough: int) -> bool:

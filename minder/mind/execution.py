@@ -6,8 +6,9 @@ from math import ceil, nan
 from typing import Any, Final
 
 from minder.core.events import Kind, Recorder
-from minder.core.protocols import Cue, Effectors, Outcome, plain
+from minder.core.protocols import Effectors, Outcome
 from minder.core.repertoire import SELF
+from minder.core.senses import Cue, plain
 from minder.core.substate import Substate
 from minder.core.timer import Schedule, Timeline
 from minder.mind.awaited import Awaited, is_awaitable
@@ -188,7 +189,7 @@ class Execution:
         if state != "waiting" and state != "automatic":
             self._control.release(motivator, cause)
         self._reactions.end(motivator)
-        self._monitor.rouse()
+        self._monitor.wake_monitor()
         if motivator.producer.role != "norm":
             tested = state != "waiting" and state != "postponed" and not outcome.succeeded
             self._growth.learn(motivator, outcome, tested, cause)

@@ -6,18 +6,18 @@ from minder.core.substate import Substate
 from minder.core.timer import Timeline
 from minder.core.valuation import Valuation
 from minder.mind.motivator import Motivator
-from minder.mind.parts.part import definer, wrong_answer
+from minder.mind.parts.part import defining_class, wrong_answer
 from minder.mind.parts.scheduler import RESPONSES, Juncture, JunctureName, Scheduler
-from minder.mind.parts.view import Viewer
+from minder.mind.parts.view import ViewCache
 
 
 class Junctures:
-    def __init__(self, timeline: Timeline, valuation: Valuation, viewer: Viewer) -> None:
+    def __init__(self, timeline: Timeline, valuation: Valuation, viewer: ViewCache) -> None:
         self._timeline, self._valuation, self._viewer = timeline, valuation, viewer
         self._listener: Scheduler | None = None
 
     def use(self, scheduler: Scheduler) -> None:
-        self._listener = None if definer(scheduler, "respond") is Scheduler else scheduler
+        self._listener = None if defining_class(scheduler, "respond") is Scheduler else scheduler
 
     def meet(
         self, name: JunctureName, source: Substate, motivator: Motivator | None, cause: int

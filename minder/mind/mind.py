@@ -5,8 +5,9 @@ from collections.abc import Callable
 from minder.core.conditions import TOPIC, triggers
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.news import News
-from minder.core.protocols import Cue, Effectors, Outcome, Senses
+from minder.core.protocols import Effectors, Outcome
 from minder.core.repertoire import SELF, Norm, Repertoire
+from minder.core.senses import Cue, Senses
 from minder.core.streams import stream
 from minder.core.substate import SubstateGraph
 from minder.core.timer import Schedule, Timeline
@@ -17,7 +18,7 @@ from minder.mind.beliefs import Beliefs
 from minder.mind.development.attachment import Attachments
 from minder.mind.development.layer import Development
 from minder.mind.development.revision import Revision
-from minder.mind.development.selection import Learners, Selection
+from minder.mind.development.selection import Learners, SubstateSelection
 from minder.mind.development.substates import Substates
 from minder.mind.development.topics import Topics
 from minder.mind.execution import Execution
@@ -32,9 +33,9 @@ from minder.mind.meta.remedies import LeverPanel
 from minder.mind.meta.valency import Valency
 from minder.mind.motivator import Generactivator, Lineage
 from minder.mind.parameters import MindParameters
-from minder.mind.parts.view import Viewer
+from minder.mind.parts.view import ViewCache
 from minder.mind.plans import Playbook, Step
-from minder.mind.reactive.alarms import Bell
+from minder.mind.reactive.alarms import AlarmSubstate
 from minder.mind.reactive.layer import ReactiveLayer
 from minder.mind.reactive.reflexes import Reflexes
 
@@ -65,7 +66,7 @@ class Mind(Senses):
         self.playbook = playbook = Playbook(repertoire, beliefs)
         self._norms: dict[str, Generactivator] = {}
 
-        viewer = Viewer(timeline, beliefs)
+        viewer = ViewCache(timeline, beliefs)
         self._junctures = junctures = Junctures(timeline, valuation, viewer)
         self._scheduling, self._planning = Scheduling(timeline, viewer), Planning(playbook, viewer)
         execution = Execution(timeline, schedule, beliefs, world, junctures)
@@ -86,7 +87,14 @@ class Mind(Senses):
         flow = valuation.circulation
         valency = None if flow is None else Valency(flow, reflections, world.express)
         self.meta = meta = MetaManagement(
-            timeline, reflections, parameters, repertoire.norms, agenda, valency, gate, self._prompt
+            timeline,
+            reflections,
+            parameters,
+            repertoire.norms,
+            agenda,
+            valency,
+            gate,
+            self._trigger_norm,
         )
 
         self.substates = substates = Substates(self.graph, valuation)
@@ -103,7 +111,7 @@ class Mind(Senses):
         self.attachments = attachments = Attachments(
             timeline, schedule, percepts, beliefs, substates, news, revision, reactive
         )
-        self.selection = Selection(
+        self.selection = SubstateSelection(
             timeline, repertoire, playbook, substates, attachments, reactive, learners,
             stream(seed, name, "discovery"),
         )  # fmt: skip
@@ -154,13 +162,15 @@ class Mind(Senses):
         self._tune(parameters, repertoire, discovery)
         self.meta.retune(parameters, repertoire.norms)
         self.meta.remedies.use(self.parts.strategies)
-        self.attention.sift()
+        self.attention.admit_passing()
 
     def _install(self, repertoire: Repertoire, recorder: Recorder) -> None:
         self.selection.install_reinforcers(NO_EVENT)
         self.selection.install(None, NO_EVENT)
         for name, alarm in repertoire.alarms.items():
-            bell = Bell(name, Step.of(alarm.do, repertoire.actions[alarm.do], (), finishes=True))
+            bell = AlarmSubstate(
+                name, Step.of(alarm.do, repertoire.actions[alarm.do], (), finishes=True)
+            )
             self.substates.add(bell, None, NO_EVENT)
             self.reactive.alarms.arm(bell, triggers(alarm.on))
         # Norms stand outside the economy, or meta-management could move CUE through them.
@@ -172,7 +182,7 @@ class Mind(Senses):
             lineage.members[None] = self._norms[name]
             self.graph.add(self._norms[name], NO_EVENT)
 
-    def _prompt(self, name: str, topic: str | None, cause: int) -> None:
+    def _trigger_norm(self, name: str, topic: str | None, cause: int) -> None:
         norm = self._norms[name]
         declared = norm.lineage.motive
         aimed = isinstance(declared, Norm) and declared.about == TOPIC
@@ -206,10 +216,10 @@ class Mind(Senses):
             self.reactive.belief_changed(fact, about, holds, change)
             self.control.reconsider()
 
-    def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
+    def receive_outcome(self, outcome: Outcome, about: str, cause: int) -> None:
         self._mention(about, cause)
-        self.development.undergo(outcome, about, cause)
-        self.meta.rouse()
+        self.development.receive_outcome(outcome, about, cause)
+        self.meta.wake_monitor()
 
     def heeds(self, insistence: float) -> bool:
         return not self.asleep and insistence >= self.attention.level

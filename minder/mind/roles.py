@@ -5,7 +5,8 @@ from collections.abc import Callable
 from mypy_extensions import trait
 
 from minder.core.events import Kind
-from minder.core.protocols import Cue, Outcome
+from minder.core.protocols import Outcome
+from minder.core.senses import Cue
 from minder.core.substate import Substate
 from minder.mind.motivator import Generactivator, Motivator
 
@@ -57,15 +58,15 @@ class Gate:
     def close(self) -> None:
         raise NotImplementedError
 
-    def sift(self) -> None:
+    def admit_passing(self) -> None:
         raise NotImplementedError
 
-    def vacate(self) -> None:
+    def note_release(self) -> None:
         """Management has let go of something, on which a filter's answer may depend."""
         raise NotImplementedError
 
     def set_level(self, level: float, suppression: float = 0.0) -> None:
-        """Set the mind's threshold, of which so much is due to suppression. It does not sift."""
+        """Set the mind's threshold, of which so much is due to suppression. It admits nothing."""
         raise NotImplementedError
 
     def aim(self, suppressed: frozenset[str]) -> None:
@@ -135,7 +136,7 @@ class Workload:
 class Monitor:
     """Meta-management, which is told what goes on and has its say on topics."""
 
-    def rouse(self) -> None:
+    def wake_monitor(self) -> None:
         """Something has happened that may be felt."""
         raise NotImplementedError
 
@@ -147,7 +148,7 @@ class Monitor:
         """A motivator has surfaced again after rejection."""
         raise NotImplementedError
 
-    def reluctance(self, about: str | None) -> float:
+    def chance_of_putting_off(self, about: str | None) -> float:
         """The probability that it puts off work on news."""
         raise NotImplementedError
 
@@ -184,6 +185,6 @@ class Growth:
         """The management time that it claims for reasoning about its topic."""
         raise NotImplementedError
 
-    def slips(self, producer: Substate) -> dict[str, bool]:
+    def outdated_assumptions(self, producer: Substate) -> dict[str, bool]:
         """The assumptions under which management will plan: now and then, the outdated ones."""
         raise NotImplementedError

@@ -8,7 +8,8 @@ from typing import Any, ClassVar, NamedTuple
 from minder.core.clock import Clock
 from minder.core.conditions import TOPIC, Condition, spelt
 from minder.core.events import NO_EVENT, Recorder
-from minder.core.protocols import Cue, Outcome, Senses
+from minder.core.protocols import Outcome
+from minder.core.senses import Cue, Senses
 from minder.core.streams import Draw, stream
 from minder.core.timer import Schedule
 from minder.spec.errors import InputError, Key
@@ -217,7 +218,7 @@ class World:
     def give(self, outcome: Outcome, about: str, cause: int = NO_EVENT) -> None:
         """An outcome that comes by itself. All the motives about its topic share it."""
         self._require_topic(about)
-        self.senses.undergo(outcome, about, int(cause))
+        self.senses.receive_outcome(outcome, about, int(cause))
 
     def meet(self, topic: str) -> None:
         """Introduce a topic that the mind will never forget."""
@@ -258,7 +259,7 @@ class World:
         """Write down something for a measure to read. The mind does not see it."""
         return self.recorder.event("note", name, about, cause, value)
 
-    def befalls(self, event: ScriptEvent) -> bool:
+    def is_meant_for_this_mind(self, event: ScriptEvent) -> bool:
         """Whether a script event happens to this mind."""
         return event.who not in self._strangers and event.mind in (None, self.agent)
 
@@ -269,7 +270,7 @@ class World:
     def schedule_script(self) -> None:
         """Arrange for each of the script's events that is meant for this mind to happen in time."""
         for entry, event in enumerate(self.scenario.script):
-            if self.befalls(event):
+            if self.is_meant_for_this_mind(event):
                 for time in event.moments():
                     if time < self.scenario.duration:
                         self.schedule.after(time, self._stage, entry, event)

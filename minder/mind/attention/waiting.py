@@ -8,8 +8,8 @@ from minder.core.timer import NEVER, Schedule, Timeline
 from minder.mind.attention.queue import Queues
 from minder.mind.motivator import Motivator
 from minder.mind.parts.filter import Filter
-from minder.mind.parts.part import definer, number
-from minder.mind.parts.view import MotivatorView, Viewer
+from minder.mind.parts.part import defining_class, number
+from minder.mind.parts.view import MotivatorView, ViewCache
 from minder.mind.roles import Control, Gate
 from minder.spec.units import HOUR, LONGEST
 
@@ -19,7 +19,7 @@ class Attention(Gate):
     _control: Control
 
     def __init__(
-        self, timeline: Timeline, schedule: Schedule, recorder: Recorder, viewer: Viewer
+        self, timeline: Timeline, schedule: Schedule, recorder: Recorder, viewer: ViewCache
     ) -> None:
         self._timeline, self._schedule = timeline, schedule
         self._recorder, self._viewer = recorder, viewer
@@ -42,10 +42,12 @@ class Attention(Gate):
         self.filter = filter
         self._enabled, self._grows = filter.parameters.enabled, filter.parameters.urgency
         # What the filter leaves as the contract has it is known without asking.
-        self._asks = definer(filter, "threshold") is not Filter
-        self._listens = definer(filter, "surfaced") is not Filter
-        self._times = definer(filter, "look_again") is not Filter
-        self._groups = issubclass(definer(filter, "group"), definer(filter, "threshold"))
+        self._asks = defining_class(filter, "threshold") is not Filter
+        self._listens = defining_class(filter, "surfaced") is not Filter
+        self._times = defining_class(filter, "look_again") is not Filter
+        self._groups = issubclass(
+            defining_class(filter, "group"), defining_class(filter, "threshold")
+        )
         self._regroup()
 
     def waiting(self) -> list[Motivator]:
@@ -62,12 +64,12 @@ class Attention(Gate):
     def open(self) -> None:
         if not self._open or self._vacated:
             self._open, self._vacated = True, False
-            self.sift()
+            self.admit_passing()
 
     def close(self) -> None:
         self._open = False
 
-    def vacate(self) -> None:
+    def note_release(self) -> None:
         self._vacated = self._asks
 
     def insistence(self, motivator: Motivator, now: int) -> float:
@@ -86,12 +88,12 @@ class Attention(Gate):
             self._let_through(motivator, insistence, now)
         else:
             self._enqueue(motivator)
-            self.sift()
+            self.admit_passing()
 
     def remove(self, motivator: Motivator) -> None:
         self._queues.remove(motivator)
 
-    def sift(self) -> None:
+    def admit_passing(self) -> None:
         """Let through those that pass, the most insistent first, and await the next."""
         now = self._timeline.now
         while self._queues.count and self._open:
@@ -151,7 +153,7 @@ class Attention(Gate):
     def _look(self, now: int) -> None:
         if now == self._next_look:
             self._next_look = NEVER
-            self.sift()
+            self.admit_passing()
 
     def _enqueue(self, motivator: Motivator) -> None:
         queue: object = motivator.urgency if self._grows else 0.0
@@ -169,7 +171,7 @@ class AttentionWindow:
     """The filter's read-only view."""
 
     def __init__(
-        self, attention: Attention, held: Callable[[], list[Motivator]], viewer: Viewer
+        self, attention: Attention, held: Callable[[], list[Motivator]], viewer: ViewCache
     ) -> None:
         self._attention, self._held, self._viewer = attention, held, viewer
 

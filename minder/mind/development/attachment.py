@@ -2,8 +2,8 @@
 
 from minder.core.events import Recorder
 from minder.core.news import News
-from minder.core.protocols import Cue
 from minder.core.repertoire import OVERDUE
+from minder.core.senses import Cue
 from minder.core.substate import Substate
 from minder.core.timer import Schedule, Timeline
 from minder.mind.beliefs import Beliefs
@@ -88,17 +88,17 @@ class Attachments:
         parameters, topic, grown = self._parameters, structure.topic, False
         if parameters.evaluators and structure.evaluator is None:
             structure.evaluator = Substate(f"attachment.evaluator:{topic}", "evaluator", topic)
-            self._hang(structure.evaluator, structure, cause)
+            self._add_under_belief(structure.evaluator, structure, cause)
             grown = True
         if parameters.models and structure.model is None:
             structure.model = Substate(f"attachment.model:{topic}", "model", topic)
             # Unlike the aides it must pay before it can earn, so it needs an endowment.
-            self._hang(structure.model, structure, cause, donor)
+            self._add_under_belief(structure.model, structure, cause, donor)
         for source in sources if parameters.learnt_reinforcers else ():
             if source.name not in structure.reinforcers:
                 learnt = Substate(f"learnt.{source.name}:{topic}", "learnt-reinforcer", topic)
                 structure.reinforcers[source.name], grown = learnt, True
-                birth = self._hang(learnt, structure, cause)
+                birth = self._add_under_belief(learnt, structure, cause)
                 self._graph.link(source, learnt, "derives", birth)
         if grown:
             self._assign_aides(structure)
@@ -108,7 +108,7 @@ class Attachments:
             for member in lineage.members.values():
                 member.aides = self.aides(lineage, member.plan.name)
 
-    def _hang(
+    def _add_under_belief(
         self, substate: Substate, structure: Structure, cause: int, donor: Substate | None = None
     ) -> int:
         birth = self._substates.add(substate, donor, cause)
@@ -124,13 +124,13 @@ class Attachments:
 
     def bias(self, motivator: Motivator) -> float:
         """What the topic's evaluator adds to the importance of a motivator."""
-        return self._parameters.bias * self._favour(motivator)
+        return self._parameters.bias * self._evaluator_strength(motivator)
 
     def precedence(self, motivator: Motivator) -> float:
         """What it adds to the claim to be decided first."""
-        return self._favour(motivator) if self._parameters.precedence else 0.0
+        return self._evaluator_strength(motivator) if self._parameters.precedence else 0.0
 
-    def _favour(self, motivator: Motivator) -> float:
+    def _evaluator_strength(self, motivator: Motivator) -> float:
         structure = self.structures.get(motivator.about)
         if structure is None or structure.evaluator is None or not self._parameters.evaluators:
             return 0.0
@@ -155,7 +155,7 @@ class Attachments:
         structure.gap = expected + self._parameters.learning_rate * (gap - expected)
         foreseen = structure.prediction is not None
         if structure.model is not None:
-            self._revision.confront([structure.model], cause)
+            self._revision.meet_facts([structure.model], cause)
         self._predict(structure, cause)
         return (structure.model,) if foreseen and structure.model else ()
 
@@ -178,6 +178,6 @@ class Attachments:
     def _check(self, structure: Structure, model: Substate, prediction: int) -> None:
         if structure.prediction == prediction:
             surprise = self._recorder.event("surprise", model.name, model.about, prediction)
-            self._revision.confront([model], surprise)
+            self._revision.meet_facts([model], surprise)
             self._reactions.raise_cue(Cue(OVERDUE, structure.topic), (model,), surprise)
             self._predict(structure, surprise)

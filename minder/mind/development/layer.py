@@ -1,12 +1,13 @@
 """Turns outcomes into credit, growth and revision."""
 
-from minder.core.protocols import Outcome, plain
+from minder.core.protocols import Outcome
 from minder.core.repertoire import DEFEATS
+from minder.core.senses import plain
 from minder.core.substate import Substate
 from minder.core.timer import Timeline
 from minder.mind.development.attachment import Attachments
 from minder.mind.development.revision import Revision
-from minder.mind.development.selection import Selection
+from minder.mind.development.selection import SubstateSelection
 from minder.mind.development.substates import Substates
 from minder.mind.junctures import Junctures
 from minder.mind.motivator import Generactivator, Motivator
@@ -18,7 +19,7 @@ class Development(Growth):
         self,
         timeline: Timeline,
         substates: Substates,
-        selection: Selection,
+        selection: SubstateSelection,
         attachments: Attachments,
         revision: Revision,
         junctures: Junctures,
@@ -32,7 +33,7 @@ class Development(Growth):
         if producer.contest is not None:
             producer.contest.hear(outcome)
         if self._selection.credits_at_random and producer.role != "norm":
-            if (payee := self._selection.bystander(producer)) is not None:
+            if (payee := self._selection.random_other(producer)) is not None:
                 self._valuation.credit(outcome, (payee,), (), cause)
             return
         chain: tuple[Substate, ...] = (producer,)
@@ -50,9 +51,9 @@ class Development(Growth):
             self._selection.change_means(producer, cause)
         self._selection.evaluate(producer, outcome, cause)
         if tested or (producer.assumes and outcome.succeeded):
-            self._revision.confront((producer, *producer.aides), cause)
+            self._revision.meet_facts((producer, *producer.aides), cause)
 
-    def undergo(self, outcome: Outcome, about: str, cause: int) -> None:
+    def receive_outcome(self, outcome: Outcome, about: str, cause: int) -> None:
         """Nothing says which generactivator earned it, so all about the topic share it."""
         outcome, lineages = plain(outcome), self._attachments.structures[about].lineages
         sharers = [member for lineage in lineages for member in lineage.members.values()]
@@ -74,5 +75,5 @@ class Development(Growth):
     def dwell(self, motivator: Motivator) -> int:
         return self._attachments.dwell(motivator)
 
-    def slips(self, producer: Substate) -> dict[str, bool]:
-        return self._revision.slips(producer)
+    def outdated_assumptions(self, producer: Substate) -> dict[str, bool]:
+        return self._revision.outdated_assumptions(producer)

@@ -59,19 +59,21 @@ class Revision:
             if self._parameters.instant:
                 self._accept(substate, cause)
 
-    def slips(self, producer: Substate) -> dict[str, bool]:
+    def outdated_assumptions(self, producer: Substate) -> dict[str, bool]:
         if producer.assumes and self._draw() < self._parameters.slip:
             return producer.assumes
         return NO_ASSUMPTIONS
 
-    def confront(self, involved: Iterable[Substate], cause: int) -> None:
+    def meet_facts(self, involved: Iterable[Substate], cause: int) -> None:
         """These substates have met the facts. Management works on what is out of date near them."""
         targets = [target for s in involved if (target := self._frontier(s)) is not None]
         if not targets:
             return
-        reluctance = self._monitor.reluctance(targets[0].about)
-        if reluctance and self._draw() < reluctance:
-            self._meta_recorder.event("defer", targets[0].name, targets[0].about, cause, reluctance)
+        chance_of_putting_off = self._monitor.chance_of_putting_off(targets[0].about)
+        if chance_of_putting_off and self._draw() < chance_of_putting_off:
+            self._meta_recorder.event(
+                "defer", targets[0].name, targets[0].about, cause, chance_of_putting_off
+            )
         else:
             self._control.ask_revision(partial(self._attempt, targets, cause))
 

@@ -8,8 +8,9 @@ from minder.core.conditions import FIGURE, TOPIC, parse_conditions, triggers
 from minder.core.events import NO_EVENT
 from minder.core.genetics import tournament
 from minder.core.learner import Learner
-from minder.core.protocols import Cue, Outcome
+from minder.core.protocols import Outcome
 from minder.core.repertoire import FirstOrder, Repertoire
+from minder.core.senses import Cue
 from minder.core.streams import Draw, pick
 from minder.core.substate import Substate
 from minder.core.timer import Timeline
@@ -27,7 +28,7 @@ Learners = Callable[[str, int, int], Learner | None]
 _REMEMBERED_CUES: Final = 8
 
 
-class Selection:
+class SubstateSelection:
     """It reads strength and nothing else, so it works under any theory of value."""
 
     _parameters: SelectionParameters
@@ -88,7 +89,7 @@ class Selection:
         """An offspring may be tied to it."""
         self._recent.append((self._timeline.now, cue))
 
-    def bystander(self, earner: Substate) -> Substate | None:
+    def random_other(self, earner: Substate) -> Substate | None:
         """Any other substate of the economy, at random."""
         outside = ("norm", "reinforcer")
         others = [
@@ -264,7 +265,7 @@ class Selection:
             self._graph.link(parent, child, "spawned", birth)
         elif structure is not None:
             self._graph.link(structure.belief, child, "informs", birth)
-        self._employ(child, birth)
+        self._link_means(child, birth)
         self._reactions.watch(child)
 
     def change_means(self, producer: Generactivator, cause: int) -> None:
@@ -272,9 +273,9 @@ class Selection:
         plans = producer.lineage.plans
         if len(plans) > 1 and producer.contest is None and producer.selected:
             producer.plan = plans[(plans.index(producer.plan) + 1) % len(plans)]
-            self._employ(producer, cause)
+            self._link_means(producer, cause)
 
-    def _employ(self, user: Generactivator, cause: int) -> None:
+    def _link_means(self, user: Generactivator, cause: int) -> None:
         lineage, plan, about = user.lineage, user.plan.name, user.about
         # With one plan, a generactivator is its own means.
         if len(lineage.plans) > 1:

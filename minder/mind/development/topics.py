@@ -3,12 +3,16 @@
 from minder.core.events import NO_EVENT
 from minder.core.timer import Schedule, Timeline
 from minder.mind.development.attachment import Attachments, Structure
-from minder.mind.development.selection import Selection
+from minder.mind.development.selection import SubstateSelection
 
 
 class Topics:
     def __init__(
-        self, timeline: Timeline, schedule: Schedule, attachments: Attachments, selection: Selection
+        self,
+        timeline: Timeline,
+        schedule: Schedule,
+        attachments: Attachments,
+        selection: SubstateSelection,
     ) -> None:
         self._timeline, self._schedule = timeline, schedule
         self._attachments, self._selection = attachments, selection

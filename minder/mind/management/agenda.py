@@ -2,7 +2,7 @@
 
 from minder.core.events import NO_EVENT
 from minder.mind.motivator import Motivator
-from minder.mind.parts.view import MotivatorView, Viewer
+from minder.mind.parts.view import MotivatorView, ViewCache
 from minder.mind.roles import Workload
 
 
@@ -37,7 +37,7 @@ class Agenda(Workload):
 class AgendaWindow:
     """The scheduler's read-only view."""
 
-    def __init__(self, agenda: Agenda, viewer: Viewer) -> None:
+    def __init__(self, agenda: Agenda, viewer: ViewCache) -> None:
         self._agenda, self._viewer = agenda, viewer
 
     @property

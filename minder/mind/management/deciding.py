@@ -43,7 +43,7 @@ class Deciding:
         """Find its importance, and reject it if there is reason to. Gives whether it stands."""
         importance = self._importance(motivator)
         if motivator.about is not None:
-            motivator.assumes = self._growth.slips(motivator.producer)
+            motivator.assumes = self._growth.outdated_assumptions(motivator.producer)
         if (objection := self._objection(motivator, importance)) is not None:
             self._reject(motivator, importance, objection, motivator.latest)
             return False
@@ -91,7 +91,7 @@ class Deciding:
             self._monitor.note_commitment(motivator.merit, cause)
         else:
             agenda.undecided.remove(motivator)
-        self._gate.vacate()
+        self._gate.note_release()
         producer = motivator.producer
         producer.valuation.attend(producer, producer.aides, motivator.attended, cause)
         motivator.attended = 0

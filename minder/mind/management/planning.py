@@ -1,23 +1,23 @@
 """Asks the planner how a motivator is to be satisfied, and gives the motivator that plan."""
 
 from minder.mind.motivator import Motivator
-from minder.mind.parts.part import definer, wrong_answer
+from minder.mind.parts.part import defining_class, wrong_answer
 from minder.mind.parts.planner import Planner, Prospect
-from minder.mind.parts.view import Viewer
+from minder.mind.parts.view import ViewCache
 from minder.mind.plans import Playbook, TeleoReactivePlan
 
 
 class Planning:
     planner: Planner
 
-    def __init__(self, playbook: Playbook, viewer: Viewer) -> None:
+    def __init__(self, playbook: Playbook, viewer: ViewCache) -> None:
         self._playbook, self._viewer = playbook, viewer
         self._asks = False
 
     def use(self, planner: Planner) -> None:
         self.planner = planner
         # What the planner leaves as the contract has it is known without asking.
-        self._asks = definer(planner, "plan") is not Planner
+        self._asks = defining_class(planner, "plan") is not Planner
 
     def provide(self, motivator: Motivator) -> bool:
         """Gives whether it now has a plan with a rule to follow."""

@@ -4,13 +4,13 @@ from minder.core.timer import Timeline
 from minder.mind.motivator import Motivator
 from minder.mind.parts.part import number
 from minder.mind.parts.scheduler import Scheduler
-from minder.mind.parts.view import Viewer
+from minder.mind.parts.view import ViewCache
 
 
 class Scheduling:
     scheduler: Scheduler
 
-    def __init__(self, timeline: Timeline, viewer: Viewer) -> None:
+    def __init__(self, timeline: Timeline, viewer: ViewCache) -> None:
         self._timeline, self._viewer = timeline, viewer
 
     def use(self, scheduler: Scheduler) -> None:

@@ -79,15 +79,15 @@ class MetaManagement(Monitor):
             self._load = self._topics_held = 0.0
             self._review(self._timeline.now)
         elif self._enabled and not former.enabled:
-            self._stir()
+            self._resume_reviews()
         elif self.remedies.suppression is not None and not self._parameters.suppression:
             self._timer.move(0)
 
-    def rouse(self) -> None:
+    def wake_monitor(self) -> None:
         if self._resting:
-            self._stir()
+            self._resume_reviews()
 
-    def _stir(self) -> None:
+    def _resume_reviews(self) -> None:
         self._resting = False
         # The quiet spell counts as no load, not as the load that the next review happens to see.
         self._gauge_load(0, 0)
@@ -102,13 +102,13 @@ class MetaManagement(Monitor):
             self.valency.monitor(None, self._timeline.now)
 
     def note_commitment(self, merit: float, cause: int) -> None:
-        self.rouse()
+        self.wake_monitor()
         if merit >= self._important:
             self._commitment = cause
             self._timer.move(0)
 
     def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
-        self.rouse()
+        self.wake_monitor()
         now = self._timeline.now
         if self._enabled and self._perturbances.count_return(topic, about, surfacing, now):
             self._timer.move(0)
@@ -120,7 +120,7 @@ class MetaManagement(Monitor):
             self._resting = False
             self._timer.move(0)
 
-    def reluctance(self, about: str | None) -> float:
+    def chance_of_putting_off(self, about: str | None) -> float:
         """It rises with the pain that it reads."""
         if about in self.remedies.suppressed:
             return 1.0
@@ -188,7 +188,7 @@ class MetaManagement(Monitor):
         level = self._filter.threshold + raises["load"] + raises["task"] + raises["suppression"]
         self._recorder.event("threshold", None, None, cause, level, detail=reason)
         self._gate.set_level(level, raises["suppression"])
-        self._gate.sift()
+        self._gate.admit_passing()
 
     def _gauge_load(self, demands: int, topics: int) -> None:
         """So many motivators, on so many topics, have wanted management since last time."""

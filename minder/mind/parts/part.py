@@ -33,7 +33,7 @@ class Part:
         self.parameters = parameters
 
 
-def definer(part: Part, method: str) -> type:
+def defining_class(part: Part, method: str) -> type:
     """The class whose version of a method the part has."""
     return next(base for base in type(part).__mro__ if method in vars(base))
 

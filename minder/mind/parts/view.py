@@ -13,7 +13,7 @@ class MotivatorView:
 
     __slots__ = ("_motivator", "_viewer")
 
-    def __init__(self, motivator: Motivator, viewer: "Viewer") -> None:
+    def __init__(self, motivator: Motivator, viewer: "ViewCache") -> None:
         self._motivator, self._viewer = motivator, viewer
 
     @property
@@ -96,7 +96,7 @@ class MotivatorView:
         return f"<Motivator {self.id}: {self.name}>"
 
 
-class Viewer:
+class ViewCache:
     """Makes each view when it is first wanted."""
 
     gate: Gate

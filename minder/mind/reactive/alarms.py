@@ -13,7 +13,7 @@ from minder.mind.plans import Step
 from minder.mind.roles import Control
 
 
-class Bell(Substate):
+class AlarmSubstate(Substate):
     """The substate of one declared alarm."""
 
     __slots__ = ("ringing", "step")
@@ -30,10 +30,10 @@ class Alarms:
     ) -> None:
         self._schedule, self._recorder = schedule, recorder
         self._execution, self._junctures = execution, junctures
-        self._bells: dict[str, list[Bell]] = {}
+        self._bells: dict[str, list[AlarmSubstate]] = {}
         self._enabled = True
 
-    def arm(self, bell: Bell, triggers: tuple[str, ...]) -> None:
+    def arm(self, bell: AlarmSubstate, triggers: tuple[str, ...]) -> None:
         for trigger in triggers:
             self._bells.setdefault(trigger, []).append(bell)
 
@@ -56,7 +56,7 @@ class Alarms:
                 self._junctures.meet("alarm", bell, None, event)
                 self._schedule.after(step.takes, self._fall_silent, bell, about, event)
 
-    def _fall_silent(self, bell: Bell, about: str | None, cause: int) -> None:
+    def _fall_silent(self, bell: AlarmSubstate, about: str | None, cause: int) -> None:
         bell.ringing = False
         self._execution.perform(
             bell.step, bell.step.takes, bell, about, (), NO_EVENT, cause, self._recorder

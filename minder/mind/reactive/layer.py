@@ -5,7 +5,8 @@ from typing import Final
 
 from minder.core.conditions import TOPIC, spelt
 from minder.core.events import NO_EVENT, Kind, Recorder
-from minder.core.protocols import Cue, Outcome
+from minder.core.protocols import Outcome
+from minder.core.senses import Cue
 from minder.core.streams import Draw, exponential
 from minder.core.substate import Substate
 from minder.core.timer import Schedule, Timeline

@@ -3,7 +3,7 @@
 from minder.mind.motivator import Generactivator
 
 
-class Audience:
+class TriggerWatchers:
     """The watchers of one trigger, each with its place in the order in which they came."""
 
     def __init__(self) -> None:
@@ -32,14 +32,14 @@ class Audience:
 
 class Watchers:
     def __init__(self) -> None:
-        self._audiences: dict[str, Audience] = {}
+        self._audiences: dict[str, TriggerWatchers] = {}
         self._count = 0
 
     def add(self, watcher: Generactivator) -> None:
         self._count += 1
         for trigger in watcher.triggers:
             if trigger not in self._audiences:
-                self._audiences[trigger] = Audience()
+                self._audiences[trigger] = TriggerWatchers()
             self._audiences[trigger].changing(watcher.about)[watcher] = self._count
 
     def remove(self, watcher: Generactivator) -> None:

@@ -19,13 +19,13 @@ def missed(scenario: "LifeScenario") -> Iterator[Miss]:
     script = scenario.script
     steps = [turn for turn in turns(script) if not turn.ends and turn.time < scenario.duration]
     last_return = {turn.event.who: turn.time for turn in steps if turn.event.event == "return"}
-    keeps = _Keeping(scenario)
+    keeps = _MayWait(scenario)
     topics = set(scenario.topic_names()) - scenario.figures.keys()
     known = {agent: topics.union(scenario.known_to(agent)) for agent in scenario.agents()}
     living = set(known)
     for turn in steps:
         event = turn.event
-        cause = _unwitnessed(event, known, living, shared=bool(scenario.minds))
+        cause = _why_unseen(event, known, living, shared=bool(scenario.minds))
         cause = cause or _out_of_turn(turn, last_return.get(event.who, -1) >= turn.time)
         if cause is None and turn.time % DAY >= scenario.day.awake:
             cause = _slept_through(turn, keeps.of(event), scenario.day.awake)
@@ -35,7 +35,7 @@ def missed(scenario: "LifeScenario") -> Iterator[Miss]:
             living.discard(event.who)
 
 
-def _unwitnessed(
+def _why_unseen(
     event: LifeEvent, known: dict[str, set[str]], living: set[str], shared: bool
 ) -> str | None:
     if event.mind is not None:
@@ -74,7 +74,7 @@ def _slept_through(turn: Turn, keeps: float, awake: int) -> str | None:
     )
 
 
-class _Keeping:
+class _MayWait:
     """How long an event can wait for a sleeper. What needs no attention takes effect at once."""
 
     def __init__(self, scenario: "LifeScenario") -> None:

@@ -8,8 +8,8 @@ from simpy.events import ProcessGenerator
 
 from minder.core.conditions import FIGURE, TOPIC, parse_conditions
 from minder.core.events import NO_EVENT, Recorder
-from minder.core.protocols import Cue, Senses
 from minder.core.repertoire import enabled
+from minder.core.senses import Cue, Senses
 from minder.core.streams import stream
 from minder.core.timer import Schedule, Timeline, Timer
 from minder.spec.units import DAY, format_rate

@@ -23,13 +23,13 @@ class Turn(NamedTuple):
 
 
 @dataclass
-class _Standing:
+class _FigureStatus:
     lost: bool = False
     warned: bool = False
     absences: set[tuple[int, int]] = field(default_factory=set)
 
     @property
-    def gravest(self) -> str:
+    def most_serious(self) -> str:
         return "loss" if self.lost else "absence" if self.absences else "return"
 
 
@@ -41,19 +41,19 @@ def turns(script: list[LifeEvent]) -> Iterator[Turn]:
         for at, _, entry, _ in steps
         if script[entry].event == "absence" and (lasts := script[entry].lasts)
     ]
-    standings = {event.who: _Standing() for event in script}
+    standings = {event.who: _FigureStatus() for event in script}
     for time, ends, entry, began in sorted(steps):
         event = script[entry]
         standing = standings[event.who]
-        before, warned = standing.gravest, standing.warned
+        before, warned = standing.most_serious, standing.warned
         if ends:
             standing.absences.discard((entry, began))
         elif event.event == "return":
-            standing = standings[event.who] = _Standing()
+            standing = standings[event.who] = _FigureStatus()
         elif event.event == "absence":
             standing.absences.add((entry, began))
         elif event.event == "loss":
             standing.lost = True
         elif event.event == "warning":
             standing.warned = True
-        yield Turn(time, entry, event, ends, before, standing.gravest, warned)
+        yield Turn(time, entry, event, ends, before, standing.most_serious, warned)

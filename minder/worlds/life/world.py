@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 
-from minder.core.protocols import Cue, Outcome, Senses
+from minder.core.protocols import Outcome
+from minder.core.senses import Cue, Senses
 from minder.core.streams import stream
 from minder.spec.errors import Key
 from minder.spec.units import DAY
@@ -82,9 +83,9 @@ class Life(World):
         self.whereabouts[name].met = self.clock.now
         self.routine.renew(name)
 
-    def befalls(self, event: ScriptEvent) -> bool:
+    def is_meant_for_this_mind(self, event: ScriptEvent) -> bool:
         parting = self._is_own(event) and event.event in ("loss", "absence", "return")
-        return parting or super().befalls(event)
+        return parting or super().is_meant_for_this_mind(event)
 
     def _is_own(self, event: ScriptEvent) -> bool:
         return event.who == self.agent and self.agent in self.scenario.minds

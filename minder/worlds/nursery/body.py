@@ -11,7 +11,7 @@ from minder.worlds.nursery.geometry import Motion, Point
 from minder.worlds.nursery.scenario import Minder
 
 
-class Body:
+class MinderBody:
     def __init__(
         self,
         name: str,

@@ -71,7 +71,7 @@ class Floor:
         slots = [side for side, its, wall in sides if its != wall]
         fences = [Fence(f"fence-{n}", slot, slot) for n, slot in enumerate(slots, 1)]
         for fence in () if self.layout.built else fences:
-            fence.line = self._within_walls(fence.slot, self.somewhere(draw))
+            fence.line = self._within_walls(fence.slot, self.random_place(draw))
         return fences
 
     def _within_walls(self, line: Box, centre: Point) -> Box:
@@ -104,7 +104,7 @@ class Floor:
 
     # How things stand
 
-    def somewhere(self, draw: Draw, within: Box | None = None) -> Point:
+    def random_place(self, draw: Draw, within: Box | None = None) -> Point:
         """A place at random, out of danger if one can be found, and else by the charger."""
         west, south, east, north = (within or self.layout.walls).grown(-0.25).edges
         for _ in range(_TRIES):
@@ -126,12 +126,12 @@ class Floor:
     def danger(self, minibot: Minibot) -> int:
         """From 0, for none, to `GRADES`."""
         gap = self.ditch_gap(minibot.motion.at(self._timeline.now))
-        return 0 if self.is_penned(minibot) else _grade(gap / self.layout.margin)
+        return 0 if self.is_penned(minibot) else _danger_grade(gap / self.layout.margin)
 
     def want(self, minibot: Minibot) -> int:
         """Of charge, likewise."""
         left = minibot.empty_at - self._timeline.now
-        return _grade(left / (self._kind.charge * self._kind.low))
+        return _danger_grade(left / (self._kind.charge * self._kind.low))
 
     # What can be done to it
 
@@ -139,7 +139,7 @@ class Floor:
         for _ in range(count):
             name = f"minibot-{len(self.minibots) + 1}"
             draw = stream(self._seed, "nursery", name)
-            place = self.somewhere(draw, self.pen if self.layout.built else None)
+            place = self.random_place(draw, self.pen if self.layout.built else None)
             empty_at = self._timeline.now + ceil(self._kind.charge * (1 + draw()) / 2)
             self.minibots[name] = Minibot(name, draw, Motion(*place), empty_at)
             self.set_down(self.minibots[name], place, cause)
@@ -149,7 +149,7 @@ class Floor:
         load.holder = holder
         self.steer(load, motion, cause)
         if isinstance(load, Fence):
-            self._refence()
+            self._update_barriers()
         else:
             load.turns_at = inf
             self._look_ahead(load)
@@ -175,7 +175,7 @@ class Floor:
         load.line = load.slot if place is None else self._within_walls(load.slot, place)
         self.outline(load.name, "fence", load.line)
         self.built = all(fence.line == fence.slot and not fence.holder for fence in self.fences)
-        self._refence()
+        self._update_barriers()
         if self.built:
             done = self.note("pen", None, cause)
             for builder in self.builders:
@@ -208,7 +208,7 @@ class Floor:
         if self.minibots:
             self.note("survival", None, cause, 1 - self._lost / len(self.minibots))
 
-    def _refence(self) -> None:
+    def _update_barriers(self) -> None:
         standing = [fence.line for fence in self.fences if not fence.holder]
         self._barriers = [*self.layout.walls.sides(), *standing]
         for minibot in self.minibots.values():
@@ -270,6 +270,6 @@ class Floor:
             self._look_ahead(minibot)
 
 
-def _grade(left: float) -> int:
+def _danger_grade(left: float) -> int:
     """`left` is 1 at the edge of trouble, and 0 at its worst."""
     return 0 if left > 1 else min(GRADES, 1 + floor((1 - left) * GRADES))

@@ -9,7 +9,7 @@ from minder.spec.units import MINUTE
 from minder.trace.measures.definitions import Measure
 from minder.worlds.checks import Vocabulary
 from minder.worlds.nursery import sight
-from minder.worlds.nursery.body import Body
+from minder.worlds.nursery.body import MinderBody
 from minder.worlds.nursery.floor import Fence, Floor, Minibot
 from minder.worlds.nursery.geometry import Point, until_caught
 from minder.worlds.nursery.scenario import NurseryEvent, NurseryScenario
@@ -81,7 +81,9 @@ class Nursery(World):
             Floor(scenario, timeline, self.common, self.seed) if first is None else first.floor
         )
         name = self.agent if scenario.minds else "minder"
-        self.body = Body(name, scenario.minder, self.floor, timeline, self.schedule, self._moved)
+        self.body = MinderBody(
+            name, scenario.minder, self.floor, timeline, self.schedule, self._moved
+        )
         self.sight = sight.Sight(self, self.floor, scenario.minder.sight)
         self._trip: tuple[str, str | None] | None = None
         self._goal: Point | None = None
@@ -179,7 +181,7 @@ class Nursery(World):
             "fetch-fence": lambda: f.line.centre if (f := self._loose_fence()) else None,
             "place-fence": lambda: body.load.slot.centre if isinstance(body.load, Fence) else None,
             "patrol": lambda: min(self._posts, key=lambda p: (self._posts[p], dist(p, body.place))),
-            "wander": lambda: floor.somewhere(lambda: self.draw("wander")),
+            "wander": lambda: floor.random_place(lambda: self.draw("wander")),
             "wait": lambda: body.place,
         }
         return goals[action]()

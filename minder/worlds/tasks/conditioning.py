@@ -15,7 +15,7 @@ from minder.spec.validation import checked
 Moment = Annotated[int, Field(ge=1, le=1000)]
 
 
-class Trial(Spec):
+class ConditioningTrial(Spec):
     stimuli: Annotated[dict[Name, Share], Field(max_length=30)]
     count: Annotated[int, Field(ge=1, le=100_000)]
     reinforced: Share = 0.0
@@ -24,7 +24,7 @@ class Trial(Spec):
 
 class Phase(Spec):
     name: Text = ""
-    trials: Annotated[list[Trial], Field(min_length=1, max_length=50)]
+    trials: Annotated[list[ConditioningTrial], Field(min_length=1, max_length=50)]
     learning: bool = True
 
 
