@@ -96,7 +96,7 @@ def test_a_population_is_drawn_once_for_each_seed(write_study):
         architecture.reactive.recurrence = {{ distribution = "normal", mean = "30min", sd = "30min", low = "1min" }}
         architecture.deliberative.capacity = {{ distribution = "uniform", low = 2, high = 5 }}
         architecture.filter.urgency = {{ distribution = "choice", values = [true, false] }}
-        {DONE}"""
+        {DONE}"""  # noqa: E501
     runs = minder.study(write_study(text, seeds=150)).runs.to_pydict()
     assert runs["error"] == [None] * 300
     assert runs[BIAS][:150] == runs[BIAS][150:]
