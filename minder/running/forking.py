@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
 from minder.running.catalogue import Resolved, Settings
+from minder.running.feeding import FED, still_fed
 from minder.running.idle.keys import in_all
 from minder.running.idle.report import idle_keys, refuse_idle
 from minder.running.result import Result
@@ -41,6 +42,8 @@ def fork(
 ) -> Forked:
     """`drop` names script events, by label or kind, that are not to happen from `at` on.
 
+    What a program fed to a `Live` run is fed again at the same times, unless "fed" is dropped.
+
     The original's own forks stay in force, except where `settings` override them.
     """
     trace = opened(trace)
@@ -63,7 +66,8 @@ def fork(
         kept = [f.model_copy(update={"drop": []}) if f is change else f for f in forks]
         script = stages(scenario, architecture, kept)[0].scenario.occurrences()
         for label in change.drop:
-            _require_ahead(trace.path, label, change.at, script)
+            if label != FED or all(feed.at < change.at for feed in still_fed(header.fed, kept)):
+                _require_ahead(trace.path, label, change.at, script)
     # A later fork may yet switch on what this one sets.
     since = next(index for index, each in enumerate(forks) if each is change)
     pairs = as_changed(scenario, architecture, forks)[since + 1 :]
@@ -76,7 +80,9 @@ def fork(
         )
     life = Resolved(header.scenario_name, scenario, [trace.path])
     build = Resolved(header.architecture_name, architecture, [])
-    result = run_resolved(life, build, header.seed, output, "everything", progress, forks)
+    result = run_resolved(
+        life, build, header.seed, output, "everything", progress, forks, header.fed
+    )
     return Forked(**vars(result), parting=parting(trace, result.trace))
 
 

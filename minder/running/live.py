@@ -1,8 +1,11 @@
 """A run that goes on only when it is told to, and can be looked into in between."""
 
+import weakref
 from collections.abc import Iterator
+from contextlib import ExitStack
 from copy import deepcopy
-from typing import Any
+from pathlib import Path
+from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
@@ -11,21 +14,37 @@ from simpy import Timeout
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, Settings, resolve_architecture, resolve_scenario
-from minder.running.idle.report import ignored_in, require_effect
+from minder.running.idle.report import Ignored, ignored_in, require_effect
+from minder.running.recording import Recording
+from minder.running.run import destination_of, header_of
 from minder.running.runner import checked_seed, start, usual_architecture
 from minder.running.simulation import Simulation
 from minder.spec.errors import InputError, unknown
 from minder.spec.units import format_duration, on_clock, parse_time, require_clock
 from minder.trace.columns import Event, Rows
+from minder.trace.learnt import Learnt
 from minder.trace.replay.state import State
+from minder.trace.storage.schema import Feed
+from minder.trace.storage.termination import unwound_by_sigterm
 from minder.trace.summary.event_sentences import sentence
 from minder.worlds.scenario import Scenario
 
+MOST_FED = 500_000
+"""With a trace, whose footer holds them all."""
+
 
 class Live:
-    """It has the same events as `minder.run` would, however it is stepped, and keeps no trace.
+    """A run that goes on only when it is told to. It takes the arguments of `minder.run`.
 
-    Each way of going on returns the new events, as `Trace.events` gives them, with their `text`.
+    It has the same events as that would, however it is stepped. Each way of going on returns the
+    new events, as `Trace.events` gives them, with their `text`. With `output` it keeps a trace,
+    which is written out by `close`, at the end of a `with` block, or as the program exits.
+
+        with minder.Live("mourning", output="fed.parquet") as live:
+            live.advance("30d")
+            live.show("reminder", "robin")
+            for event in live.advance("1h"):
+                print(event["text"])
     """
 
     def __init__(
@@ -35,7 +54,11 @@ class Live:
         *,
         seed: int = 0,
         settings: Settings | None = None,
+        output: str | Path | None = None,
+        learnt: str | Path | Learnt | None = None,
     ) -> None:
+        if learnt is not None:
+            settings = {**(settings or {}), "architecture.learnt": learnt}
         life = resolve_scenario(scenario, settings or {})
         self.scenario = life.spec
         architecture = architecture or usual_architecture(self.scenario)
@@ -43,9 +66,24 @@ class Live:
         seed = checked_seed(seed)
         self._runner = start(self.scenario, build.spec, seed, (), "everything", build.name)
         require_effect(life, build, settings or {})
-        self.ignored = ignored_in(life, build)
-        """What was written for it and will have no effect."""
-        self._begun = False
+        self._ignored = ignored_in(life, build)
+        self._begun = self._closed = False
+        self._unread: list[pa.RecordBatch] = []
+        """The events that feeding has brought, which the next step gives."""
+        self._exits = ExitStack()
+        self._recording: Recording | None = None
+        if output is not None:
+            header = header_of(life, build, self._runner, seed, (), "everything")
+            destination = destination_of(header, output, "everything", life.files + build.files)
+            assert destination is not None
+            self._recording = Recording(destination, header, self._runner)
+            self._exits.callback(weakref.finalize(self, self._recording.close))
+
+    @property
+    def ignored(self) -> list[Ignored]:
+        """What was written for it, or fed to it, and has no effect."""
+        fed = self._runner.feeder.unheeded if isinstance(self._runner, Simulation) else ()
+        return self._ignored + [Ignored("show", reason) for reason in fed]
 
     @property
     def time(self) -> int:
@@ -63,17 +101,62 @@ class Live:
     def advance_to(self, time: int | str) -> Iterator[Event]:
         if (until := self._ticks(time)) < self.time:
             raise InputError(f"the run is already at {self._spelt(self.time)}, and cannot go back")
-        return _events(self._run(min(until, self.scenario.duration)))
+        self._run(min(until, self.scenario.duration))
+        return self._news()
 
     def step(self) -> list[Event]:
         """Go on through the next moment at which anything happens. Empty at the end."""
-        batches: list[pa.RecordBatch] = []
-        while not (batches or self.finished):
+        while not (self._unread or self.finished):
             due: float = self.time + self._begun
             if isinstance(self._runner, Simulation):
                 due = self._runner.env.peek()
-            batches = self._run(int(min(due, self.scenario.duration)))
-        return list(_events(batches))
+            self._run(int(min(due, self.scenario.duration)))
+        return list(self._news())
+
+    def show(
+        self,
+        cue: str,
+        about: str | None = None,
+        *,
+        importance: float | None = None,
+        agent: str | None = None,
+    ) -> None:
+        """Present a cue now, as a script's `cue` event would, to `agent` or else the first mind.
+
+        `importance`, from 0 to 1, is that of the motivators that it wakes.
+        """
+        if isinstance(importance, np.floating | np.integer):
+            importance = float(importance)
+        self._feed("show", Feed(self.time, self._agent(agent), "cue", cue, about, None, importance))
+
+    def tell(
+        self, fact: str, holds: bool = True, about: str | None = None, *, agent: str | None = None
+    ) -> None:
+        """Make `agent`, or else the first mind, believe from now on that a fact holds or not."""
+        if not isinstance(holds, bool | np.bool_):
+            raise InputError(f"tell: `holds` is True or False, not {holds!r}")
+        self._feed("tell", Feed(self.time, self._agent(agent), "fact", fact, about, bool(holds)))
+
+    def learnt(self) -> Learnt | None:
+        """What it has learnt so far, to save or to start another run from."""
+        return self._runner.learnt()
+
+    def close(self) -> None:
+        """Write out the trace, if it keeps one. It can be looked into, but goes no further."""
+        try:
+            if not (self._begun or self._closed):
+                self._run(0)
+        finally:
+            self._closed = True
+            self._exits.close()
+
+    def __enter__(self) -> Self:
+        if self._recording is not None:
+            self._exits.enter_context(unwound_by_sigterm())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     def state(self, agent: str | None = None) -> State:
         """A copy, as `Trace.at` would give it."""
@@ -95,12 +178,46 @@ class Live:
     def __repr__(self) -> str:
         return f"<Live run at {self._spelt(self.time)} of {self._spelt(self.scenario.duration)}>"
 
-    def _run(self, until: int) -> list[pa.RecordBatch]:
+    def _feed(self, origin: str, feed: Feed) -> None:
+        simulation, recording = self._simulation("mind"), self._recording
+        if not isinstance(feed.name, str) or not isinstance(feed.about, str | None):
+            raise InputError(f"{origin}: a {feed.event}, and what it is about, are names in quotes")
+        if not isinstance(feed.importance, float | int | None):
+            raise InputError(f"{origin}: `importance` is a number, not {feed.importance!r}")
+        event = simulation.feeder.event(feed, origin)
+        self._run(self.time)
+        if self.finished:
+            raise InputError(f"{origin}: the run is over; give it a longer `duration`")
+        if cause := simulation.worlds[feed.mind].hindrance(event):
+            raise InputError(f"{origin}: {feed.name!r} cannot happen, as {cause}")
+        if recording is not None:
+            if len(recording.fed) == MOST_FED:
+                raise InputError(f"{origin}: a trace holds at most {MOST_FED:,} cues and facts fed")
+            recording.fed.append(feed)
+        simulation.feed(feed, origin)
+        self._run(self.time)
+
+    def _news(self) -> Iterator[Event]:
+        batches, self._unread = self._unread, []
+        return _events(batches)
+
+    def _run(self, until: int) -> None:
+        if self._closed:
+            raise InputError("this run is closed, or was broken off midway, and goes no further")
         if isinstance(self._runner, Simulation):
             # This brings the clock itself to the pause, for whoever pokes the world there.
             Timeout(self._runner.env, until - self._runner.env.now)
-        self._begun = True
-        return list(self._runner.advance(until))
+        # After an exception SimPy's processes may be dead, and a rerun would not match.
+        self._begun = self._closed = True
+        recording = self._recording
+        for batch in self._runner.advance(until):
+            self._unread.append(batch)
+            if recording is not None:
+                recording.add(batch)
+                recording.complete = max(recording.complete, self._runner.time - 1)
+        if recording is not None:
+            recording.complete = until
+        self._closed = False
 
     def _ticks(self, time: int | str) -> int:
         if isinstance(time, str):

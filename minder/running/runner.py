@@ -10,14 +10,16 @@ from minder.core.learner import Learner
 from minder.learners.kinds import LEARNERS
 from minder.running.architecture import Architecture
 from minder.running.catalogue import cast
+from minder.running.feeding import still_fed
 from minder.running.pairing import require_fit
 from minder.running.simulation import Simulation
 from minder.running.stages import Stage, stages
 from minder.spec.errors import InputError, unknown
+from minder.trace.learnt import Learnt
 from minder.trace.measures.faculties import Faculties, faculties_of
 from minder.trace.replay.state import State
 from minder.trace.storage.batching import EventLog
-from minder.trace.storage.schema import Fork
+from minder.trace.storage.schema import Feed, Fork
 from minder.worlds.scenario import Scenario
 from minder.worlds.tasks.scenario import LEARNER, TaskScenario
 
@@ -37,6 +39,9 @@ class Runner(Protocol):
 
     def states(self) -> dict[str, State]: ...
 
+    def learnt(self) -> Learnt | None:
+        """What a later run could start from."""
+
 
 def start(
     scenario: Scenario,
@@ -45,6 +50,7 @@ def start(
     forks: Sequence[Fork] = (),
     detail: str = "measures",
     name: str = "",
+    fed: Sequence[Feed] = (),
 ) -> Runner:
     """`name` is that of the architecture, for the message if the two do not go together."""
     first, *later = stages(scenario, architecture, forks)
@@ -54,7 +60,7 @@ def start(
         from minder.running.stepping import Stepping
 
         return Stepping(scenario, architecture, seed, detail)
-    return Simulation(first.scenario, first.architecture, seed, later)
+    return Simulation(first.scenario, first.architecture, seed, later, still_fed(fed, forks))
 
 
 def usual_architecture(scenario: Scenario) -> str:

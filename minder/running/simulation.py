@@ -1,5 +1,6 @@
 """A world and its minds, built from their specifications and advanced together."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -16,14 +17,18 @@ from minder.mind.mind import Mind
 from minder.mind.snapshot import snapshot
 from minder.running.architecture import Architecture
 from minder.running.catalogue import cast
+from minder.running.feeding import Feeder, deliver
 from minder.running.inheritance import make_learner
 from minder.running.pace import Pace
 from minder.running.stages import Stage
 from minder.spec.errors import InputError
+from minder.trace.learnt import Learnt
 from minder.trace.replay.state import State
 from minder.trace.storage.batching import BATCH_EVENTS, EventLog
+from minder.trace.storage.schema import Feed
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
+from minder.worlds.script import ScriptEvent
 from minder.worlds.world import Situation, World
 
 MODEL_VERSION = 3
@@ -40,7 +45,12 @@ def require_this_model(place: Path, version: object) -> None:
 
 class Simulation:
     def __init__(
-        self, scenario: Scenario, architecture: Architecture, seed: int, later: Sequence[Stage] = ()
+        self,
+        scenario: Scenario,
+        architecture: Architecture,
+        seed: int,
+        later: Sequence[Stage] = (),
+        fed: Sequence[Feed] = (),
     ) -> None:
         self.scenario, self.architecture = scenario, architecture
         self.env = Clock()
@@ -53,6 +63,10 @@ class Simulation:
         self._seed = seed
         assert isinstance(scenario, Habitat)
         self.duration = scenario.duration
+        self.feeder = Feeder(scenario)
+        self._fed: deque[tuple[int, str, ScriptEvent]] = deque()
+        for feed in fed:
+            self.feed(feed, f"the {feed.event} that was fed, {feed.name!r}")
         for stage in later:
             # Queued before all else, a change comes first in its millisecond.
             Timeout(self.env, stage.at).callbacks.append(partial(self._retune, stage))
@@ -97,21 +111,37 @@ class Simulation:
             self.minds[name].retune(own, repertoire, own.value.discovery)
             self.worlds[name].retune(stage.scenario, stage.named)
 
+    def feed(self, feed: Feed, origin: str) -> None:
+        """It is delivered as the run goes on. They must come in order of time."""
+        self._fed.append((feed.at, feed.mind, self.feeder.event(feed, origin)))
+
     def advance(self, until: int) -> Iterator[pa.RecordBatch]:
         """Run through the millisecond `until`.
 
         Whenever a batch is yielded, the live state is just what the events so far add up to.
         """
         pace = Pace(self.time, until)
+        while self._fed and self._fed[0][0] <= until:
+            at, agent, event = self._fed.popleft()
+            # This brings the clock itself to that time, even if nothing else is due then.
+            Timeout(self.env, at - self.env.now)
+            yield from self._run_through(at, pace)
+            deliver(event, self.worlds[agent])
+        yield from self._run_through(until, pace)
+        self.time = until
+        if self.log.pending:
+            yield self.log.drain()
+
+    def _run_through(self, until: int, pace: Pace) -> Iterator[pa.RecordBatch]:
         while not self.env.timeline.run_through(until, BATCH_EVENTS - self.log.pending):
             self.time = self.env.now
             batch = self.log.drain() if self.log.pending else None
             if batch is not None:
                 yield batch
             pace.check(self.time, BATCH_EVENTS, batch)
-        self.time = until
-        if self.log.pending:
-            yield self.log.drain()
+
+    def learnt(self) -> Learnt | None:
+        return Learnt.of(self.learners) if self.learners else None
 
     def states(self) -> dict[str, State]:
         return {name: snapshot(mind, self.time) for name, mind in self.minds.items()}

@@ -14,6 +14,7 @@ from minder.core.streams import stream
 from minder.running.architecture import Architecture
 from minder.running.inheritance import make_learner
 from minder.spec.errors import InputError
+from minder.trace.learnt import Learnt
 from minder.trace.replay.state import State
 from minder.trace.storage.batching import BATCH_EVENTS, EventLog
 from minder.worlds.tasks.criterion import Watch
@@ -77,6 +78,9 @@ class Stepping:
         self.time = until
         if self.log.pending:
             yield self._drain()
+
+    def learnt(self) -> Learnt:
+        return Learnt.of(self.learners)
 
     def states(self) -> dict[str, State]:
         """A trace without the transfers has no balances either."""

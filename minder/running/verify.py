@@ -12,7 +12,6 @@ from minder.running.runner import start
 from minder.running.simulation import require_this_model
 from minder.spec.versions import differences
 from minder.trace.explain.first_difference import agreement, in_step
-from minder.trace.learnt import Learnt
 from minder.trace.packing import inflated
 from minder.trace.reader import Trace, opened
 from minder.worlds.scenario import Scenario
@@ -64,7 +63,7 @@ def suspects(versions: dict[str, str], user_code: list[str]) -> str:
 
 def _compared(trace: Trace, progress: Progress | None) -> Verification:
     header = trace.header
-    runner = start(*specifications(trace), header.seed, header.forks, header.detail)
+    runner = start(*specifications(trace), header.seed, header.forks, header.detail, fed=header.fed)
     checkpoints = {checkpoint.events: checkpoint for checkpoint in trace.checkpoints}
     agreed = 0
     for ours, theirs in in_step(runner.advance(runner.duration), trace.batches()):
@@ -73,7 +72,11 @@ def _compared(trace: Trace, progress: Progress | None) -> Verification:
         agreed += len(ours)
         # The live state is that at the end of the rerun's batch.
         saved = checkpoints.get(agreed) if agreed == runner.log.drained else None
-        if saved and {name: trace.saved(saved, name) for name in header.agents} != runner.states():
+        if saved and any(
+            # A live run may have paused some time after its last event.
+            replace(trace.saved(saved, name), time=state.time) != state
+            for name, state in runner.states().items()
+        ):
             return Verification(agreed, "the checkpoint saved here differs from the rerun's state")
         if progress:
             progress(agreed / len(trace))
@@ -84,7 +87,7 @@ def _compared(trace: Trace, progress: Progress | None) -> Verification:
     if trace.packed_learnt:
         with trace.reading():
             kept = inflated(trace.packed_learnt)
-        if kept != Learnt.of(runner.learners).encoded():
+        if (ours_learnt := runner.learnt()) is None or kept != ours_learnt.encoded():
             return Verification(agreed, "what the trace says was learnt differs from the rerun's")
     return Verification(agreed)
 

@@ -1,6 +1,6 @@
 """The trace format: its columns, and what its footer says of the run."""
 
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
@@ -61,6 +61,18 @@ class Fork(BaseModel):
     """The labels or kinds of script events that no longer happen."""
 
 
+class Feed(NamedTuple):
+    """A cue or a fact that a program gave to one mind, after all else in its millisecond."""
+
+    at: int
+    mind: str
+    event: Literal["cue", "fact"]
+    name: str
+    about: str | None = None
+    holds: bool | None = None
+    importance: float | None = None
+
+
 class Header(BaseModel):
     """The specifications stay plain tables, so a trace outlives any change to their keys."""
 
@@ -75,6 +87,8 @@ class Header(BaseModel):
     architecture: Table
     forks: list[Fork] = []
     """In order of time. `scenario` and `architecture` are as they stood before the first."""
+    fed: list[Feed] = []
+    """What a program fed to a `Live` run, in order."""
     plugins: dict[str, str] = {}
     """The user's classes and environments that they name, each with its module."""
     versions: dict[str, str] = {}

@@ -59,18 +59,22 @@ class TraceWriter:
         self._saved: list[tuple[Checkpoint, str]] = []
         self._thinning = 1
 
-    def write(self, rows: Rows) -> None:
-        """The live states must be just what the events so far add up to."""
+    def write(self, rows: Rows, checkpoint: bool = True) -> None:
+        """For a `checkpoint`, the live states must be just what the events so far add up to."""
         batch = rows.batch
         self._wait()
-        self._writing = self._thread.submit(self._parquet.write_batch, batch, len(batch))
+        try:
+            self._writing = self._thread.submit(self._parquet.write_batch, batch, len(batch))
+        except RuntimeError:
+            # Python is exiting, and gives a thread no more work.
+            self._parquet.write_batch(batch, len(batch))
         for agent in (agents := batch["agent"].dictionary.to_pylist()):
             own = rows.of(agent, agents)
             self._histories[agent].fold(own, own.present("agent"))
         self._events += len(batch)
         substates = sum(len(history.births) for history in self._histories.values())
         spacing = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
-        if self._events - self._checked >= spacing * self._thinning:
+        if checkpoint and self._events - self._checked >= spacing * self._thinning:
             self._save(batch["time"][-1].as_py())
 
     def _save(self, time: int) -> None:
@@ -80,8 +84,8 @@ class TraceWriter:
         if sum(len(c.packed) + len(history) for c, history in self._saved) > FOOTER_BYTES:
             self._saved, self._thinning = self._saved[1::2], self._thinning * 2
 
-    def close(self, header: Header, learnt: str | None = None) -> Path:
-        """An unfinished trace keeps its partial name."""
+    def close(self, header: Header, learnt: str | None = None, named: bool = False) -> Path:
+        """An unfinished trace keeps its partial name, unless it is to be `named` regardless."""
         self._wait()
         self._thread.shutdown()
         kept = {} if learnt is None else {LEARNT_KEY: learnt if len(learnt) <= FOOTER_BYTES else ""}
@@ -99,7 +103,9 @@ class TraceWriter:
         except OSError as error:
             raise self._abandon(error) from None
         try:
-            return self._destination.commit() if header.finished else self._destination.partial
+            if header.finished or named:
+                return self._destination.commit()
+            return self._destination.partial
         except OSError as error:
             raise self._destination.failure(error) from None
 
