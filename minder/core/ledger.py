@@ -99,6 +99,15 @@ class Ledger:
             self._transfer(source, held, target, paid, about, purpose, cause)
             self.circulation.lost += paid
 
+    def settle(self, account: str, amount: SupportsIndex, about: str | None, cause: i64) -> None:
+        """Bring an account to the balance that it was saved with. As capital, it is not felt."""
+        held, wanted = self.balances[account], _whole(amount)
+        if wanted < 0:
+            raise ValueError(f"{account} cannot hold less than nothing")
+        if wanted < held:
+            self._transfer(account, held, CAPITAL, held - wanted, about, "loading", cause)
+        self.receive(CAPITAL, account, wanted - held, about, "loading", cause)
+
     def exchange(
         self,
         source: str,

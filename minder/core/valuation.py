@@ -93,6 +93,21 @@ class Valuation:
         """The accounts, if it keeps any."""
         return {}
 
+    def save(self) -> dict[str, Any]:
+        """All that it has learnt, as values that JSON can hold, with substates by their names.
+
+        Give any time as so long before now, since the run that loads it starts at 0. A class that
+        keeps attributes of its own must write this, or a mind that has it cannot be saved.
+        """
+        return {}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        """Take up what `save` gave. Every substate has just been endowed, as if it had no parent.
+
+        Some may be new since the saving. Raise ValueError, LookupError or TypeError if it makes no
+        sense. A theory with a currency brings its accounts to their balances by `Ledger.settle`.
+        """
+
     def feel(self, signal: str, tone: float, substate: Substate, cause: int) -> None:
         """Record a signal. Its tone, in the units of CUE, goes towards valence."""
         event = self.recorder.event(

@@ -1,12 +1,16 @@
 """Feeling as reward: each outcome is appraised, and the feeling is both valence and reward."""
 
+from typing import Any
+
 from minder.core.protocols import Outcome
 from minder.core.substate import Substate
 from minder.learners.appraisal.feeling import Affect, FeelingRules
 from minder.learners.appraisal.frame import Frame
 from minder.learners.appraisal.labels import label
 from minder.learners.appraisal.learner import AppraisalParameters
+from minder.learners.saved import real
 from minder.spec.fields import Share
+from minder.value.saved import LARGEST, names
 from minder.value.temporal_difference import TemporalDifference
 from minder.value.trials import Half, HeirParameters
 
@@ -54,6 +58,17 @@ class Appraisal(TemporalDifference):
             reward = self._affect.reward
             self.feel(label(feeling), reward, substate, cause)
         return self.back_up(substate, reward, successor)[0]
+
+    def save(self) -> dict[str, Any]:
+        prospects = {name: {"chance": c, "hope": h} for name, (c, h) in self._prospects.items()}
+        return super().save() | {"prospects": prospects, "mood": self._affect.mood._asdict()}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        for name in names(saved["prospects"], self._prospects):
+            row = saved["prospects"][name]
+            self._prospects[name] = real(row, "chance", 0, 1), real(row, "hope", 0, LARGEST)
+        self._affect.mood = Frame._make(real(saved["mood"], key, -1, 1) for key in Frame._fields)
 
     def _appraise(self, substate: Substate, outcome: Outcome) -> Frame:
         worth, met, rate = self.repertoire.worth(outcome), outcome.succeeded, self.rate

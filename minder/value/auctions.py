@@ -1,12 +1,15 @@
 """The Hayek machine as a theory of value: a substate is worth what agents bid to act on it."""
 
 from itertools import count
+from typing import Any
 
 from minder.core.learner import Problem
 from minder.core.ledger import UNIT
 from minder.core.protocols import Outcome
 from minder.core.substate import Substate
 from minder.learners.hayek import Hayek, HayekAgent, HayekParameters
+from minder.learners.saved import whole
+from minder.value.saved import names
 from minder.value.trials import TrialParameters, Trials
 
 # An agent answers to one substate and has one action, and reward comes in CUE already.
@@ -56,6 +59,26 @@ class Markets(Hayek):
         self.stalls[self._states.pop(agent)].remove(agent)
         super().remove(agent)
 
+    def save_stalls(self, states: dict[str, int]) -> dict[str, Any]:
+        """Each agent with the name of the state that it bids for, and how long it has been idle."""
+        saved, stalls = self.save(), {state: name for name, state in states.items()}
+        rows = {row["agent"]: row for row in saved["rules"]}
+        rules = [
+            rows[agent.account]
+            | {"stall": stalls[self._states[agent]], "idle": self.time - agent.acted}
+            for agent in self.agents
+        ]
+        return saved | {"rules": rules, "time": self.time}
+
+    def load_stalls(self, saved: dict[str, Any], states: dict[str, int]) -> None:
+        self.load(saved)
+        self.time = whole(saved, "time")
+        stalls = names([row["stall"] for row in saved["rules"]], states)
+        for agent, row, stall in zip(self.agents, saved["rules"], stalls, strict=True):
+            agent.acted = self.time - whole(row, "idle")
+            self._states[agent] = states[stall]
+            self.stalls[states[stall]].append(agent)
+
 
 class Auctions(Trials):
     """The accounts are the agents' and the root's. A substate holds no money itself."""
@@ -92,3 +115,10 @@ class Auctions(Trials):
 
     def balances(self) -> dict[str, int]:
         return self._markets.balances()
+
+    def save(self) -> dict[str, Any]:
+        return super().save() | {"markets": self._markets.save_stalls(self._states)}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._markets.load_stalls(saved["markets"], self._states)

@@ -1,9 +1,12 @@
 """XCS as a theory of value: rules that generalise over substates predict what each will bring."""
 
+from typing import Any
+
 from minder.core.learner import Problem
 from minder.core.protocols import Outcome
 from minder.core.repertoire import Repertoire
 from minder.core.substate import Substate
+from minder.learners.saved import whole
 from minder.learners.xcs.learner import XCS
 from minder.learners.xcs.parameters import XCSParameters
 from minder.value.trials import RateParameters, Trials
@@ -37,18 +40,23 @@ class Classifiers(Trials):
     def start(self) -> None:
         self._codes: list[dict[str | None, int]] = [{} for _ in _WIDTHS]
         self._observations: dict[str, int] = {}
+        self._parts: dict[str, tuple[str | None, ...]] = {}
 
     def conceive(self, substate: Substate, parent: Substate | None) -> float:
         cue = substate.name.partition("/")[2].partition(":")[0]
-        parts, observation = (substate.motive or substate.role, substate.about, cue), 0
-        for part, codes, width in zip(parts, self._codes, _WIDTHS, strict=True):
-            observation = observation << width | codes.setdefault(part, len(codes) % 2**width)
-        self._observations[substate.name] = observation
+        self._parts[substate.name] = substate.motive or substate.role, substate.about, cue
+        self._encode(substate.name)
         return 0.0
+
+    def _encode(self, name: str) -> None:
+        observation = 0
+        for part, codes, width in zip(self._parts[name], self._codes, _WIDTHS, strict=True):
+            observation = observation << width | codes.setdefault(part, len(codes) % 2**width)
+        self._observations[name] = observation
 
     def forget(self, substate: Substate, cause: int) -> None:
         super().forget(substate, cause)
-        del self._observations[substate.name]
+        del self._observations[substate.name], self._parts[substate.name]
 
     def value(self, substate: Substate) -> float:
         # Other substates' trials change the rules that they share, so a prediction cannot be kept.
@@ -65,6 +73,20 @@ class Classifiers(Trials):
         self._system.learn(payoff, following, successor is None, False)
         self.feel("prediction-error", payoff + ahead - expected, substate, cause)
         return self._predict(substate)
+
+    def save(self) -> dict[str, Any]:
+        codes = [[{"part": p, "code": code} for p, code in each.items()] for each in self._codes]
+        return super().save() | {"codes": codes, "system": self._system.save()}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        self._system.load(saved["system"])
+        self._codes = [
+            {row["part"]: whole(row, "code", 2**width) for row in rows}
+            for rows, width in zip(saved["codes"], _WIDTHS, strict=True)
+        ]
+        for name in self._parts:
+            self._encode(name)
 
     def _predict(self, substate: Substate) -> float:
         (payoff,) = self._system.predictions(self._observations[substate.name])

@@ -1,7 +1,8 @@
 """Governors as a theory of value: one for each signal, each with its own error and its votes."""
 
+from collections.abc import Container
 from math import exp
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -10,8 +11,10 @@ from minder.core.repertoire import Repertoire
 from minder.core.substate import Substate
 from minder.core.valuation import Endowment
 from minder.learners.governors.governor import EffectGovernor, GovernorRules, Need
+from minder.learners.saved import real, whole
 from minder.spec.fields import Span, written
 from minder.spec.units import HOUR
+from minder.value.saved import LARGEST, names, numbers, truth
 from minder.value.trials import HeirParameters, Trials
 
 
@@ -48,6 +51,28 @@ class Drive:
             self._weight += (1 - kept) * (1 - self._weight)
             self.governor.need = Need(parameters.appetite * self._usual / self._weight, -1)
         return borne
+
+    def save(self) -> dict[str, Any]:
+        governor = self.governor
+        return {
+            "wanted": self.wanted,
+            "level": self.level,
+            "usual": self._usual,
+            "weight": self._weight,
+            "set_point": governor.need.set_point,
+            "effects": governor.effects,
+            "lessons": governor.lessons,
+        }
+
+    def load(self, saved: dict[str, Any], substates: Container[str]) -> None:
+        governor = self.governor
+        self.level, self._usual = real(saved, "level", 0, LARGEST), real(saved, "usual", 0, LARGEST)
+        self._weight = real(saved, "weight", 0, 1)
+        governor.need = Need(real(saved, "set_point", 0, LARGEST), governor.need.side)
+        for name, effect in numbers(saved["effects"], substates).items():
+            governor.effects[name] = effect
+        for name in names(saved["lessons"], substates):
+            governor.lessons[name] = whole(saved["lessons"], name)
 
 
 class GovernorVotes(Trials):
@@ -121,6 +146,24 @@ class GovernorVotes(Trials):
                 if (happiness := drive.governor.correction(before, after)) > 0:
                     self.feel("happiness", happiness, substate, cause)
         return self._promise(name)
+
+    def save(self) -> dict[str, Any]:
+        signals = {drive: signal for signal, drive in self.drives.items()}
+        return super().save() | {
+            "drives": [{"signal": signal} | drive.save() for signal, drive in self.drives.items()],
+            "concerned": {name: [signals[d] for d in its] for name, its in self._concerned.items()},
+            "unsettled": self.clock.now - self._settled,
+        }
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        for row in saved["drives"]:
+            if not any(row["signal"] in each.on for each in self.repertoire.reinforcers.values()):
+                raise ValueError(f"it has a drive for {row['signal']!r}, which no reinforcer is on")
+            self._drive(row["signal"], truth(row, "wanted")).load(row, self.values)
+        for name in names(saved["concerned"], self.values):
+            self._concerned[name] = [self.drives[signal] for signal in saved["concerned"][name]]
+        self._settled = -whole(saved, "unsettled")
 
     def _promise(self, name: str) -> float:
         total = 0.0

@@ -1,7 +1,7 @@
 """Where tone comes from in the interrupt theories. In none of them is insistence learnt."""
 
 from collections.abc import Sequence
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
 
@@ -11,6 +11,7 @@ from minder.core.substate import Substate
 from minder.core.valuation import Valuation, ValueParameters
 from minder.spec.errors import require
 from minder.spec.fields import Name, Share
+from minder.value.saved import numbers, truth
 
 
 class Signals(Valuation):
@@ -36,6 +37,12 @@ class Bodily(Valuation):
         if outcome.succeeded and chain[0].name in self._wanting:
             self._wanting.remove(chain[0].name)
             self.feel("relief", 1.0, chain[0], cause)
+
+    def save(self) -> dict[str, Any]:
+        return {"wanting": dict.fromkeys(sorted(self._wanting), True)}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self._wanting = {name for name in saved["wanting"] if truth(saved["wanting"], name)}
 
 
 class ConcernParameters(ValueParameters):
@@ -96,3 +103,10 @@ class Concerns(Valuation):
             self._standards[name] = former + self.parameters.habituation * (worth - former)
         elif loss := (standard or 0.0) - worth:
             self.feel("pain", -strength * loss, concern, cause)
+
+    def save(self) -> dict[str, Any]:
+        return {"standards": self._standards, "went_well": self._went_well}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self._went_well = {name: truth(saved["went_well"], name) for name in saved["went_well"]}
+        self._standards = numbers(saved["standards"], self._went_well, least=0)

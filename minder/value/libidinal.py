@@ -2,17 +2,24 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Any, Final
 
 from mypy_extensions import mypyc_attr
 
+from minder.core.events import NO_EVENT
 from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, Ledger, units
 from minder.core.protocols import Outcome
 from minder.core.repertoire import Repertoire
 from minder.core.substate import Substate
 from minder.core.valuation import Valuation
+from minder.learners.saved import whole
 from minder.spec.units import HOUR
 from minder.value.insistence import insistence
 from minder.value.parameters import EconomyParameters
+from minder.value.saved import names
+
+_MOST_LOADED: Final = 10**18
+"""In units. A trace has 64 bits for a balance."""
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
@@ -30,6 +37,7 @@ class LibidinalEconomy(Valuation):
         self._ledger = Ledger(self.recorder)
         self._wealth = self._ledger.balances
         self.circulation = self._ledger.circulation
+        self._abouts: dict[str, str | None] = {}
 
     def retune(self, parameters: EconomyParameters, repertoire: Repertoire) -> None:
         super().retune(parameters, repertoire)
@@ -51,6 +59,7 @@ class LibidinalEconomy(Valuation):
     def endow(self, substate: Substate, parent: Substate | None, cause: int) -> None:
         name, about = substate.name, substate.about
         self._ledger.open(name)
+        self._abouts[name] = about
         self._ledger.receive(CAPITAL, name, units(substate.capital), about, "capital", cause)
         if parent is not None:
             gift = int(self._wealth[parent.name] * self.parameters.endowment)
@@ -58,6 +67,7 @@ class LibidinalEconomy(Valuation):
 
     def forget(self, substate: Substate, cause: int) -> None:
         self._ledger.close(substate.name, substate.about, cause)
+        del self._abouts[substate.name]
 
     def strength(self, substate: Substate) -> float:
         wealth = self._wealth[substate.name]
@@ -139,3 +149,13 @@ class LibidinalEconomy(Valuation):
 
     def balances(self) -> dict[str, int]:
         return dict(self._wealth)
+
+    def save(self) -> dict[str, Any]:
+        return {"wealth": {name: self._wealth[name] for name in self._abouts}}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        wealth, left = saved["wealth"], _MOST_LOADED
+        for name in names(wealth, self._abouts):
+            amount = whole(wealth, name, left)
+            left -= amount
+            self._ledger.settle(name, amount, self._abouts[name], NO_EVENT)

@@ -1,11 +1,15 @@
 """The selection network as a theory of value: each substate is a pathway from cue to response."""
 
+from typing import Any
+
 from minder.core.protocols import Outcome
 from minder.core.repertoire import Repertoire
 from minder.core.substate import Substate
+from minder.learners.saved import real
 from minder.learners.selectionist.network import Network
 from minder.learners.selectionist.unit import REST, NetworkRules, Role, logistic
 from minder.spec.fields import Share
+from minder.value.saved import names
 from minder.value.trials import HeirParameters, Trials
 
 _MOMENTS = 5
@@ -75,6 +79,21 @@ class Pathways(Trials):
         # With no reinforcer, the fall comes a moment later, as the cue goes off.
         self.feel("discrepancy", max(reinforcer, REST) - anticipation, substate, cause)
         return _evoked(pathway, "motor")
+
+    def save(self) -> dict[str, Any]:
+        weights = {
+            name: {role: weight for (_, role), weight in pathway.weights().items()}
+            for name, pathway in self.pathways.items()
+        }
+        return super().save() | {"weights": weights}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        for name in names(saved["weights"], self.pathways):
+            for role, source, _ in _PATHWAY:
+                # Rounding can take a weight a hair past 1.
+                weight = real(saved["weights"][name], role, 0, 1 + 1e-9)
+                self.pathways[name].connect(source, role, weight)
 
 
 def _evoked(pathway: Network, role: Role) -> float:

@@ -1,12 +1,13 @@
 """Q-learning as a theory of value: strength is expected reward, and valence is its error."""
 
 from itertools import count
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from minder.core.learner import Problem
 from minder.core.protocols import Outcome
 from minder.core.substate import Substate
 from minder.learners.q_learning import QLearning, QParameters, TableParameters
+from minder.value.saved import numbers
 from minder.value.trials import HeirParameters, Trials
 
 
@@ -47,6 +48,15 @@ class TemporalDifference(Trials):
         value, error = self.back_up(substate, self.repertoire.worth(outcome), successor)
         self.feel("prediction-error", error, substate, cause)
         return value
+
+    def save(self) -> dict[str, Any]:
+        expected = {name: self._table.row(state)[0] for name, state in self._states.items()}
+        return super().save() | {"expected": expected}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        super().load(saved)
+        for name, expected in numbers(saved["expected"], self._states).items():
+            self._table.row(self._states[name])[0] = expected
 
     @property
     def rate(self) -> float:

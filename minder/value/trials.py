@@ -11,6 +11,7 @@ from minder.core.substate import Substate
 from minder.core.valuation import Endowment, Valuation, ValueParameters
 from minder.spec.fields import Share
 from minder.value.insistence import insistence
+from minder.value.saved import names, numbers
 
 Rules = TypeVar("Rules")
 Half = Annotated[float, Field(ge=1e-6, le=1e6)]
@@ -110,6 +111,13 @@ class Trials(Valuation):
         # These theories have no commission, so a helper is as strong as whoever it last helped.
         for aide in aides:
             values[aide.name] = values[name]
+
+    def save(self) -> dict[str, Any]:
+        return {"values": self.values, "open": sorted(self._open)}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        self.values |= numbers(saved["values"], self.values)
+        self._open = set(names(saved["open"], self.values))
 
     def _overlooks(self, outcome: Outcome) -> bool:
         return not self.repertoire.worth(outcome) and self.draw() >= self.parameters.rehearsal
