@@ -38,8 +38,8 @@ class Feeder:
         (model,) = get_args(type(scenario).model_fields["script"].annotation)
         table: dict[str, Any] = {"at": "0d", "event": feed.event, feed.event: feed.name}
         table |= {"label": FED, "mind": feed.mind, "importance": feed.importance}
-        event: ScriptEvent = validated(model, [Layer(origin, table | {"holds": feed.holds})])
-        event = event.model_copy(update={"who": feed.about})
+        table |= {"who": feed.about, "holds": feed.holds}
+        event: ScriptEvent = validated(model, [Layer(origin, table)])
         extended = scenario.model_copy(update={"script": [*scenario.script, event]})
         try:
             extended.checker().check()
@@ -58,10 +58,7 @@ def deliver(event: ScriptEvent, world: World) -> None:
         return
     size = nan if event.size is None else event.size
     staged = world.recorder.event("script", FED, event.who, NO_EVENT, size, detail=event.event)
-    if event.fact is not None and event.who is not None:
-        world.tell(event.fact, event.holds is not False, event.who, staged)
-    else:
-        world.stage(event, staged)
+    world.stage(event, staged)
 
 
 def still_fed(fed: Sequence[Feed], forks: Sequence[Fork]) -> list[Feed]:

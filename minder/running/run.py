@@ -15,6 +15,7 @@ from minder.running.catalogue import (
     resolve_architecture,
     resolve_scenario,
 )
+from minder.running.feeding import still_fed
 from minder.running.idle.report import Ignored, MissedEvents, ignored_in, require_effect
 from minder.running.result import Interrupted, Result
 from minder.running.runner import (
@@ -38,7 +39,7 @@ from minder.trace.learnt import Learnt
 from minder.trace.measures.expectations import Expectation
 from minder.trace.measures.tally import Tally
 from minder.trace.storage.destination import SUFFIX, Destination
-from minder.trace.storage.schema import Fork, Header
+from minder.trace.storage.schema import Feed, Fork, Header
 from minder.trace.storage.writer import TraceWriter
 from minder.trace.summary.task_summary import chronicler_for
 from minder.worlds.scenario import Scenario
@@ -81,18 +82,20 @@ def run_resolved(
     detail: str | None,
     progress: Progress | None,
     forks: Sequence[Fork] = (),
+    fed: Sequence[Feed] = (),
 ) -> Result:
     detail, seed = level_of_detail(life.spec, detail), checked_seed(seed)
     # A class that cannot be built must leave no file behind.
-    runner = start(life.spec, build.spec, seed, forks, detail, build.name)
-    header = _header(life, build, runner, seed, forks, detail)
-    destination = _destination(header, output, detail, [*life.files, *build.files])
+    runner = start(life.spec, build.spec, seed, forks, detail, build.name, fed)
+    header = header_of(life, build, runner, seed, forks, detail)
+    header = header.model_copy(update={"fed": still_fed(fed, forks)})
+    destination = destination_of(header, output, detail, [*life.files, *build.files])
     scenario, architecture = as_changed(life.spec, build.spec, forks)[-1]
     ignored = ignored_in(replace(life, spec=scenario), replace(build, spec=architecture))
     return _execute(runner, header, destination, progress, ignored)
 
 
-def _header(
+def header_of(
     life: Resolved[Scenario],
     build: Resolved[Architecture],
     runner: Runner,
@@ -130,7 +133,7 @@ def _header(
     )
 
 
-def _destination(
+def destination_of(
     header: Header, output: str | Path | None, detail: str, inputs: list[Path]
 ) -> Destination | None:
     if detail == "measures":
@@ -187,7 +190,7 @@ def _execute(
                 if interrupt.is_set():
                     break
             else:
-                learnt = Learnt.of(runner.learners) if runner.learners else None
+                learnt = runner.learnt()
                 packed = learnt.packed() if learnt and writer else None
                 finished = True
         finally:

@@ -52,7 +52,7 @@ MOVES = [
     lambda live: live.show("bell"),
     lambda live: live.show("contact", "robin"),
     lambda live: live.tell("busy"),
-    lambda live: live.tell("near", False, "robin"),
+    lambda live: live.show("bell", "bed-9"),
     lambda live: live.step(),
     lambda live: live.advance(0),
     lambda live: live.advance(47 * MINUTE),
@@ -104,6 +104,7 @@ def test_a_step_task_keeps_its_trace_and_cannot_be_fed():
         (lambda live: live.show(["bell"]), "names in quotes"),
         (lambda live: live.show("bell", agent="mnd"), "did you mean 'mind'"),
         (lambda live: live.tell("bussy"), "no condition speaks of the fact 'bussy'"),
+        (lambda live: live.tell("near", True, "robin"), "the world keeps 'near' itself"),
         (lambda live: live.tell("gone", "robin"), "True or False"),
         (lambda live: (live.advance("2d"), live.show("bell")), "the run is over"),
         (lambda live: (live.close(), live.advance("1h")), "closed"),
@@ -117,7 +118,7 @@ def test_misuse_is_refused_and_leaves_no_mark(misuse, message):
 
 
 def test_a_cue_that_nothing_watches_is_named():
-    live = minder.Live(minder.Scenario(cues={"bell": {"rate": "0/d"}}))
+    live = minder.Live(minder.Scenario(cues={"bell": {"rate": "0/d"}}, defaults=False))
     live.show("bell")
     assert "no motive or alarm watches the cue 'bell'" in live.ignored[-1].reason
 
