@@ -21,8 +21,8 @@ from minder.compilation import OnDemand, engage
 if TYPE_CHECKING:
     from minder.conformance.checker import conform
     from minder.core.learner import Learner
-    from minder.core.ledger import Ledger, units
     from minder.core.protocols import Outcome
+    from minder.core.public_ledger import Ledger, units
     from minder.core.valuation import Valuation
     from minder.library.files import bundled, check, new, show
     from minder.library.reference import reference
@@ -124,7 +124,7 @@ __all__ = [
 _HOMES = {
     "conformance.checker": ("conform",),
     "running.live": ("Live",),
-    "core.ledger": ("Ledger", "units"),
+    "core.public_ledger": ("Ledger", "units"),
     "worlds.checks": ("Vocabulary",),
     "core.learner": ("Learner",),
     "core.protocols": ("Outcome",),

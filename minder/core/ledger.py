@@ -51,7 +51,7 @@ class Circulation:
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Ledger:
+class Accounts:
     """Accounts that start with @ lie outside the economy. No other can go below zero.
 
     Every amount is a whole number of units, of which a million make one CUE: see `units`.

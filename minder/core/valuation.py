@@ -36,7 +36,22 @@ class Endowment(NamedTuple):
 
 
 class Valuation:
-    """A theory of value. It need not have a currency. As it stands, it learns and feels nothing."""
+    """A theory of value. It need not have a currency. As it stands, it learns and feels nothing.
+
+    Subclass it, and override what your theory has a view on. A run makes the instance.
+
+    Args:
+        parameters: Its `[value]` table, as its `Parameters`.
+        endowment: The clock, the recorder, a random stream and the mind's repertoire.
+
+    >>> import minder
+    >>> class Apathy(minder.Valuation):
+    ...     def produce(self, substate, cause):
+    ...         return None
+    >>> mind = minder.Architecture(value=Apathy)
+    >>> minder.run(minder.Scenario(duration="1d"), mind).measures["goals"]
+    0.0
+    """
 
     Parameters: ClassVar[type[ValueParameters]] = ValueParameters
     has_currency: ClassVar[bool] = False

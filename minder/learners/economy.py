@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from minder.core.learner import Learner, LearnerParameters
-from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, UNIT, Ledger, units
+from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, UNIT, Accounts, units
 from minder.learners.saved import LARGEST_REWARD, real
 
 _MOST_REWARD = 10_000.0
@@ -37,7 +37,7 @@ class Economy(Learner):
     """The figure that its transfers concern, when it serves as a mind's theory of value."""
 
     def start(self) -> None:
-        self.ledger = Ledger(self.problem.recorder)
+        self.ledger = Accounts(self.problem.recorder)
         self.wealth = self.ledger.balances
         self.opened = self.earned = 0
         self.largest_reward = 0.0

@@ -7,7 +7,7 @@ from typing import Any, Final
 from mypy_extensions import mypyc_attr
 
 from minder.core.events import NO_EVENT
-from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, Ledger, units
+from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, Accounts, units
 from minder.core.protocols import Outcome
 from minder.core.repertoire import Repertoire
 from minder.core.substate import Substate
@@ -34,7 +34,7 @@ class LibidinalEconomy(Valuation):
     parameters: EconomyParameters
 
     def start(self) -> None:
-        self._ledger = Ledger(self.recorder)
+        self._ledger = Accounts(self.recorder)
         self._wealth = self._ledger.balances
         self.circulation = self._ledger.circulation
         self._abouts: dict[str, str | None] = {}

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from minder.core.clock import Clock
-from minder.core.ledger import PROCESSING, REWARD, Ledger
+from minder.core.ledger import PROCESSING, REWARD, Accounts
 from minder.trace.storage.batching import EventLog
 
 accounts = st.sampled_from("abc")
@@ -14,7 +14,7 @@ moves = st.tuples(
 @given(st.lists(moves))
 def test_cue_is_conserved_and_no_account_is_overdrawn(sequence):
     log = EventLog(Clock().timeline)
-    ledger = Ledger(log.recorder("mind", "economy"))
+    ledger = Accounts(log.recorder("mind", "economy"))
     for account in "abc":
         ledger.open(account)
     for move, one, other, amount in sequence:

@@ -7,7 +7,7 @@ import gymnasium
 import pytest
 
 import minder
-from minder.core.ledger import REWARD, Ledger
+from minder.core.ledger import REWARD, Accounts
 from minder.running.runner import start
 
 EAST = 1
@@ -40,7 +40,7 @@ class Saver(Eastward):
 
     def start(self):
         super().start()
-        self.ledger = self.problem.recorder and Ledger(self.problem.recorder)
+        self.ledger = self.problem.recorder and Accounts(self.problem.recorder)
         if self.ledger:
             self.ledger.open("purse")
 
