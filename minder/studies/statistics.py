@@ -1,6 +1,7 @@
 """Intervals and tests for means of values that are paired by seed."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -62,15 +63,51 @@ def t_multiplier(n: Any, alpha: float = ALPHA) -> Any:
     return -stdtrit(n - 1, alpha / 2)
 
 
-def skew_allowance(n: Any, skew: Any, critical: Any) -> tuple[Any, Any]:
-    """The standard errors to add below and above a mean: only ever on the side of the long tail.
+def skew_allowance(
+    n: Any, seen: Any, unseen: tuple[Any, Any], alpha: float = ALPHA
+) -> tuple[Any, Any]:
+    """The standard errors to add below and above a mean: only ever on the side of a long tail.
 
     This is the Cornish-Fisher term for Student's t, doubled, since the samples that mislead are
-    those that missed the tail and so understate their skew. It covers as often as bootstrap-t,
-    without that method's vast intervals on six seeds.
+    those that missed the tail. It is taken for the skew that is `seen` in the values or for that
+    which they may hide, downwards and upwards, whichever reaches further.
     """
-    term = skew * (2 * critical**2 + 1) / (3 * np.sqrt(n))
-    return np.maximum(0, -term), np.maximum(0, term)
+    from scipy.special import ndtri
+
+    # A sample's own skew is noisy, and Student's far tail would make its term vast on few seeds.
+    criticals = np.maximum(t_multiplier(n), -ndtri(alpha / 2)), t_multiplier(n, alpha)
+    first, second = ((2 * critical**2 + 1) / (3 * np.sqrt(n)) for critical in criticals)
+    down, up = unseen
+    return np.maximum(-seen * first, down * second), np.maximum(seen * first, up * second)
+
+
+def skew_of_one_sign(mean: Any, sd: Any, least: Any, most: Any) -> tuple[Any, Any]:
+    """The skew, downwards and upwards, that values with this mean and spread may be hiding.
+
+    A few seeds often miss a long tail, and look symmetric. But values that keep to one side of
+    zero, and vary widely for their size, have room for a tail only on the side away from it.
+    """
+    one_sign = ((least >= 0) | (most <= 0)) & (mean != 0)
+    variation = np.where(one_sign, sd, 0) / np.where(one_sign, mean, 1)
+    # A log-normal's skew is 3 to 4 times its variation, as that goes from 0 to 1. Beyond 1 the
+    # tail is in the sample, whose own skew tells of it.
+    return 4 * np.clip(-variation, 0, 1), 4 * np.clip(variation, 0, 1)
+
+
+def _unseen_skew(values: np.ndarray, terms: Sequence[np.ndarray]) -> tuple[float, float]:
+    """That of a sum of `terms`. Opposite tails do not cancel, since only one may be real."""
+    known = ~np.isnan(values)
+    parts = np.array([term[known] for term in terms]).reshape(len(terms), known.sum())
+    sd = parts.std(axis=1, ddof=1)
+    down, up = skew_of_one_sign(parts.mean(axis=1), sd, parts.min(axis=1), parts.max(axis=1))
+    variance = max((sd**2).sum(), values[known].var(ddof=1)) or 1.0
+    shares = (sd / variance**0.5) ** 3
+    return float(down @ shares), float(up @ shares)
+
+
+def open_ended(terms: Sequence[np.ndarray], limits: Interval) -> Sequence[np.ndarray]:
+    """The terms, unless their measure is limited on both sides and so can hide no long tail."""
+    return () if math.isfinite(limits[1] - limits[0]) else terms
 
 
 def _described(values: np.ndarray) -> tuple[Estimate, float]:
@@ -87,18 +124,31 @@ def _described(values: np.ndarray) -> tuple[Estimate, float]:
     return Estimate(n, mean, sd), cubes * n / max(1, (n - 1) * (n - 2))
 
 
-def estimate(values: np.ndarray, limits: Interval = UNLIMITED, alpha: float = ALPHA) -> Estimate:
-    """A mean with Student's interval, lengthened for skew."""
+def estimate(
+    values: np.ndarray,
+    limits: Interval = UNLIMITED,
+    alpha: float = ALPHA,
+    terms: Sequence[np.ndarray] | None = None,
+) -> Estimate:
+    """A mean with Student's interval, lengthened for skew.
+
+    If the values are a sum, as a difference is, `terms` are its parts that may have a long tail.
+    """
     found, skew = _described(values)
     if found.mean is None or not found.sd or found.n < FEWEST_SEEDS:
         return found
     error, critical = found.sd / found.n**0.5, t_multiplier(found.n, alpha)
-    below, above = skew_allowance(found.n, skew, critical)
+    unseen = _unseen_skew(values, open_ended([values], limits) if terms is None else terms)
+    below, above = skew_allowance(found.n, skew, unseen, alpha)
     ends = found.mean - (critical + below) * error, found.mean + (critical + above) * error
     return Estimate(found.n, found.mean, found.sd, clipped_to_limits(ends, found.mean, limits))
 
 
-def compared(differences: np.ndarray, resamples: int = RESAMPLES) -> list[Estimate]:
+def compared(
+    differences: np.ndarray,
+    resamples: int = RESAMPLES,
+    terms: Sequence[Sequence[np.ndarray]] | None = None,
+) -> list[Estimate]:
     """Tests each column of a seeds-by-comparisons array, allowing for all the others.
 
     A column's t, less its allowance for skew, must pass two marks. One is the largest t of any
@@ -106,8 +156,9 @@ def compared(differences: np.ndarray, resamples: int = RESAMPLES) -> list[Estima
     however odd the values. The other is Student's with Bonferroni's rule, which keeps the
     intervals honest about differences that are real. The p-value says how the column stands to
     the higher mark, and the interval reaches just that far, so the two cannot disagree.
+    `terms` has those of each column, as for `estimate`.
     """
-    from scipy.special import ndtri, stdtr
+    from scipy.special import stdtr
 
     described = [_described(column) for column in differences.T]
     tested = [f.n >= FEWEST_SEEDS and bool(f.mean or f.sd) for f, _ in described]
@@ -121,9 +172,8 @@ def compared(differences: np.ndarray, resamples: int = RESAMPLES) -> list[Estima
         found, skew = described[index]
         assert found.mean is not None and found.sd is not None
         error = found.sd / found.n**0.5
-        # Student's own far tail would make the allowance vast on few seeds.
-        critical = max(t_multiplier(found.n), -ndtri(ALPHA / family / 2))
-        below, above = skew_allowance(found.n, skew, critical)
+        unseen = _unseen_skew(differences[:, index], terms[index] if terms else ())
+        below, above = skew_allowance(found.n, skew, unseen, ALPHA / family)
         t = math.inf
         if error:
             t = max(0, abs(found.mean) / error - (below if found.mean > 0 else above))

@@ -8,10 +8,15 @@ NOISE = {
     "skewed": stats.expon(),
     "nearly constant": stats.bernoulli(0.15, loc=5),
 }
+LONG_TAILED = {"exponential": stats.expon(), "log-normal": stats.lognorm(1)}
 
 
 def draws(noise, *shape, seed=0):
-    return NOISE[noise].rvs(shape, random_state=np.random.default_rng(seed)).astype(float)
+    return (
+        (NOISE | LONG_TAILED)[noise]
+        .rvs(shape, random_state=np.random.default_rng(seed))
+        .astype(float)
+    )
 
 
 def rare(findings):

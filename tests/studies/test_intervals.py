@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from minder.studies.analysis import intervals
-from tests.studies.noise import NOISE, draws, rare
+from minder.studies.statistics import estimate
+from tests.studies.noise import LONG_TAILED, NOISE, draws, rare
 
 # For each: the statistic of two columns, and its true value when they are alike and unrelated.
 OF_TWO = {
@@ -65,11 +66,14 @@ def test_the_best_of_six_idle_traits_seldom_separates(noise, seeds, members):
     assert all(0.5 <= each.interval[0] <= each.interval[1] <= 1 for each in found)
 
 
-@pytest.mark.parametrize("noise", ["normal", "skewed"])
-@sizes
-def test_a_course_that_is_right_seldom_has_a_clear_miss(noise, seeds):
+@pytest.mark.parametrize("noise", ["normal", *LONG_TAILED])
+@pytest.mark.parametrize("seeds", [6, 10, 20])
+@pytest.mark.parametrize("scale", [1, -3])
+def test_a_course_that_is_right_seldom_has_a_clear_miss(noise, seeds, scale):
+    truth = (NOISE | LONG_TAILED)[noise].mean()
+
     def miss(means):
-        return means - NOISE[noise].mean()
+        return scale * (means - truth)
 
     assert rare([misses(intervals.largest_miss(miss, r), 0) for r in draws(noise, 200, seeds, 5)])
 
@@ -100,7 +104,8 @@ def test_a_ratio_over_what_may_be_zero_has_no_interval():
 
 def test_a_ratio_over_a_constant_has_the_interval_of_the_mean():
     found = intervals.ratio(np.arange(1.0, 7), np.full(6, 2.0))
-    assert found.interval == pytest.approx((0.7683, 2.7317), abs=1e-4)
+    assert found.interval == pytest.approx(estimate(np.arange(1.0, 7) / 2).interval)
+    assert found.interval[0] == pytest.approx(0.7683, abs=1e-4)
 
 
 @given(st.lists(st.tuples(st.booleans(), st.integers(0, 5), st.integers(0, 5)), min_size=3))

@@ -6,45 +6,60 @@ from scipy import stats
 
 from minder.studies.formatting import comparison_cells
 from minder.studies.statistics import Estimate, compared, estimate, less
-from tests.studies.noise import NOISE, draws, rare
+from tests.studies.noise import LONG_TAILED, NOISE, draws, rare
 
 noises = pytest.mark.parametrize("noise", NOISE)
 
 
 @pytest.mark.parametrize(
-    ("population", "seeds"),
+    ("population", "seeds", "widest"),
     [
-        (stats.norm(3, 2), 6),
-        (stats.norm(3, 2), 30),
-        (stats.expon(), 6),
-        (stats.expon(), 30),
-        (stats.poisson(1), 20),
-        (stats.bernoulli(0.1), 30),
+        (stats.norm(0, 2), 6, 1.5),
+        (stats.norm(10, 2), 6, 1.5),
+        (stats.norm(3, 2), 30, 1.5),
+        (stats.expon(), 6, 2.5),
+        (stats.expon(), 30, 2),
+        (stats.poisson(1), 20, 2),
+        (stats.lognorm(1), 6, 2.5),
+        (stats.lognorm(1), 10, 2.5),
+        (stats.lognorm(1), 30, 2),
+        (stats.bernoulli(0.1), 30, 2),
     ],
 )
-def test_intervals_cover_the_truth_about_95_times_in_100_and_are_not_much_wider(population, seeds):
+def test_intervals_cover_the_truth_about_95_times_in_100(population, seeds, widest):
+    """`widest` is in Student's intervals, which are too short for a long tail."""
     samples = population.rvs((1000, seeds), random_state=np.random.default_rng(0)).astype(float)
     found = [estimate(sample) for sample in samples]
     spans = np.array([each.interval or (each.mean, each.mean) for each in found])
     assert rare((population.mean() < spans[:, 0]) | (spans[:, 1] < population.mean()))
     students = 2 * stats.t.ppf(0.975, seeds - 1) * stats.sem(samples, axis=1)
-    assert np.ptp(spans, axis=1).sum() < 1.5 * students.sum()
+    assert np.ptp(spans, axis=1).sum() < widest * students.sum()
 
 
-def test_a_very_long_tail_costs_a_little_coverage_and_less_than_it_costs_student():
-    population = stats.lognorm(1)
-    samples = population.rvs((2000, 30), random_state=np.random.default_rng(0))
-    low, high = np.array([estimate(sample).interval for sample in samples]).T
-    ours = np.mean((low <= population.mean()) & (population.mean() <= high))
-    students = np.mean(stats.ttest_1samp(samples, population.mean(), axis=1).pvalue >= 0.05)
-    assert students < 0.9 and ours > 0.92
+def test_values_of_one_sign_are_given_room_for_a_tail_away_from_zero():
+    values = np.arange(1.0, 7)
+    low, high = estimate(values).interval
+    assert low == pytest.approx(3.5 - 1.9633, abs=1e-4) and high > 7
+    assert estimate(-values).interval == pytest.approx((-high, -low))
+    assert estimate(values, limits=(0, 10)).interval[1] == pytest.approx(3.5 + 1.9633, abs=1e-4)
+
+
+@pytest.mark.parametrize("noise", LONG_TAILED)
+@pytest.mark.parametrize("seeds", [6, 10, 20])
+def test_twelve_arms_with_a_long_tail_seldom_differ_from_steady_ones(noise, seeds):
+    def differs(skewed, steady):
+        terms = list(zip(skewed.T, -steady.T, strict=True))
+        return any(found.p < 0.05 for found in compared(skewed - steady, 199, terms))
+
+    steady = draws("normal", 150, seeds, 12, seed=1) / 10 * LONG_TAILED[noise].mean()
+    assert rare(list(map(differs, draws(noise, 150, seeds, 12), steady)))
 
 
 def test_with_no_skew_the_interval_is_students():
-    found = estimate(np.array([1.0, 2, 3, 4, 5, 6, np.nan]))
-    assert (found.n, found.mean) == (6, 3.5)
-    assert found.effect_size == pytest.approx(3.5 / 3.5**0.5)
-    assert found.interval == pytest.approx((3.5 - 1.9633, 3.5 + 1.9633), abs=1e-4)
+    found = estimate(np.array([-1.0, 0, 1, 2, 3, 4, np.nan]))
+    assert (found.n, found.mean) == (6, 1.5)
+    assert found.effect_size == pytest.approx(1.5 / 3.5**0.5)
+    assert found.interval == pytest.approx((1.5 - 1.9633, 1.5 + 1.9633), abs=1e-4)
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ TRAITS = "[population]\n" + "".join(
     [
         ("above = 1", True),
         ("above = 3", None),
-        ("above = 6", False),
+        ("above = 12", False),
         ("above = 3\ninterval = false", True),
         ("above = 1\nevery_seed = true", False),
     ],
@@ -134,3 +134,11 @@ def test_a_band_is_the_interval_of_each_bin_and_seldom_misses(noise):
 )
 def test_a_normal_cut_far_in_its_tail_is_drawn_near_the_cut(keys, median):
     assert Trait(**keys).quantiles([0.5]) == pytest.approx([median], abs=1e-4)
+
+
+@pytest.mark.parametrize("statistic", ["mean", "median"])
+@pytest.mark.parametrize(("seeds", "holds"), [(2, None), (3, None), (5, None), (6, True)])
+def test_values_that_never_vary_settle_nothing_on_few_seeds(write_study, statistic, seeds, holds):
+    design = load_design(write_study(f'{DONE}{CLAIM}above = 1\nstatistic = "{statistic}"', seeds))
+    values = np.full((*design.shape, seeds, 1), 4.0)
+    assert judge(design, design.study.claims[0], values).holds is holds

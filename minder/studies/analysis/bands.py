@@ -13,7 +13,7 @@ from pyarrow import acero
 
 from minder.studies.analysis.intervals import median
 from minder.studies.formatting import as_text
-from minder.studies.statistics import FEWEST_SEEDS, skew_allowance, t_multiplier
+from minder.studies.statistics import FEWEST_SEEDS, skew_allowance, skew_of_one_sign, t_multiplier
 
 _BIN = ("measure", "start", "end")
 
@@ -34,6 +34,8 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
         ("value", "hash_mean", None, "mean"),
         ("value", "hash_stddev", pc.VarianceOptions(ddof=1), "sd"),
         ("cube", "hash_mean", None, "cube"),
+        ("value", "hash_min", None, "lowest"),
+        ("value", "hash_max", None, "highest"),
         *[("value", "hash_list", None, "values")] * (centre == "median"),
     ]
     columns = [*map(pc.field, read), pc.power(pc.field("value"), 3)]
@@ -55,13 +57,16 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
     n, mean, sd, cube = (table[name].to_numpy() for name in ("n", "mean", "sd", "cube"))
     # Runs at different points share their seeds, so they give no interval.
     enough = (n >= FEWEST_SEEDS) & (axes == labels)
-    middle, low, high = mean, *_reach(np.maximum(n, FEWEST_SEEDS), mean, sd, cube)
-    if centre == "median":
-        found = np.array([_median(values) for values in table["values"].to_pylist()], float)
-        middle, low, high = found.reshape(-1, 3).T
     limits = json.loads((series.schema.metadata or {}).get(b"limits", "{}"))
     possible = [limits.get(name, (None, None)) for name in table["measure"].to_pylist()]
     least, most = np.array(possible, float).reshape(-1, 2).T
+    # What is limited on both sides can hide no long tail.
+    spread = np.where(np.isnan(most - least), sd, 0)
+    unseen = skew_of_one_sign(mean, spread, *(table[e].to_numpy() for e in ("lowest", "highest")))
+    middle, low, high = mean, *_reach(np.maximum(n, FEWEST_SEEDS), mean, sd, cube, unseen)
+    if centre == "median":
+        found = np.array([_median(values) for values in table["values"].to_pylist()], float)
+        middle, low, high = found.reshape(-1, 3).T
     low = np.where(enough, np.minimum(np.fmax(low, least), middle), np.nan)
     high = np.where(enough, np.maximum(np.fmin(high, most), middle), np.nan)
     return pa.table(
@@ -75,13 +80,13 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
     )
 
 
-def _reach(n: Any, mean: Any, sd: Any, cube: Any) -> tuple[Any, Any]:
+def _reach(n: Any, mean: Any, sd: Any, cube: Any, unseen: Any) -> tuple[Any, Any]:
     """The ends that `estimate` would give, from moments, since the values may not fit in memory."""
     third = cube - 3 * mean * sd**2 * (n - 1) / n - mean**3
     # Where the spread is a speck beside the mean, rounding leaves nothing of the third moment.
     spread = np.where(sd > 1e-4 * abs(mean), sd, np.inf)
     error, critical = sd / np.sqrt(n), t_multiplier(n)
-    below, above = skew_allowance(n, third / spread**3 * n**2 / ((n - 1) * (n - 2)), critical)
+    below, above = skew_allowance(n, third / spread**3 * n**2 / ((n - 1) * (n - 2)), unseen)
     return mean - (critical + below) * error, mean + (critical + above) * error
 
 

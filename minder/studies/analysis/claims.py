@@ -1,9 +1,10 @@
 """Holds a study's results against what it claims."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,6 +25,7 @@ from minder.studies.statistics import (
     clipped_to_limits,
     estimate,
     less,
+    open_ended,
     t_multiplier,
 )
 
@@ -85,27 +87,40 @@ def _cell(design: Design, where: dict[str, Any]) -> Cell:
     )
 
 
-def _sample(design: Design, claim: Claim, values: np.ndarray) -> list[np.ndarray]:
-    """The columns that the claim's statistic takes, on the seeds that have them all."""
+class _Sample(NamedTuple):
+    """On the seeds that have every value."""
+
+    columns: list[np.ndarray]
+    """Those that the claim's statistic takes."""
+    terms: Sequence[np.ndarray]
+    """The parts of the first that may have a long tail."""
+
+
+def _sample(design: Design, claim: Claim, values: np.ndarray) -> _Sample:
     cell, control = condition_of(design, claim)
     variables = design.variables(values[cell])
     names = design.observed if claim.statistic == "misfit" else [claim.measure]
     columns = [variables[name] for name in names]
+    own = limits.of_column(design, claim.measure)
+    terms = [*open_ended(columns[:1], own)]
     if control is not None:
         other = design.variables(values[control])[claim.measure]
+        terms += open_ended([-other], own)
         columns = [*columns, other] if claim.statistic == "median" else [less(columns[0], other)]
     elif claim.other is not None:
         other = variables[claim.other]
         paired = claim.statistic == "difference"
+        if paired:
+            terms += open_ended([-other], limits.of_column(design, claim.other))
         columns = [less(columns[0], other)] if paired else [*columns, other]
     elif claim.statistic == "separation":
         columns += [variables[path] for path in design.numeric_traits]
     whole = ~np.isnan(columns).any(axis=0)
-    return [column[whole] for column in columns]
+    return _Sample([column[whole] for column in columns], [term[whole] for term in terms])
 
 
-def _statistic(design: Design, claim: Claim, columns: list[np.ndarray]) -> IntervalResult:
-    first, *others = columns
+def _statistic(design: Design, claim: Claim, sample: _Sample) -> IntervalResult:
+    first, *others = columns = sample.columns
     if not len(first):
         return IntervalResult(None)
     match claim.statistic:
@@ -124,7 +139,7 @@ def _statistic(design: Design, claim: Claim, columns: list[np.ndarray]) -> Inter
             return intervals.largest_miss(misses, np.column_stack(columns))
         case "mean" if claim.measure in design.study.classes and claim.versus is None:
             return intervals.share(int(first.sum()), len(first))
-    found = estimate(first)
+    found = estimate(first, terms=sample.terms)
     if found.mean is not None and found.sd == 0:
         return IntervalResult(found.mean, (found.mean, found.mean))
     return IntervalResult(found.mean, found.interval)
@@ -172,8 +187,8 @@ def holds_on_estimate(
     design: Design, claim: Claim, values: np.ndarray
 ) -> tuple[float | None, bool | None]:
     """For seeds too few to give an interval or an effect size."""
-    columns = _sample(design, claim, values)
-    value, interval = _statistic(design, claim, columns)
+    sample = _sample(design, claim, values)
+    columns, (value, interval) = sample.columns, _statistic(design, claim, sample)
     if value is None or len(columns[0]) < len(design.seeds):
         return value, None
     return value, all_hold([_on_estimate(claim, value, interval), _on_every_seed(claim, columns)])
@@ -206,8 +221,8 @@ def findings(design: Design, claim: Claim, values: np.ndarray) -> list[Finding]:
 
 
 def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
-    columns = _sample(design, claim, values)
-    value, interval = _statistic(design, claim, columns)
+    sample = _sample(design, claim, values)
+    columns, (value, interval) = sample.columns, _statistic(design, claim, sample)
     note = design.shortfall(len(columns[0]))
     outcomes: list[bool | None] = [_on_every_seed(claim, columns)]
     if note is not None or value is None:

@@ -19,6 +19,7 @@ from minder.studies.statistics import (
     compared,
     estimate,
     less,
+    open_ended,
     resamples_for,
 )
 
@@ -107,8 +108,13 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
     if not pairs:
         return []
     differences = np.hstack([less(values[cell], values[baseline]) for _, baseline, cell in pairs])
-    estimates = compared(differences, resamples_for(differences.size))
     possible = [limits.of_column(design, name) for name in design.columns]
+    terms = [
+        open_ended([values[cell][:, column], -values[baseline][:, column]], own)
+        for _, baseline, cell in pairs
+        for column, own in enumerate(possible)
+    ]
+    estimates = compared(differences, resamples_for(differences.size), terms)
 
     rows: list[Comparison] = []
     for place, baseline, cell in pairs:

@@ -29,9 +29,9 @@ class IntervalResult(NamedTuple):
     interval: Interval | None = None
 
 
-def _span(values: np.ndarray, alpha: float = ALPHA) -> Interval:
+def _span(values: np.ndarray, terms: Sequence[np.ndarray], alpha: float = ALPHA) -> Interval:
     """The interval of the mean, which is a point if the values are all the same."""
-    found = estimate(values, alpha=alpha)
+    found = estimate(values, alpha=alpha, terms=terms)
     assert found.mean is not None
     return found.interval or (found.mean, found.mean)
 
@@ -87,7 +87,7 @@ def ratio(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     if not second.mean():
         return IntervalResult(None)
     value = float(first.mean() / second.mean())
-    low, high = _span(second)
+    low, high = _span(second, [second])
     if len(first) < FEWEST_SEEDS or low <= 0 <= high:
         return IntervalResult(value)
     error = float(less(first, value * second).std() / abs(second.mean()))
@@ -95,7 +95,7 @@ def ratio(first: np.ndarray, second: np.ndarray) -> IntervalResult:
         return IntervalResult(value, (value, value))
 
     def excluded(r: float) -> float:
-        low, high = _span(first - r * second)
+        low, high = _span(first - r * second, [first, -r * second])
         return max(low, -high)
 
     ends = []
@@ -137,9 +137,9 @@ def standardised(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     value, pseudo = float(of_moments(moments.mean(axis=0))), _pseudo_values(of_moments, moments)
     if n < FEWEST_SEEDS or np.isnan(pseudo).any():
         return IntervalResult(value)
-    low, high = _span(pseudo)
+    low, high = _span(pseudo, ())
     # Its sign is that of the paired difference, so it is no surer of the sign than that is.
-    least, most = _span(less(first, second))
+    least, most = _span(less(first, second), [first, -second])
     if least <= 0 <= most:
         low, high = min(low, 0), max(high, 0)
     return IntervalResult(value, clipped_to_limits((low, high), value, UNLIMITED))
@@ -150,11 +150,15 @@ def largest_miss(misses: Callable[[np.ndarray], Any], rows: np.ndarray) -> Inter
     value = float(abs(misses(rows.mean(axis=0))).max())
     if len(rows) < FEWEST_SEEDS:
         return IntervalResult(value)
-    columns = _pseudo_values(misses, rows).T
+    means, steps = rows.mean(axis=0), rows.std(axis=0) * 1e-3
+    # Rescaling mixes the columns, so each miss takes its share of the tail of every one.
+    changes = misses(means + np.diag(steps)) - misses(means)
+    slopes = changes.T / np.where(steps > 0, steps, np.inf)
+    columns = list(zip(_pseudo_values(misses, rows).T, slopes[:, :, None] * rows.T, strict=True))
     # Any one miss could raise the lower end by chance, so that end allows for how many there are.
-    spans = [_span(column, ALPHA / len(columns)) for column in columns]
+    spans = [_span(column, terms, ALPHA / len(columns)) for column, terms in columns]
     low = max(max(0, low, -high) for low, high in spans)
-    high = max(abs(end) for column in columns for end in _span(column))
+    high = max(abs(end) for column, terms in columns for end in _span(column, terms))
     return IntervalResult(value, clipped_to_limits((low, high), value, (0, math.inf)))
 
 
