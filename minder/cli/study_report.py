@@ -53,6 +53,10 @@ def print_study(out: Console, result: StudyResult) -> None:
         _heading(out, f"{result.failed:,} runs failed, and have no measures")
         for run, error in result.failures.items():
             out.print(plain(f"run {run}: {error}"))
+        for run, traceback in list(result.tracebacks.items())[:1]:
+            _heading(out, f"How run {run} failed")
+            for line in traceback.splitlines():
+                out.print(plain(line), soft_wrap=True)
     out.print(plain(f"\nResults: {result.folder}"), soft_wrap=True)
 
 
@@ -176,7 +180,8 @@ def print_fit(out: Console, result: FitResult) -> None:
     if result.poor:
         out.print(plain("The model does not fit these data anywhere that was tried.", "bold red"))
     if result.first_error:
-        out.print(plain(f"Some runs failed. The first: {result.first_error}"))
+        for line in f"Some runs failed. The first: {result.first_error}".splitlines():
+            out.print(plain(line), soft_wrap=True)
     if result.ignored_columns:
         out.print(plain(f"Columns not read: {', '.join(result.ignored_columns)}."))
     if (result.scale, result.offset) != (1, 0):

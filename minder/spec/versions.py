@@ -13,9 +13,9 @@ def versions(*extras: str) -> dict[str, str]:
     return {"minder": _installed("minder-sim"), "python": platform.python_version(), **libraries}
 
 
-def differences(recorded: Mapping[str, str]) -> list[str]:
+def differences(recorded: Mapping[str, str], here: Mapping[str, str] | None = None) -> list[str]:
     """Such as "numpy 2.0.0 (here 2.3.1)", for each recorded version that is not the one in use."""
-    here = versions()
+    here = here or versions()
     return [
         f"{name} {version} (here {ours})"
         for name, version in recorded.items()

@@ -43,7 +43,7 @@ from minder.studies.design.without_effect import not_tested
 from minder.studies.execution import tables
 from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.execution.folder import StudyJournal, in_folder
-from minder.studies.execution.manifest import ANALYSES
+from minder.studies.execution.manifest import ANALYSES, REMARKS
 from minder.studies.execution.provenance import provenance
 from minder.studies.loading import load_design
 from minder.trace.measures.expectations import Verdict
@@ -84,6 +84,8 @@ class StudyResult(StudyTables):
     failed: int = 0
     failures: dict[int, str] = field(default_factory=dict)
     """The first few, by run."""
+    tracebacks: dict[int, str] = field(default_factory=dict)
+    """Of those that an exception ended, with its frames and its causes."""
     summary: list[Summary] = field(default_factory=list)
     comparisons: list[Comparison] = field(default_factory=list)
     sensitivity: list[Influence] = field(default_factory=list)
@@ -233,15 +235,15 @@ def _carry_out(
     result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
     result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
     result.afresh = journal.afresh
-    result.ignored, result.untested = design.ignored, not_tested(design)
     result.resumed = runner.complete(
         design.job, range(size), journal, lambda done: progress and progress(done / size)
     )
+    result.ignored, result.untested = design.ignored + journal.missed(), not_tested(design)
     tables.write(journal.folder, "series", tables.series(design, journal))
     if plan.sampling is not None:
         tables.write(journal.folder, "samples", tables.samples(design, journal))
     _analyse(design, _values(design, journal, result), result)
-    for name in ANALYSES:
+    for name in (*ANALYSES, *REMARKS):
         if rows := getattr(result, name):
             tables.write(journal.folder, name, [tables.of_rows(rows)])
         else:
@@ -261,6 +263,8 @@ def _values(design: Design, journal: StudyJournal, result: StudyResult) -> np.nd
             result.failed += 1
             if result.failed <= _FAILURES_KEPT:
                 result.failures[index] = record.error
+                if record.traceback is not None:
+                    result.tracebacks[index] = record.traceback
     return values
 
 

@@ -7,6 +7,7 @@ import pyarrow.compute as pc
 
 from minder.studies.analysis.findings import Finding
 from minder.studies.analysis.stored import StoredStudy
+from minder.studies.execution.manifest import REMARKS
 from minder.studies.formatting import between, comparison_cells, contrast, figure, interval_scope
 from minder.studies.statistics import FEWEST_SEEDS
 from minder.view.drawing import blank
@@ -49,7 +50,9 @@ def study_page(study: StoredStudy) -> str:
         more_groups=max(0, len(groups) - _MOST_GROUPS),
         means=means[:_MOST_GROUPS],
         more_means=max(0, len(means) - _MOST_GROUPS),
-        others=[_other(study, name) for name in study.table_names() if name not in _BULKY],
+        ignored=study.rows("ignored"),
+        untested=study.rows("untested"),
+        others=[_other(study, n) for n in study.table_names() if n not in (*_BULKY, *REMARKS)],
     )
 
 

@@ -92,3 +92,17 @@ def test_a_fit_lists_its_claims_as_untested(write_study):
     result = minder.fit(write_study(plan + CLAIM, seeds=1), "data.csv", workers=1)
     assert [verdict.name for verdict in result.untested] == ["some"]
     assert result.to_dict()["untested"][0]["note"].startswith("a fit tests no claims")
+
+
+def test_the_folder_and_its_page_keep_what_was_ignored_and_untested(shared_workers):
+    fall = '{ at = "1min", event = "fall", who = "minibot-1", every = "1min", times = 2 }'
+    Path("n.toml").write_text(f'world = "nursery"\nduration = "3min"\nscript = [{fall}]{EXPECT}')
+    result = minder.study(minder.Study(scenarios="n.toml", seeds=2))
+    reason = "in 2 of the runs, 'fall' at 2min is left out, as minibot-1 is already fallen"
+    assert [entry.reason for entry in result.ignored] == [reason]
+    stored = minder.load(result.folder)
+    assert stored.rows("ignored") == [{"key": "scenario.script", "reason": reason}]
+    assert [(row["name"], row["tested"]) for row in stored.rows("untested")] == [("busy", False)]
+    page = stored.page().html
+    assert "minibot-1 is already fallen" in page and "<li>busy</li>" in page
+    assert minder.study(minder.Study(scenarios="n.toml", seeds=2)).ignored == result.ignored

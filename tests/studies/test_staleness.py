@@ -259,6 +259,19 @@ def test_a_study_is_not_resumed_across_a_change_of_library(write_study, shared_w
         minder.study("s.toml", output="out")
 
 
+def test_a_study_that_moves_for_a_new_library_says_so(write_study, shared_workers):
+    name = write_study(seeds=1)
+    old = minder.study(name).folder.rename("traces/s-0123abcd")
+    manifest = json.loads((old / "study.json").read_text())
+    manifest["versions"]["numpy"] = "1.0"
+    (old / "study.json").write_text(json.dumps(manifest))
+    result = minder.study(name)
+    assert "made with numpy 1.0 (here" in result.afresh and result.afresh.endswith(str(old))
+    assert result.resumed == 0
+    assert minder.study(name).afresh is None
+    assert minder.study(name, seeds=2).afresh is None
+
+
 def test_a_worker_with_other_libraries_is_refused(write_study, shared_workers):
     with (
         patch.object(versions, "_installed", return_value="1.0"),

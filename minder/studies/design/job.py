@@ -5,11 +5,13 @@ import math
 from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from traceback import format_exception
 from typing import Any, NamedTuple, TypeVar
 
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import changed
+from minder.running.idle.report import Ignored, MissedEvents, script_notes
 from minder.running.runner import faculties, start
 from minder.running.stages import stages
 from minder.spec.errors import InputError
@@ -36,6 +38,10 @@ class Record(NamedTuple):
     """
     events: int | None = None
     error: str | None = None
+    traceback: str | None = None
+    """Of the exception behind `error`. It travels as text, since not every one can be rebuilt."""
+    missed: str = "[]"
+    """As JSON, the key and reason of each script event that the world declined as it ran."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +62,11 @@ class Job:
         """What tells it from another job of the same index in the same study."""
         return json.dumps([self.seed, self.settings])
 
-    def failure(self, error: str) -> Record:
+    def failure(self, error: str, traceback: str | None = None) -> Record:
         summaries = self.sampling.columns() if self.sampling else []
-        return Record([None] * (len(self.probes) + len(summaries)), error=error)
+        return Record(
+            [None] * (len(self.probes) + len(summaries)), error=error, traceback=traceback
+        )
 
 
 def with_settings(
@@ -76,9 +84,12 @@ def perform(job: Job) -> Record:
         raise InputError("a worker's copy of Minder differs from this one; install the same there")
     try:
         return _measure(job)
-    except Exception as error:
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        return job.failure(f"{kind}{error}")
+    # A `sys.exit` in a user's class would otherwise end the whole study, with status 0.
+    except (Exception, SystemExit) as error:
+        whole = "".join(format_exception(error)).rstrip()
+        if isinstance(error, InputError):
+            return job.failure(str(error), whole if error.__cause__ else None)
+        return job.failure(f"{type(error).__name__}: {error}", whole)
 
 
 class _SharedBySeeds(NamedTuple):
@@ -90,6 +101,7 @@ class _SharedBySeeds(NamedTuple):
     origin: int
     points: list[tuple[int, Query]]
     faculties: dict[str, Faculties]
+    foreseen: list[Ignored]
 
 
 # A worker gets one seed after another, and to plan a short run takes a fifth of its time.
@@ -103,21 +115,24 @@ def _planned(job: Job) -> _SharedBySeeds:
         probed = [_if_measurable(probe.queries, scenario) for probe in job.probes]
         origin, points = job.series.queries(scenario) if job.series else (0, [])
         equipped = faculties(stages(scenario, architecture, ()))
+        foreseen = script_notes(scenario, architecture)
         _latest.clear()
         plan = _latest[key] = _SharedBySeeds(
-            scenario, architecture, probed, origin, points, equipped
+            scenario, architecture, probed, origin, points, equipped, foreseen
         )
     return plan
 
 
 def _measure(job: Job) -> Record:
-    scenario, architecture, probed, origin, points, equipped = _planned(job)
+    scenario, architecture, probed, origin, points, equipped, foreseen = _planned(job)
     prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
     wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
     tally = Tally([*wanted, *(q for _, q in points)], UNIT, equipped)
-    simulation = start(scenario, architecture, job.seed)
+    simulation, missed = start(scenario, architecture, job.seed), MissedEvents(foreseen)
     for batch in simulation.advance(scenario.duration):
-        tally.add(Rows(batch))
+        rows = Rows(batch)
+        tally.add(rows)
+        missed.add(rows)
     series = array("d")
     for index, point in points:
         value, (first, end) = tally.result(point), point.window
@@ -129,7 +144,8 @@ def _measure(job: Job) -> Record:
         for prompt, row in zip(prompts, answers, strict=True):
             for item, answer in enumerate(row):
                 series.extend((-1 - item, prompt.day, prompt.time, answer))
-    return Record(measures, series.tobytes(), len(simulation.log))
+    declined = [(note.key, note.reason) for note in missed.ignored() if note not in foreseen]
+    return Record(measures, series.tobytes(), len(simulation.log), missed=json.dumps(declined))
 
 
 def _if_measurable(plan: Callable[..., list[T]], *arguments: object) -> list[T]:

@@ -6,12 +6,14 @@ import json
 import logging
 import shutil
 import sqlite3
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 from typing import TypeVar
 
+from minder.running.idle.report import Ignored
 from minder.spec.errors import InputError
 from minder.spec.versions import differences
 from minder.studies.design.job import Job, Record
@@ -26,6 +28,10 @@ T = TypeVar("T")
 JOURNAL = "journal.sqlite"
 # The last files of a study and of a fit to be written.
 _FINISHED = ("runs.parquet", "fit.json")
+_COLUMNS = ", ".join(Record._fields)
+_CREATE = f"CREATE TABLE IF NOT EXISTS runs (run INTEGER PRIMARY KEY, signature, {_COLUMNS})"
+# The keys of a manifest that say what did the runs, and not what was run.
+_SOFTWARE = ("format_version", "model_version", "code", "versions")
 _RESULT_FILES = [f"{stem}.{kind}" for stem in RESULTS for kind in ("parquet", "csv", "json")]
 
 
@@ -40,6 +46,16 @@ class StudyJournal:
         self.afresh: str | None = None
         """Why earlier runs were not reused, and where they are."""
         self._database = database
+
+    def note_fresh_start(self, cause: str, kept: Path | None) -> None:
+        self.afresh = f"Started afresh, since {cause}. The earlier results are in {kept}"
+        logging.getLogger("minder").warning("%s", self.afresh)
+
+    def missed(self) -> list[Ignored]:
+        """The script events that worlds declined as they ran, and in how many of the runs."""
+        rows = self._database.execute("SELECT missed FROM runs ORDER BY run")
+        counts = Counter(tuple(note) for (notes,) in rows for note in json.loads(notes))
+        return [Ignored(key, f"in {n:,} of the runs, {why}") for (key, why), n in counts.items()]
 
     def has(self, job: Job) -> bool:
         """A run that failed does not count, so it is tried again."""
@@ -58,12 +74,12 @@ class StudyJournal:
 
     def add(self, job: Job, record: Record) -> None:
         self._database.execute(
-            "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?)",
+            "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (job.index, job.signature(), json.dumps(record.measures), *record[1:]),
         )
 
     def records(self, start: int, end: int) -> Iterator[tuple[int, Record]]:
-        query = "SELECT run, measures, series, events, error FROM runs WHERE run >= ? AND run < ?"
+        query = f"SELECT run, {_COLUMNS} FROM runs WHERE run >= ? AND run < ?"
         for index, measures, *rest in self._database.execute(f"{query} ORDER BY run", (start, end)):
             yield index, Record(json.loads(measures), *rest)
 
@@ -78,16 +94,35 @@ def in_folder(
     """
     digest = hashlib.sha256(json.dumps(provenance.specification).encode()).hexdigest()[:8]
     folder, following = _latest(f"{name}-{digest}") if output is None else (Path(output), None)
+    former = None if following is None or folder.exists() else _by_other_software(name, provenance)
     try:
         with _opened(folder, provenance) as journal:
+            if former:
+                journal.note_fresh_start(*former)
             return work(journal)
     except Outdated as outdated:
         cause = str(outdated)
     with _opened(following or folder, provenance, afresh=True) as journal:
-        kept = folder if following else journal.earlier
-        journal.afresh = f"Started afresh, since {cause}. The earlier results are in {kept}"
-        logging.getLogger("minder").warning("%s", journal.afresh)
+        journal.note_fresh_start(cause, folder if following else journal.earlier)
         return work(journal)
+
+
+def _by_other_software(name: str, provenance: Provenance) -> tuple[str, Path] | None:
+    """What has changed since this same study was last run in a default folder, and that folder."""
+    ours = provenance.specification
+    wanted = json.dumps({key: ours[key] for key in ours if key not in _SOFTWARE})
+    manifests = Path("traces").glob(f"{glob.escape(name)}-*/{MANIFEST}")
+    for path in sorted(manifests, key=lambda path: -path.stat().st_mtime):
+        try:
+            theirs = read_manifest(path.parent)
+        except InputError:
+            continue
+        if json.dumps({key: theirs.get(key) for key in ours if key not in _SOFTWARE}) == wanted:
+            if other := differences(theirs.get("versions", {}), ours["versions"]):
+                return f"the earlier runs were made with {', '.join(other)}", path.parent
+            if theirs.get("code") != ours["code"]:
+                return "Minder itself has changed", path.parent
+    return None
 
 
 def _latest(name: str) -> tuple[Path, Path]:
@@ -114,15 +149,15 @@ def _opened(folder: Path, provenance: Provenance, afresh: bool = False) -> Itera
             database.executescript(
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA journal_mode = WAL;"
                 "PRAGMA synchronous = NORMAL; PRAGMA cache_size = -256; BEGIN EXCLUSIVE;"
-                "CREATE TABLE IF NOT EXISTS runs"
-                "(run INTEGER PRIMARY KEY, signature, measures, series, events, error); COMMIT"
+                f"{_CREATE}; COMMIT"
             )
             _refuse_another(folder, text)
             _sweep(folder)
             journal = StudyJournal(folder, database, provenance.inputs)
             finished = any((folder / name).exists() for name in _FINISHED)
             if not (folder / MANIFEST).exists():
-                database.execute("DELETE FROM runs")
+                # A journal of no known study may be another release's, with other columns.
+                database.executescript(f"DROP TABLE runs; {_CREATE}")
             elif finished or database.execute("SELECT 1 FROM runs").fetchone():
                 stored = read_manifest(folder).get("inputs", {})
                 if afresh:
@@ -178,7 +213,7 @@ def _refuse_another(folder: Path, text: str) -> None:
         keys = [k for k in ours | theirs if json.dumps(theirs.get(k)) != json.dumps(ours.get(k))]
         keys = [key for key in keys if key != "inputs"]
         if keys:
-            other = ", ".join(differences(theirs.get("versions", {})))
+            other = ", ".join(differences(theirs.get("versions", {}), ours["versions"]))
             made = f". It was made with {other}" if other else ""
             raise InputError(
                 f"{folder}: holds the results of another specification, which differs in: "

@@ -9,7 +9,9 @@ from minder.spec.errors import InputError
 FORMAT_VERSION = 1
 MANIFEST = "study.json"
 ANALYSES = ("claims", "summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
-RESULTS = ("runs", "series", "samples", *ANALYSES, "trials", "fit")
+REMARKS = ("ignored", "untested")
+"""The tables of what had no effect, and of what was not tested."""
+RESULTS = ("runs", "series", "samples", *ANALYSES, *REMARKS, "trials", "fit")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

@@ -155,9 +155,8 @@ def fit(
     def work(journal: StudyJournal) -> FitResult:
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal.folder)
-        result = replace(
-            result, afresh=journal.afresh, ignored=design.ignored, untested=not_tested(design)
-        )
+        ignored, untested = design.ignored + journal.missed(), not_tested(design)
+        result = replace(result, afresh=journal.afresh, ignored=ignored, untested=untested)
         tables.write(journal.folder, "trials", [search.trials()])
         with writing(journal.folder / "fit.json") as file:
             file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())

@@ -73,7 +73,8 @@ class Search:
         sums = np.zeros((len(points), len(self._targets.probes)))
         for index, record in self._journal.records(first, self._runs):
             sums[(index - first) // seeds] += np.array(record.measures, float)
-            self.error = self.error or record.error
+            if self.error is None and record.error is not None:
+                self.error = "\n".join(filter(None, (record.error, record.traceback)))
         return sums / seeds
 
     def _refine(self) -> None:
