@@ -44,6 +44,11 @@ class Timeline:
         self._steps = 0
         return False
 
+    def stand_at(self, time: int) -> None:
+        """Bring the clock to a time that the run has been through."""
+        self.now = time
+        self._leap(time)
+
     def skips(self, delay: int) -> bool:
         """For a process that is about to wait. If nothing can come between, the time has passed."""
         then = self.now + delay

@@ -32,6 +32,25 @@ class Structure:
         """The expected time between contacts."""
         self.prediction: int | None = None
         """The event of the prediction that is still open."""
+        self.due = 0
+        """When that runs out."""
+
+    def backdate(self, met: int, mentioned: int, last_contact: int, gap: float | None) -> None:
+        """These came so long before the run began."""
+        self.met, self.mentioned, self.last_contact, self.gap = -met, -mentioned, -last_contact, gap
+
+    def add_evaluator(self) -> Substate:
+        self.evaluator = Substate(f"attachment.evaluator:{self.topic}", "evaluator", self.topic)
+        return self.evaluator
+
+    def add_model(self) -> Substate:
+        self.model = Substate(f"attachment.model:{self.topic}", "model", self.topic)
+        return self.model
+
+    def add_reinforcer(self, source: str) -> Substate:
+        learnt = Substate(f"learnt.{source}:{self.topic}", "learnt-reinforcer", self.topic)
+        self.reinforcers[source] = learnt
+        return learnt
 
     def has_grown(self) -> bool:
         """Whether reward has added to it, or a learner has been at work on it."""
@@ -85,23 +104,41 @@ class Attachments:
         self, structure: Structure, donor: Substate, sources: list[Substate], cause: int
     ) -> None:
         """A strong substate has been rewarded by `sources`, and seeds what is not yet there."""
-        parameters, topic, grown = self._parameters, structure.topic, False
+        parameters, grown = self._parameters, False
         if parameters.evaluators and structure.evaluator is None:
-            structure.evaluator = Substate(f"attachment.evaluator:{topic}", "evaluator", topic)
-            self._add_under_belief(structure.evaluator, structure, cause)
+            self._add_under_belief(structure.add_evaluator(), structure, cause)
             grown = True
         if parameters.models and structure.model is None:
-            structure.model = Substate(f"attachment.model:{topic}", "model", topic)
             # Unlike the aides it must pay before it can earn, so it needs an endowment.
-            self._add_under_belief(structure.model, structure, cause, donor)
+            self._add_under_belief(structure.add_model(), structure, cause, donor)
         for source in sources if parameters.learnt_reinforcers else ():
             if source.name not in structure.reinforcers:
-                learnt = Substate(f"learnt.{source.name}:{topic}", "learnt-reinforcer", topic)
-                structure.reinforcers[source.name], grown = learnt, True
+                learnt, grown = structure.add_reinforcer(source.name), True
                 birth = self._add_under_belief(learnt, structure, cause)
                 self._graph.link(source, learnt, "derives", birth)
         if grown:
             self._assign_aides(structure)
+
+    def regrow(
+        self, structure: Structure, role: str, source: str | None, cause: int
+    ) -> Substate | None:
+        """A part that a saved mind had, even if it is now switched off. None if it is no part."""
+        if role == "evaluator":
+            part = structure.add_evaluator()
+        elif role == "model":
+            part = structure.add_model()
+        elif role == "learnt-reinforcer" and source in self._graph.substates:
+            part = structure.add_reinforcer(str(source))
+        else:
+            return None
+        self._add_under_belief(part, structure, cause)
+        return part
+
+    def resume(self, structure: Structure, overdue_in: int | None, cause: int) -> None:
+        """It has been grown again. A prediction that was open has been paid for."""
+        self._assign_aides(structure)
+        if overdue_in is not None and structure.model is not None and self._parameters.models:
+            self._expect(structure, structure.model, overdue_in, cause)
 
     def _assign_aides(self, structure: Structure) -> None:
         for lineage in structure.lineages:
@@ -169,11 +206,15 @@ class Attachments:
                 return
         if self._substates.valuation.produce(model, cause) is not None:
             wait = max(MINUTE, int(self._parameters.overdue * (structure.gap or DAY)))
-            structure.prediction = self._recorder.event(
-                "predict", model.name, model.about, cause, wait,
-                detail="outdated" if model.assumes else None,
-            )  # fmt: skip
-            self._schedule.after(wait, self._check, structure, model, structure.prediction)
+            self._expect(structure, model, wait, cause)
+
+    def _expect(self, structure: Structure, model: Substate, wait: int, cause: int) -> None:
+        detail = "outdated" if model.assumes else None
+        structure.due = self._timeline.now + wait
+        structure.prediction = self._recorder.event(
+            "predict", model.name, model.about, cause, wait, detail=detail
+        )
+        self._schedule.after(wait, self._check, structure, model, structure.prediction)
 
     def _check(self, structure: Structure, model: Substate, prediction: int) -> None:
         if structure.prediction == prediction:

@@ -69,6 +69,10 @@ class Contest(Rivalry):
         self._chosen, self._reward = rivals[choice], 0.0
         return self._chosen
 
+    def resume(self, topics: list[str]) -> None:
+        """Its learner knows these already, in this order."""
+        self.topics = {topic: number for number, topic in enumerate(dict.fromkeys(topics), 1)}
+
     def hear(self, outcome: Outcome) -> None:
         self._reward += self._substates.valuation.repertoire.worth(outcome)
 

@@ -59,6 +59,14 @@ class Revision:
             if self._parameters.instant:
                 self._accept(substate, cause)
 
+    def resume(self, substate: Substate, assumes: dict[str, bool], doubt: int, cause: int) -> None:
+        """It is as out of date as when it was saved."""
+        substate.doubt = doubt
+        for fact, assumed in assumes.items():
+            self._graph.assume(substate, fact, assumed, cause)
+        if assumes and self._parameters.instant:
+            self._accept(substate, cause)
+
     def outdated_assumptions(self, producer: Substate) -> dict[str, bool]:
         if producer.assumes and self._draw() < self._parameters.slip:
             return producer.assumes

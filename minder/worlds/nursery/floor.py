@@ -58,6 +58,8 @@ class Floor:
         self.builders: list[Callable[[int], None]] = []
         """Told when the pen is complete."""
         self._lost = 0
+        self.past_fates: dict[str, str] = {}
+        """Of those that came to an end in the run in which a minder grew."""
         self.fences = self._scatter_fences(stream(seed, "nursery", "fences"))
         self._barriers = [*self.layout.walls.sides(), *[fence.line for fence in self.fences]]
         self.built = all(fence.line == fence.slot for fence in self.fences)
@@ -141,7 +143,11 @@ class Floor:
             draw = stream(self._seed, "nursery", name)
             place = self.random_place(draw, self.pen if self.layout.built else None)
             empty_at = self._timeline.now + ceil(self._kind.charge * (1 + draw()) / 2)
-            self.minibots[name] = Minibot(name, draw, Motion(*place), empty_at)
+            fate = self.past_fates.get(name)
+            if fate == "fallen" and self.ditches:
+                place = self._nearest_ditch(place)
+            self._lost += fate is not None
+            self.minibots[name] = Minibot(name, draw, Motion(*place), empty_at, fate)
             self.set_down(self.minibots[name], place, cause)
         self._count_survivors(cause)
 
@@ -187,10 +193,11 @@ class Floor:
     def drop_into_ditch(self, name: str, cause: int) -> None:
         minibot = self.minibots[name]
         if minibot.fate is None:
-            place = minibot.motion.at(self._timeline.now)
-            nearest = min([ditch.centre for ditch in self.ditches], key=lambda c: dist(c, place))
-            minibot.motion = Motion(*nearest)
+            minibot.motion = Motion(*self._nearest_ditch(minibot.motion.at(self._timeline.now)))
             self.end(minibot, "fallen", cause)
+
+    def _nearest_ditch(self, place: Point) -> Point:
+        return min([ditch.centre for ditch in self.ditches], key=lambda c: dist(c, place))
 
     def end(self, minibot: Minibot, fate: str, cause: int) -> None:
         living, minibot.fate, minibot.turns_at = minibot.fate is None, fate, inf
