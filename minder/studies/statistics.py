@@ -168,7 +168,7 @@ def compared(
     largest = np.sort(_largest_flipped_t(differences[:, tested], resamples))
     # To pass this is to be matched by fewer than ALPHA of the flips.
     flipped_mark = largest[-math.ceil(round(ALPHA * len(largest), 9))]
-    for index in np.flatnonzero(tested):
+    for index in map(int, np.flatnonzero(tested)):
         found, skew = described[index]
         assert found.mean is not None and found.sd is not None
         error = found.sd / found.n**0.5

@@ -106,3 +106,20 @@ def test_the_folder_and_its_page_keep_what_was_ignored_and_untested(shared_worke
     page = stored.page().html
     assert "minibot-1 is already fallen" in page and "<li>busy</li>" in page
     assert minder.study(minder.Study(scenarios="n.toml", seeds=2)).ignored == result.ignored
+
+
+@pytest.mark.parametrize(
+    ("text", "keys"),
+    [
+        ("balanced = true", ["balanced"]),
+        ("classes = { all = {}, busy = { n.above = 1 } }", ["classes.busy"]),
+        ("classes = { busy = { n.above = 1 }, rest = {} }", []),
+        ("ablations.calm.architecture.meta.suppression = true", ["ablations.calm"]),
+        ("ablations.calm.architecture.meta.suppression = false", []),
+    ],
+)
+def test_parts_of_a_study_that_can_do_nothing_are_named(write_study, text, keys):
+    design = load_design(
+        write_study(f'measures.n.measure = "surfacings"\nseries.since = "midway"\n{text}')
+    )
+    assert [entry.key for entry in design.ignored] == keys

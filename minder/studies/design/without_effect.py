@@ -44,6 +44,8 @@ class EffectCheck:
         self._settings()
         self._files()
         self._scripts()
+        self._ablations()
+        self._cohort()
         return list(dict.fromkeys(self._named))
 
     def _idle_in(self, cell: Cell, variant: int) -> Idle:
@@ -149,6 +151,32 @@ class EffectCheck:
             for note, found in conditions.items():
                 where = file.name if len(found) == len(pairs) else self._spelt(found)
                 self._named.append(Ignored(note.key, f"in {where}, {note.reason}"))
+
+    def _ablations(self) -> None:
+        """One that only repeats what is already set would pass for a part that does not matter."""
+        design = self._design
+        for number, axis in enumerate(design.axes):
+            for index in range(1, len(axis.levels)) if axis.name == "ablation" else ():
+                cells = islice(self._cells({number: index}), _MOST_NAMED)
+                if all(self._alike(c, (*c[:number], 0, *c[number + 1 :])) for c in cells):
+                    key = dotted(("ablations", str(axis.levels[index].label)))
+                    self._named.append(Ignored(key, "it sets only values that already hold"))
+
+    def _alike(self, *cells: Cell) -> bool:
+        first, second = ([spec.table() for spec in self._specified(c) or ()] for c in cells)
+        return bool(first) and first == second
+
+    def _cohort(self) -> None:
+        study = self._design.study
+        if study.balanced and not study.population:
+            self._named.append(Ignored("balanced", "there is no [population] to balance"))
+        catch_all = None
+        for name, rule in study.classes.items():
+            if catch_all is not None:
+                reason = f"a life is in the first class that fits, and {catch_all!r} fits all"
+                self._named.append(Ignored(dotted(("classes", name)), reason))
+            elif not rule:
+                catch_all = name
 
     def _specified(self, cell: Cell) -> tuple[Scenario, Architecture] | None:
         try:
