@@ -14,8 +14,10 @@ import pyarrow.compute as pc
 from minder.trace.columns import Event, Rows
 from minder.trace.explain.causes import Teller
 from minder.trace.explain.explanation_text import purpose_in_words
+from minder.trace.explain.judgements import last_judgements
 from minder.trace.explain.lookup import Lookup
 from minder.trace.explain.playhead import Playhead
+from minder.trace.explain.regime import regime_at
 from minder.trace.reader import Trace
 from minder.trace.storage.schema import SCHEMA
 from minder.view.overview import own_rows
@@ -76,7 +78,9 @@ def detail(trace: Trace, window: Window) -> tuple[dict[str, Any], list[str]]:
     before: dict[int, Event] = {}
     books = {name: [entry[:3] for entry in history.entries(name)] for name in state.graph}
     purposes = {purpose for entries in books.values() for purpose, _, _ in entries}
+    asks = regime_at(trace.header, window[0]).asks
     with trace.reading():
+        judged = last_judgements(trace, agent, state.motivators if asks else (), first)
         # The empty batch gives every column its place, even in a window with no events.
         for batch in chain([pa.RecordBatch.from_pylist([], SCHEMA)], trace.batches(*window)):
             rows = own_rows(trace, batch)
@@ -103,6 +107,7 @@ def detail(trace: Trace, window: Window) -> tuple[dict[str, Any], list[str]]:
         "words": list(words),
         "state": state.to_dict(),
         "terms": list(history.threshold_terms.items()),
+        "judged": [(id, judgement._asdict()) for id, judgement in judged.items()],
         "entries": list(books.items()),
         "purposes": [
             (purpose, purpose_in_words(purpose, True), purpose_in_words(purpose, False))

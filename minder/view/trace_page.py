@@ -10,7 +10,7 @@ from minder.spec.units import HOUR, MINUTE, format_duration
 from minder.trace.display import life_of, moment
 from minder.trace.explain.causes import Teller
 from minder.trace.explain.first_difference import Parting, parting
-from minder.trace.explain.waiting import filter_has
+from minder.trace.explain.regime import regime_at
 from minder.trace.measures.definitions import MEASURES
 from minder.trace.measures.series import bins, width_for
 from minder.trace.reader import Trace
@@ -169,10 +169,7 @@ def _life(
         "unitsPerCue": header.units_per_cue,
         "hasCurrency": header.has_currency,
         "turns": [time for time, _, _ in header.landmarks if time <= header.end],
-        "filter": [
-            {"time": time} | {key: filter_has(header, key, time) for key in ("enabled", "urgency")}
-            for time in sorted(changes)
-        ],
+        "filter": [{"time": time} | regime_at(header, time)._asdict() for time in sorted(changes)],
         "measures": {name: _listed(values) for name, values in overview.measures.items()},
         "attention": list(map(_listed, overview.attention)),
         "sample": overview.surfacings,

@@ -10,7 +10,8 @@ import minder
 from minder.running import simulation
 from minder.spec.units import HOUR, MINUTE
 from minder.trace.explain.playhead import Playhead
-from minder.trace.explain.waiting import Wait, filter_has
+from minder.trace.explain.regime import regime_at
+from minder.trace.explain.waiting import Wait
 from minder.trace.replay.running_totals import History
 from minder.trace.storage import writer
 from tests.conftest import SHORT_LIFE
@@ -75,7 +76,7 @@ def test_urgency_that_is_switched_off_is_not_counted():
 def test_a_fork_can_switch_the_filter_from_its_time_on():
     forks = [{"at": 50, "settings": {"architecture.filter.urgency": False}}]
     header = recorded([], forks=forks).header
-    assert [filter_has(header, "urgency", time) for time in (49, 50)] == [True, False]
+    assert [regime_at(header, time).urgency for time in (49, 50)] == [True, False]
 
 
 def test_urgency_can_carry_a_motivator_over():

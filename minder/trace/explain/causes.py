@@ -9,9 +9,11 @@ from typing import Any
 from minder.spec.errors import InputError
 from minder.spec.units import on_clock
 from minder.trace.columns import Event
+from minder.trace.explain.judgements import Judgement, last_judgements
 from minder.trace.explain.lookup import Lookup
 from minder.trace.explain.playhead import Playhead
-from minder.trace.explain.waiting import Wait, filter_has, waited
+from minder.trace.explain.regime import regime_at
+from minder.trace.explain.waiting import Wait, waited
 from minder.trace.reader import Trace, opened
 from minder.trace.replay.running_totals import Entry
 from minder.trace.replay.state import ENDINGS, HELD
@@ -39,12 +41,16 @@ class Passage:
     filtered: bool
     """False if the filter was switched off."""
     threshold: float | None
+    """The mind's or, if it surfaced, the one that it met."""
     threshold_event: Event | None
     threshold_terms: dict[str, float]
+    """They add up to `threshold`. What a filter asked beyond the mind's own is "filter"."""
     held: list[str]
     """What management had in hand."""
     wait: Wait | None
     """None for a habit, and for a motivator that comes back after postponement."""
+    judgement: Judgement | None = None
+    """The filter's last recorded answer, if any differed from the mind's threshold."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,6 +74,8 @@ class Explanation:
         plain: dict[str, Any] = asdict(self) | {"text": str(self)}
         if self.producer is not None:
             plain["producer"]["entries"] = [entry._asdict() for entry in self.producer.entries]
+        if self.passage is not None and self.passage.judgement is not None:
+            plain["passage"]["judgement"] = self.passage.judgement._asdict()
         return plain
 
     def __repr__(self) -> str:
@@ -134,17 +142,27 @@ def _motivator(
     waits = end is None or (end is exits[0] and end["kind"] != "habit")
     wait = waited(trace, generation, head.state, end) if waits else None
 
-    head.seek(end["id"] if end else len(trace))
+    stop = end["id"] if end else len(trace)
+    head.seek(stop)
     state, history = head.state, head.history
+    regime = regime_at(trace.header.of(agent), end["time"] if end else trace.header.end)
+    surfaced = end is not None and end["kind"] == "surface"
+    threshold, terms, judgement = state.threshold, history.threshold_terms, None
+    if regime.asks:
+        judgement = last_judgements(trace, agent, [generation["id"]], stop).get(generation["id"])
+    # Only as it surfaces is the filter sure to have been asked.
+    if surfaced and judgement is not None and judgement.threshold is not None:
+        more = round(judgement.threshold - judgement.level, 12)
+        if more:
+            threshold, terms = (threshold or 0.0) + more, terms | {"filter": more}
     return producer, Passage(
-        surfaced=end is not None and end["kind"] == "surface",
+        surfaced=surfaced,
         event=end,
-        filtered=filter_has(
-            trace.header.of(agent), "enabled", end["time"] if end else trace.header.end
-        ),
-        threshold=state.threshold,
+        filtered=regime.enabled,
+        threshold=threshold,
         threshold_event=event(history.threshold_event),
-        threshold_terms=history.threshold_terms,
+        threshold_terms=terms,
         held=[m.subject for m in state.motivators.values() if m.state in HELD],
         wait=wait,
+        judgement=judgement,
     )

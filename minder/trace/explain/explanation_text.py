@@ -116,11 +116,22 @@ def _release(passage: "Passage", wait: "Wait", life: list[Event]) -> str:
     assert passage.event is not None
     if wait.last != "below":
         return "Then the mind woke." if wait.last == "asleep" else "Then management had room."
+    if wait.asked:
+        return _relenting(passage.event, life)
     if (passage.threshold or 0) < (wait.last_threshold or 0):
         return f"Then the threshold fell from {wait.last_threshold:.2f}, and let it through."
     if any(e["kind"] == "rerate" and e["time"] == passage.event["time"] for e in life):
         return "Then it was rated anew, and higher."
     return f"Urgency had raised it from {life[0]['value']:.2f}."
+
+
+def _relenting(surfacing: Event, life: list[Event]) -> str:
+    asked = [e.get("value") for e in life if e["kind"] == "judge" and e["id"] < surfacing["id"]]
+    if None in asked:
+        return "The filter had barred it, and then let it through."
+    if (most := max(filter(None, asked), default=0.0)) > surfacing["value"]:
+        return f"The filter had asked as much as {most:.2f} of it, and then let it through."
+    return f"It had begun at {life[0]['value']:.2f}, and now the filter let it through."
 
 
 def _staying_under(passage: "Passage") -> Iterator[str]:
@@ -130,13 +141,21 @@ def _staying_under(passage: "Passage") -> Iterator[str]:
         return
     if wait.last is not None:
         yield f"It waited {_waits(wait)}."
-    if passage.filtered and wait.insistence is not None and not (wait.asleep or wait.full):
+    plainly_under = passage.filtered and not (wait.asked or wait.asleep or wait.full)
+    if plainly_under and wait.insistence is not None:
         yield (
             f"At its nearest, its insistence was {wait.insistence:.2f} against a threshold of "
             f"{wait.threshold:.2f}."
         )
-    if passage.filtered and passage.threshold is not None and wait.below:
-        yield f"In the end the threshold stood at {_level(passage)}."
+    if (last := passage.judgement) is not None:
+        answer = "a bar" if last.threshold is None else f"a threshold of {last.threshold:.2f}"
+        yield (
+            f"The filter's last recorded answer for it was {answer}, when the mind's threshold "
+            f"was {last.level:.2f} (at {_span(last.time)}, event {last.event})."
+        )
+    elif passage.filtered and passage.threshold is not None and wait.below:
+        whose = "the mind's" if wait.asked else "the"
+        yield f"In the end {whose} threshold stood at {_level(passage)}."
     if wait.last == "full" and passage.held:
         yield f"In the end management was busy with {_and(passage.held)}."
     yield f"Then {end['text']}." if end else "It was still waiting when the trace ended."
@@ -144,15 +163,17 @@ def _staying_under(passage: "Passage") -> Iterator[str]:
 
 def _level(passage: "Passage") -> str:
     terms = sorted(passage.threshold_terms.items(), key=lambda term: term[0] != "base")
-    parts = " + ".join(f"{reason} {size:.2f}" for reason, size in terms)
+    parts = " ".join(f"{'-' if size < 0 else '+'} {why} {abs(size):.2f}" for why, size in terms)
+    parts = parts.removeprefix("+ ")
     return f"{passage.threshold:.2f}" + (f" ({parts})" if len(terms) > 1 else "")
 
 
 def _waits(wait: "Wait") -> str:
+    over = "" if wait.asked else "above the threshold "
     times = {
-        "below the threshold": wait.below,
-        "above the threshold while the mind slept": wait.asleep,
-        "above the threshold while management was full": wait.full,
+        "held back by the filter" if wait.asked else "below the threshold": wait.below,
+        f"{over}while the mind slept": wait.asleep,
+        f"{over}while management was full": wait.full,
     }
     return _and([f"{_span(time)} {where}" for where, time in times.items() if time])
 

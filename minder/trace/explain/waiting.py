@@ -1,15 +1,14 @@
-"""Works out what kept a motivator at the filter, from the thresholds that it waited under."""
+"""Works out what kept a motivator at the filter, from what the trace shows of its wait."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
-from minder.spec.files import Table
-from minder.spec.settings import split_path, with_setting
 from minder.spec.units import HOUR
 from minder.trace.columns import Event, Rows
+from minder.trace.explain.regime import regime_at
 from minder.trace.reader import Trace
-from minder.trace.replay.state import State
-from minder.trace.storage.schema import Header
+from minder.trace.replay.state import ENDINGS, HELD, State
 
 Obstacle = Literal["below", "asleep", "full"]
 
@@ -33,6 +32,9 @@ class Wait:
     """When it stood highest against the threshold."""
     threshold: float | None = None
     """At that same moment."""
+    asked: bool = False
+    """Whether it faced a filter that is asked for thresholds. None is asked while the mind sleeps
+    or management is full, so all such time then counts as `asleep` or `full`."""
 
     def add(self, time: int, insistence: float, slope: float, bar: float, asleep: bool) -> None:
         """A stretch in which only urgency changes anything. `slope` is by the millisecond."""
@@ -51,18 +53,15 @@ class Wait:
         self.last = "below" if below == time else "asleep" if asleep else "full"
         self.last_threshold = bar
 
+    def add_unasked(self, time: int, asleep: bool, full: bool) -> None:
+        """A stretch whose threshold the trace does not give, since a filter is seldom asked.
 
-def filter_has(header: Header, switch: str, time: int) -> bool:
-    """Whether the first agent's `filter.enabled` or `filter.urgency` was on at that time."""
-    agent = header.agents[0]
-    own = header.scenario.get("minds", {}).get(agent, {}).get("architecture")
-    path = ("scenario", "minds", agent, "architecture") if own else ("architecture",)
-    table: Table = {"filter": {}} | (own or header.architecture)
-    for fork in (fork for fork in header.forks if fork.at <= time):
-        for setting, value in fork.settings.items():
-            if (key := split_path(setting))[: len(path) + 1] == (*path, "filter"):
-                table = with_setting(table, key[len(path) :], value)
-    return bool(table["filter"].get(switch, True))
+        It was the filter that held the motivator back if nothing else did.
+        """
+        if time:
+            self.last = "asleep" if asleep else "full" if full else "below"
+            setattr(self, self.last, getattr(self, self.last) + time)
+            self.asked = True
 
 
 def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> Wait:
@@ -70,26 +69,41 @@ def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> 
     wait, header = Wait(), trace.header.of(generation["agent"])
     now = rated = generation["time"]
     insistence, threshold, asleep = generation["value"], state.threshold or 0.0, state.asleep
+    held = {id for id, motivator in state.motivators.items() if motivator.state in HELD}
+    regimes = {at: regime_at(header, at) for at in sorted([0, *(f.at for f in header.forks)])}
 
     def pass_time(until: int) -> None:
-        slope = generation.get("urgency", 0.0) / HOUR * filter_has(header, "urgency", now)
-        bar = threshold * filter_has(header, "enabled", now)
-        wait.add(until - now, insistence + slope * (now - rated), slope, bar, asleep)
+        edges = [now, *(at for at in regimes if now < at < until), until]
+        for start, stop in pairwise(edges):
+            regime = regimes[max(at for at in regimes if at <= start)]
+            if regime.asks:
+                full = regime.capacity is not None and len(held) >= regime.capacity
+                wait.add_unasked(stop - start, asleep, full)
+            else:
+                slope = generation.get("urgency", 0.0) / HOUR * regime.urgency
+                reached = insistence + slope * (start - rated)
+                wait.add(stop - start, reached, slope, threshold * regime.enabled, asleep)
 
+    kinds = ["threshold", "sleep", "wake"]
+    if any(regime.asks for regime in regimes.values()):
+        kinds += ["surface", "postpone", *ENDINGS]
     stop = end["id"] if end else None
     for batch in trace.batches(skip=generation["id"] + 1, stop=stop, columns=_COLUMNS):
         rows = Rows(batch)
         its = rows.among("kind", "rerate") & (rows.numbers("motivator") == generation["id"])
-        mind = rows.among("kind", "threshold", "sleep", "wake")
-        chosen = (its | mind) & rows.among("agent", generation["agent"])
-        for time, kind, value in rows.records(chosen, "time", "kind", "value"):
+        chosen = (its | rows.among("kind", *kinds)) & rows.among("agent", generation["agent"])
+        for time, kind, value, id in rows.records(chosen, "time", "kind", "value", "motivator"):
             pass_time(time)
             now = time
             if kind == "rerate":
                 insistence, rated = value, time
             elif kind == "threshold":
                 threshold = value
-            else:
+            elif kind in ("sleep", "wake"):
                 asleep = kind == "sleep"
+            elif kind == "surface":
+                held.add(id)
+            else:
+                held.discard(id)
     pass_time(end["time"] if end else header.end)
     return wait

@@ -29,6 +29,13 @@ _SCRIPT = {
     "fact-end": "Circumstances change back",
 }
 
+# By `detail`. A norm is called on; any other strategy has the state that it answers.
+_REMEDIES = {
+    "perturbance": "tries the strategy {subject} against a perturbance{of}",
+    "overload": "tries the strategy {subject} against overload",
+    "after-last-resort": "tries the strategy {subject} after its last resort{of}",
+}
+
 _SENTENCES = {
     "meet": "the mind meets {about}",
     "cue": "cue: {subject}{of}",
@@ -62,8 +69,8 @@ _SENTENCES = {
     "calm": "the {detail} is over",
     "suppress": "meta-management suppresses {subject}",
     "release": "suppression ends",
-    "strategy": "meta-management calls on {subject}{aside}",
-    "reappraise": "meta-management reappraises {subject}, as {value:g} times as weighty",
+    "strategy": "meta-management {remedy}",
+    "reappraise": "meta-management reappraises {subject}, as {value:.3g} times as weighty",
     "defer": "meta-management puts off working the news into {subject}",
     "signal": "{subject} gives a signal of {detail} ({value:+.3g})",
     "note": "{subject}{of}: {value:g}",
@@ -106,6 +113,8 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
         row["belief"] = Condition(subject, about, bool(value))
     elif row["kind"] == "judge":
         row["verdict"] = f"bars {subject}" if value is None else f"asks {value:.2f} of {subject}"
+    elif row["kind"] == "strategy":
+        row["remedy"] = _REMEDIES.get(detail, "calls on {subject}{aside}").format_map(row)
     elif row["kind"] == "generate":
         proposition = propositions.get(re.split("[:/]", subject)[0])
         row["wish"] = f" ({detail}: {proposition})" if proposition else ""

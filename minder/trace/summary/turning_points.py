@@ -26,6 +26,9 @@ _FIRSTS = {
     ("perturbance", None): "Thoughts of {about} keep returning: a perturbance with no tone.",
     ("suppress", None): "Meta-management tries to keep thoughts of {about} out.",
     ("strategy", "last-resort"): "Nothing else has worked. The plan of last resort: {subject}.",
+    ("strategy", "perturbance"): "Meta-management tries {subject} against thoughts of {about}.",
+    ("strategy", "after-last-resort"): "After its last resort, meta-management tries {subject}.",
+    ("reappraise", None): "Meta-management reappraises how much {about} matters.",
     ("deselect", None): "A substate about {about} has grown too weak and is dropped.",
 }
 _KINDS = ("meet", "script", "substate", "link", "assume", "accept", *{k for k, _ in _FIRSTS})
@@ -117,7 +120,9 @@ class Story:
                     self._tell_spread(time, about)
         if (kind, detail) in _FIRSTS:
             text = _FIRSTS[kind, detail].format(about=about, subject=subject)
-            self._first(time, about, (kind, detail), text)
+            # Each strategy is news, though only one norm is.
+            own = subject if kind == "strategy" and detail != "last-resort" else None
+            self._first(time, about, (kind, detail, own), text)
 
     def _tell_spread(self, time: int, about: str) -> None:
         left, all_of_them = len(self._outdated[about]), self._at_news[about]

@@ -1,6 +1,7 @@
 // The four lanes. Bokeh draws their marks and axes, and handles dragging and the wheel.
 
-const MARKERS = { intrusion: "diamond", surfacing: "circle", unsurfaced: "x" };
+const MARKERS = { intrusion: "diamond", surfacing: "circle", unsurfaced: "x", asked: "dash", barred: "square" };
+const OUTLINED = ["unsurfaced", "asked", "barred"];
 const PICKING_REACH = 10;
 
 class Lane {
@@ -42,9 +43,10 @@ class Lane {
   ghost(points) { this.line(points, this.data.colours.ink, 1.3, 0.9, "dotted"); }
 
   dot({ id, time, value, sort }, colour, size, fill_alpha) {
-    size *= sort === "intrusion" ? 1.5 : 1;
+    size *= { intrusion: 1.5, asked: 2 }[sort] ?? 1;
+    if (sort === "barred") fill_alpha = 0;
     value = Math.min(value, this.ceiling);
-    const line_color = sort === "unsurfaced" ? colour : null;
+    const line_color = OUTLINED.includes(sort) ? colour : null;
     this.marks.dots.push({ x: time, y: value, marker: MARKERS[sort], size, fill_color: colour, line_color, fill_alpha });
     this.targets.push({ id, time, end: time, low: value, high: value });
   }
@@ -201,15 +203,17 @@ function drawCloseUp(lanes, life, behind, view, ghost, replay) {
     valency.ghost(holding(theirs.valence, theirs.end));
     flow.ghost(holding(edges.map((time) => [time, theirs.flows.get(time) ?? 0]), theirs.end));
   }
-  const cut = drawDots(filter, data, scene.dots, scene.dots.length > 300 ? 5 : 7, 0.95);
+  const cut = drawDots(filter, data, [...scene.asked, ...scene.dots], scene.dots.length > 300 ? 5 : 7, 0.95);
   for (const { about, points } of scene.waits) {
     if (points.at(-1)[0] > points[0][0]) filter.line(points, topicOf(data, about).colour, 1.3, 0.8);
   }
+  const answers = [["asked", "the filter asks", "–"], ["barred", "barred", "□"]]
+    .filter(([sort]) => scene.asked.some((dot) => dot.sort === sort)).map(([, ...entry]) => [colours.muted, ...entry]);
   const asleep = scene.sleeps.length ? [["#d3daee", "asleep"]] : [];
   attention.show("a row for each place in management", [...topicLegend(life), ...asleep], [0, scene.places]);
   filter.show(`insistence${cut}`, [
     [colours.muted, "intrudes", "◆"], [colours.muted, "surfaces", "●"], [colours.grey, "waits", "╱"],
-    [colours.muted, "never surfaces", "×"], [colours.ink, "threshold", "─"], ...(other ? ghost : []),
+    [colours.muted, "never surfaces", "×"], [colours.ink, "threshold", "─"], ...answers, ...(other ? ghost : []),
   ]);
   showValency(lanes, life, other ? ghost : [], `net, in each ${spell(scene.width)}`);
 }

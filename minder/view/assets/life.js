@@ -8,12 +8,15 @@ class Life {
   }
 
   replayAt = (time) => this.windows.find((replay) => replay.covers(time));
-  /** Whether the filter is on, and whether urgency counts. */
+  /** Whether the filter is on and is asked for thresholds, whether urgency counts, and the capacity. */
   filterAt = (time) => this.filter.findLast((setting) => setting.time <= time);
 
   insistence({ insistence, urgency, rated }, time) {
     return insistence + (this.filterAt(time).urgency ? (urgency * (time - rated)) / HOUR : 0);
   }
+
+  /** The filter's last recorded answer for a motivator, if any differed from the mind's threshold. */
+  judgement = (motivator, time) => (this.filterAt(time).asks ? motivator?.judgement : undefined);
 
   /** The stretches that are not held in full. */
   get gaps() {
@@ -84,6 +87,12 @@ class Life {
     }
     return null;
   }
+}
+
+/** How much more than the mind's threshold a filter asked. */
+function beyondLevel(judgement) {
+  const more = judgement && judgement.threshold !== null ? judgement.threshold - judgement.level : 0;
+  return Math.abs(more) > 1e-12 ? more : 0;
 }
 
 function scan(replay, time, id, direction, wanted) {

@@ -17,15 +17,18 @@ function drawNow(stage, mind) {
   const line = (motivator) => {
     const { colour } = topicOf(data, motivator.about), { id, subject, state } = motivator;
     const insistence = state === "waiting" ? life.insistence(motivator, time) : motivator.insistence;
-    const full = Math.max(1, insistence, mind.threshold ?? 0);
+    const last = life.judgement(motivator, time), barred = state === "waiting" && last?.threshold === null;
+    // A snapshot does not hold what a filter asked.
+    const known = !barred && (life.replayAt(time) || !life.filterAt(time).asks);
+    const threshold = (mind.threshold ?? 0) + beyondLevel(last), full = Math.max(1, insistence, threshold);
     const gauge = html("span", { class: "gauge" },
       html("i", { style: `width:${percent(insistence / full)};background:${colour}` }),
       // The threshold means nothing to one that is already through.
-      state === "waiting" ? html("b", { style: `left:${percent((mind.threshold ?? 0) / full)}` }) : "");
+      state === "waiting" && known ? html("b", { style: `left:${percent(threshold / full)}` }) : "");
     return html("li", {}, html("button",
       { class: "line", "data-id": id, title: `${subject}: show its causes`, onclick: () => stage.explain(id, time) },
       html("span", { class: "name" }, swatch(colour, "● "), html("span", {}, subject)),
-      html("span", { class: "state" }, state), gauge, html("span", {}, insistence.toFixed(2))));
+      html("span", { class: "state" }, barred ? "barred" : state), gauge, html("span", {}, insistence.toFixed(2))));
   };
   const list = (id, motivators, unlisted, none) => {
     const more = Math.max(0, motivators.length - MOST_LISTED) + unlisted;

@@ -13,6 +13,7 @@ class Replay {
     for (const edge of state.graph.edges) links.get(edge.source).add(edge.target);
     const substate = ({ id, about, automatic, assumes }) =>
       [id, { about, automatic, assumes: new Set(Object.keys(assumes)) }];
+    const judged = new Map(held.judged);
     this.saves = [{
       asleep: state.asleep,
       threshold: state.threshold,
@@ -20,7 +21,7 @@ class Replay {
       terms: new Map(held.terms),
       beliefs: new Set(state.beliefs),
       balances: new Map(Object.entries(state.balances)),
-      motivators: new Map(state.motivators.map((motivator) => [motivator.id, motivator])),
+      motivators: new Map(state.motivators.map((motivator) => [motivator.id, { ...motivator, judgement: judged.get(motivator.id) }])),
       substates: new Map(state.graph.nodes.map(substate)),
       things: new Map(held.things.map((move) => [move[0], move])),
       links,
@@ -115,11 +116,11 @@ class Replay {
       case "move":
         mind.things.set(subject, [subject, detail, time, ...["x", "y", "vx", "vy", "value"].map((c) => rows[c][row])]);
         break;
-      default: this.applyToMotivator(mind.motivators, kind, row);
+      default: this.applyToMotivator(mind, kind, row);
     }
   }
 
-  applyToMotivator(motivators, kind, row) {
+  applyToMotivator({ motivators, threshold: level }, kind, row) {
     const id = this.reference("motivator", row), { value, time, urgency } = this.rows;
     if (kind === "generate") {
       const subject = this.word("subject", row), about = this.word("about", row);
@@ -130,6 +131,10 @@ class Replay {
     if (kind === "generate" || kind === "rerate") {
       motivator.insistence = value[row];
       motivator.rated = time[row];
+    }
+    if (kind === "judge") {
+      const barred = this.word("detail", row) === "barred";
+      motivator.judgement = { time: time[row], threshold: barred ? null : value[row], level };
     }
     if (this.stages.has(kind)) motivator.state = this.stages.get(kind);
     else if (this.rules.endings.includes(kind)) motivators.delete(id);

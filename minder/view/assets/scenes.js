@@ -73,7 +73,7 @@ function eventful(life, replay, view, mostBins) {
   const { held, endings } = life.data.rules, { rows } = replay;
   const width = ROUND_SPANS.find((span) => span * mostBins >= view[1] - view[0]);
   const scene = {
-    start, end, width, spells: [], waits: [], dots: [], sleeps: [], flows: new Map(), places: 3,
+    start, end, width, spells: [], waits: [], dots: [], asked: [], sleeps: [], flows: new Map(), places: 3,
     threshold: [[start, mind.threshold]], valence: [[start, mind.valence]], intensity: [],
   };
   const spells = new Map(), waits = new Map();
@@ -111,6 +111,12 @@ function eventful(life, replay, view, mostBins) {
     replay.apply(mind, row);
     const motivator = mind.motivators.get(id) ?? before;
     if (motivator) follow(motivator, rows.id[row], time);
+    const last = kind === "judge" || kind === "surface" ? life.judgement(motivator, time) : undefined;
+    if (last?.threshold === null) {
+      scene.asked.push({ ...dotOf(replay, row, "barred"), value: life.insistence(motivator, time) });
+    } else if (beyondLevel(last)) {
+      scene.asked.push({ ...dotOf(replay, row, "asked"), value: mind.threshold + beyondLevel(last) });
+    }
     if (kind === "surface") scene.dots.push(dotOf(replay, row));
     else if (kind === "threshold" || kind === "valence") scene[kind].push([time, rows.value[row]]);
     else if (kind === "sleep") scene.sleeps.push([time, end]);

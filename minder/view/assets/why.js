@@ -40,18 +40,26 @@ function verdict(life, replay, event) {
   const mind = replay.after(event.row), held = [...mind.motivators.values()]
     .filter(({ state }) => life.data.rules.held.includes(state)).map(({ subject }) => subject);
   const terms = [...mind.terms].sort(([a], [b]) => (b === "base") - (a === "base"));
-  const parts = terms.length > 1 ? ` (${terms.map(([reason, size]) => `${reason} ${size.toFixed(2)}`).join(" + ")})` : "";
-  const threshold = `${mind.threshold?.toFixed(2)}${parts}`, filtered = life.filterAt(event.time).enabled;
+  const { enabled: filtered, asks, capacity } = life.filterAt(event.time), motivator = mind.motivators.get(event.motivator);
+  const last = life.judgement(motivator, event.time);
+  // Only as it surfaces is the filter sure to have been asked.
+  const more = event.kind === "surface" ? beyondLevel(last) : 0;
+  if (more) terms.push(["filter", more]);
+  const sum = terms.map(([reason, size]) => `${size < 0 ? "-" : "+"} ${reason} ${Math.abs(size).toFixed(2)}`).join(" ");
+  const threshold = (mind.threshold + more).toFixed(2) + (terms.length > 1 ? ` (${sum.replace(/^\+ /, "")})` : "");
   if (event.kind === "habit") return "It acted from habit, and needed no attention.";
   if (event.kind === "surface") {
     return (filtered ? `Its insistence of ${event.value.toFixed(2)} passed the threshold of ${threshold}.` : "The filter was off.")
       + (event.detail === "returns" ? " It came back after a rejection." : "")
       + (held.length ? ` Management was busy with ${held.join(" and ")}.` : "");
   }
-  const insistence = life.insistence(mind.motivators.get(event.motivator), event.time);
-  const obstacle = filtered && insistence < mind.threshold ? `it was under the threshold of ${threshold}`
-    : mind.asleep ? "the mind was asleep" : "management was full";
-  return `It did not get through. In the end its insistence was ${insistence.toFixed(2)}, and ${obstacle}.`;
+  const insistence = life.insistence(motivator, event.time);
+  const obstacle = filtered && !asks && insistence < mind.threshold ? `it was under the threshold of ${threshold}`
+    : mind.asleep ? "the mind was asleep"
+    : asks && held.length < (capacity ?? Infinity) ? "the filter held it back" : "management was full";
+  const answer = last?.threshold === null ? "a bar" : `a threshold of ${last?.threshold.toFixed(2)}`;
+  return `It did not get through. In the end its insistence was ${insistence.toFixed(2)}, and ${obstacle}.`
+    + (last ? ` The filter's last recorded answer for it was ${answer}, when the mind's threshold was ${last.level.toFixed(2)}.` : "");
 }
 
 function wealthOf(life, replay, generation) {

@@ -1,0 +1,58 @@
+"""The settings that bear on a wait at the filter, as a trace's header and forks give them."""
+
+from typing import Any, NamedTuple
+
+from minder.spec.errors import Key
+from minder.spec.files import Table
+from minder.spec.settings import split_path, with_setting
+from minder.trace.storage.schema import Header
+
+_DEFAULTS: Table = {
+    "filter": {"kind": "threshold", "enabled": True, "urgency": True},
+    "deliberative": {"enabled": True, "unlimited": False, "capacity": 3},
+}
+
+
+class Regime(NamedTuple):
+    enabled: bool
+    urgency: bool
+    asks: bool
+    """Whether a filter is asked for thresholds. If not, the `threshold` events are all there is."""
+    capacity: int | None
+    """The places in management. None if it is never full."""
+
+
+def regime_at(header: Header, time: int) -> Regime:
+    """That of the first agent."""
+    agent = header.agents[0]
+    own = header.scenario.get("minds", {}).get(agent, {}).get("architecture")
+    path = ("scenario", "minds", agent, "architecture") if own else ("architecture",)
+    tables = {name: (own or header.architecture).get(name, {}) for name in _DEFAULTS}
+    for fork in (fork for fork in header.forks if fork.at <= time):
+        for key, value in sorted(_changes(fork.settings, path), key=lambda change: len(change[0])):
+            tables = with_setting(tables, key, value)
+    filter, management = (_DEFAULTS[name] | tables[name] for name in ("filter", "deliberative"))
+    # With no management it is the filter that decides what drives the body.
+    enabled = bool(filter["enabled"] or not management["enabled"])
+    limited = management["enabled"] and not management["unlimited"]
+    return Regime(
+        enabled=enabled,
+        urgency=bool(filter["urgency"]),
+        asks=enabled and filter["kind"] != "threshold",
+        capacity=management["capacity"] if limited else None,
+    )
+
+
+def _changes(settings: Table, path: Key) -> list[tuple[Key, Any]]:
+    changes: list[tuple[Key, Any]] = []
+    for setting, value in settings.items():
+        whole = split_path(setting)
+        key = whole[len(path) :]
+        if whole[: len(path)] != path or not key or str(key[0]) not in _DEFAULTS:
+            continue
+        if len(key) == 1:
+            # A bare name chooses the kind, and keeps the keys that all kinds have.
+            changes.append((key if isinstance(value, dict) else (*key, "kind"), value))
+        elif key[1] in _DEFAULTS[str(key[0])]:
+            changes.append((key, value))
+    return changes
