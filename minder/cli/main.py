@@ -69,7 +69,7 @@ def _options(
 
 @app.command("list")
 def list_bundled(as_json: Json = False) -> None:
-    """List the bundled scenarios, architectures, studies and worlds."""
+    """List the bundled scenarios, architectures, studies, worlds and parts."""
     from rich.table import Table
 
     if as_json:
@@ -89,7 +89,7 @@ def show(
         bool, typer.Option("--resolved", help="Fill in every inherited and default value.")
     ] = False,
 ) -> None:
-    """Print a scenario, architecture or study, or with world:NAME that world's defaults."""
+    """Print a scenario, architecture or study, or the defaults of world:NAME or filter:NAME."""
     print(safe(minder.show(name, resolved)), end="")
 
 

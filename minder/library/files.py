@@ -7,6 +7,7 @@ from typing import NamedTuple
 import tomli_w
 
 from minder.library.kinds import SHELVES, kind_of
+from minder.library.parts import bundled_parts, part_text
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, resolve_architecture, resolve_scenario
 from minder.running.idle.report import Ignored, ignored_in
@@ -28,7 +29,7 @@ class BundledFile(NamedTuple):
 
 
 def bundled() -> list[BundledFile]:
-    """List the scenarios, architectures, studies and worlds that come with Minder.
+    """List the scenarios, architectures, studies, worlds and parts that come with Minder.
 
     Returns:
         The `kind`, `name` and `description` of each.
@@ -46,7 +47,7 @@ def bundled() -> list[BundledFile]:
         entries.append(
             BundledFile("world", name, WORLDS.implementation(name).__doc__.partition(".")[0])
         )
-    return entries
+    return entries + [BundledFile(*part) for part in bundled_parts()]
 
 
 def check(reference: Reference) -> Scenario | Architecture | Study:
@@ -79,10 +80,10 @@ def examined(reference: Reference) -> tuple[Scenario | Architecture | Study, lis
 
 
 def show(reference: Reference, resolved: bool = False) -> str:
-    """Give the text of a scenario, architecture or study, or the defaults of a world.
+    """Give the text of a scenario, architecture or study, or the defaults of a world or part.
 
     Args:
-        reference: A bundled name, or the path of a TOML file.
+        reference: A bundled name, or the path of a TOML file. A part's is as "filter:ratchet".
         resolved: Whether to fill in every inherited and default value.
 
     Returns:
@@ -94,6 +95,8 @@ def show(reference: Reference, resolved: bool = False) -> str:
     >>> tomllib.loads(minder.show("minder1", resolved=True))["meta"]["enabled"]
     True
     """
+    if isinstance(reference, str) and (part := part_text(reference)):
+        return part
     # A bare name that is a scenario's too, as "nursery" is, means the scenario.
     world = str(reference).removeprefix("world:")
     if (

@@ -39,6 +39,10 @@ def with_kind(architecture: Table, place: Key, kind: Any) -> Table:
     if former := reduce(entry, place, architecture):
         kept = model.keys() if family.chosen(former)[0] is model else family.base.Parameters.keys()
         table = {key: former[key] for key in kept if key in former} | table
+    # A further setting may reach into one of the new kind's own tables.
+    for name, field in model.model_fields.items():
+        if isinstance(field.default, dict):
+            table.setdefault(field.alias or name, field.default)
     changed: Table = with_setting(architecture, place, table, "architecture")
     return changed
 

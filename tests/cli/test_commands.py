@@ -156,7 +156,7 @@ def test_help_list_and_check_load_nothing_heavy():
 import sys, minder.cli.main
 print({"numpy", "pyarrow"} & set(sys.modules))
 for kind, name, _ in minder.bundled():
-    if kind != "world":
+    if kind in ("scenario", "architecture", "study"):
         minder.check(name)
 print({"numba", "matplotlib", "scipy", "dask"} & set(sys.modules))
 """

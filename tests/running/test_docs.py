@@ -107,7 +107,7 @@ def test_toml_examples_are_valid_and_meet_their_expectations(text):
 
 def test_every_command_parses_and_names_what_is_bundled():
     known = {entry.name for entry in minder.bundled()}
-    known |= {f"world:{entry.name}" for entry in minder.bundled() if entry.kind == "world"}
+    known |= {f"{entry.kind}:{entry.name}" for entry in minder.bundled()}
     for study in claiming_studies().values():
         known |= set(study.group)
     naming = {"scenario", "architecture", "architectures", "file", "name", "groups"}

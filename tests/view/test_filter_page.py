@@ -21,6 +21,9 @@ class NoChores(Ratchet):
     def threshold(self, motivator, now):
         return inf if motivator.motive == "chores" else super().threshold(motivator, now)
 
+    def look_again(self, motivator, now):
+        return None if motivator.motive == "chores" else super().look_again(motivator, now)
+
 
 @pytest.fixture
 def trace():
@@ -62,4 +65,3 @@ def test_the_close_up_marks_what_the_filter_asked(visit, trace):
     assert asked and asked <= drawn
     assert barred and barred <= {dot[:2] for dot in drawn}
     assert "the filter asks" in tab.inner_text("#filter .legend")
-    tab.screenshot(path="/tmp/parts-page.png")

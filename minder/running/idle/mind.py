@@ -7,11 +7,13 @@ since to set both would then be refused.
 from collections.abc import Iterable, Iterator
 
 from minder.core.news import News
-from minder.core.repertoire import Repertoire
+from minder.core.repertoire import SELF, Repertoire
+from minder.mind.attention.filters import TopicFilterParameters
 from minder.mind.parts.filter import FilterParameters
 from minder.mind.parts.kinds import STRATEGIES
 from minder.running.architecture import Architecture
 from minder.running.idle.keys import Idle
+from minder.spec.errors import nearest
 from minder.spec.fields import Spec
 from minder.spec.settings import split_path
 from minder.value.kinds import VALUATIONS
@@ -39,7 +41,8 @@ def idle_in_any_world(mind: Architecture) -> Idle:
 
 def idle_in(scenario: Habitat, agent: str, mind: Architecture) -> Idle:
     """The further keys of the architecture that have nothing to work on there."""
-    return _table([*_topics(scenario, agent), *_repertoire(scenario.repertoire(), mind)])
+    rules = [*_topics(scenario, agent), *_repertoire(scenario.repertoire(), mind)]
+    return _table(rules) | _unmet_thresholds(scenario, mind)
 
 
 def unread_by(mind: Architecture, scenario: Habitat) -> Idle:
@@ -201,6 +204,20 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
         yield "revision meta.avoidance", "no loss, warning or return within the run brings news"
     if news == 1:
         yield "revision.preparation", "no warning or other news comes before the news in this run"
+
+
+def _unmet_thresholds(scenario: Habitat, mind: Architecture) -> Idle:
+    if not isinstance(mind.filter, TopicFilterParameters) or scenario.world not in WORLDS.bundled:
+        return {}
+    repertoire = scenario.repertoire()
+    # A motivator that is about nothing has its motive for a topic.
+    loose = [name for name, motive in repertoire.generactivators.items() if motive.about is None]
+    topics = [*scenario.topic_names(), *scenario.reserved_figures(), *loose, SELF]
+    idle: Idle = {}
+    for topic in mind.filter.thresholds.keys() - topics:
+        hint = f"; did you mean {meant!r}?" if (meant := nearest(topic, topics)) else ""
+        idle["filter", "thresholds", topic] = f"no motivator here has the topic {topic!r}{hint}"
+    return idle
 
 
 def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:

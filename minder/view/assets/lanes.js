@@ -1,7 +1,7 @@
 // The four lanes. Bokeh draws their marks and axes, and handles dragging and the wheel.
 
 const MARKERS = { intrusion: "diamond", surfacing: "circle", unsurfaced: "x", asked: "dash", barred: "square" };
-const OUTLINED = ["unsurfaced", "asked", "barred"];
+const OUTLINED = ["unsurfaced", "asked"];
 const PICKING_REACH = 10;
 
 class Lane {
@@ -44,7 +44,6 @@ class Lane {
 
   dot({ id, time, value, sort }, colour, size, fill_alpha) {
     size *= { intrusion: 1.5, asked: 2 }[sort] ?? 1;
-    if (sort === "barred") fill_alpha = 0;
     value = Math.min(value, this.ceiling);
     const line_color = OUTLINED.includes(sort) ? colour : null;
     this.marks.dots.push({ x: time, y: value, marker: MARKERS[sort], size, fill_color: colour, line_color, fill_alpha });
@@ -207,7 +206,7 @@ function drawCloseUp(lanes, life, behind, view, ghost, replay) {
   for (const { about, points } of scene.waits) {
     if (points.at(-1)[0] > points[0][0]) filter.line(points, topicOf(data, about).colour, 1.3, 0.8);
   }
-  const answers = [["asked", "the filter asks", "–"], ["barred", "barred", "□"]]
+  const answers = [["asked", "the filter asks", "–"], ["barred", "barred", "■"]]
     .filter(([sort]) => scene.asked.some((dot) => dot.sort === sort)).map(([, ...entry]) => [colours.muted, ...entry]);
   const asleep = scene.sleeps.length ? [["#d3daee", "asleep"]] : [];
   attention.show("a row for each place in management", [...topicLegend(life), ...asleep], [0, scene.places]);
