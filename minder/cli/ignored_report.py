@@ -8,6 +8,7 @@ from rich.table import Table
 from minder.cli.terminal import mark, plain
 from minder.running.idle.report import Ignored
 from minder.trace.measures.expectations import Verdict
+from minder.trace.storage.schema import Header
 
 _MOST = 20
 
@@ -28,6 +29,19 @@ def print_untested(out: Console, verdicts: Sequence[Verdict]) -> None:
     reasons: dict[str, list[str]] = {}
     for verdict in verdicts:
         reasons.setdefault(verdict.finding, []).append(verdict.name)
+    _print_untested(out, reasons)
+
+
+def print_stored(out: Console, header: Header) -> None:
+    """Both lists, as a trace keeps them."""
+    reasons: dict[str, list[str]] = {}
+    for entry in header.untested:
+        reasons.setdefault(entry["reason"], []).append(entry["name"])
+    _print_untested(out, reasons)
+    print_ignored(out, [Ignored(entry["key"], entry["reason"]) for entry in header.ignored])
+
+
+def _print_untested(out: Console, reasons: dict[str, list[str]]) -> None:
     for reason, names in reasons.items():
         laid_out = Table.grid(padding=(0, 2))
         laid_out.add_column(no_wrap=True)

@@ -46,7 +46,7 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Narrate a run from its trace, show the mind at one time, or list events with their ids."""
-    from minder.cli import report, state_report
+    from minder.cli import ignored_report, report, state_report
 
     moment = time_option("--at", at)
     first, last = time_option("--from", start), time_option("--until", until)
@@ -73,9 +73,11 @@ def replay(
     elif not verify:
         account = opened.account(alone=mind is not None)
         answer = report.account_json(header, account)
+        answer |= header.model_dump(include={"ignored", "untested"})
         if not as_json:
             with page() as out:
                 report.print_account(out, header, account)
+                ignored_report.print_stored(out, header)
     if verify:
         with progress_bar("Rerunning") as progress:
             found = minder.verify(opened, progress)

@@ -119,9 +119,8 @@ class State:
         for fact, about, holds in rows.records(believed, "subject", "about", "value"):
             (self.beliefs.add if holds else self.beliefs.discard)(str(Condition(fact, about, True)))
         for kind in ("threshold", "valence"):
-            values = rows.numbers("value")[mine & rows.among("kind", kind)]
-            if len(values):
-                setattr(self, kind, float(values[-1]))
+            if len(places := np.flatnonzero(mine & rows.among("kind", kind))):
+                setattr(self, kind, rows.batch["value"][int(places[-1])].as_py())
         slept = rows.among("kind", "sleep")[mine & rows.among("kind", "sleep", "wake")]
         if len(slept):
             self.asleep = bool(slept[-1])

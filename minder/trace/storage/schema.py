@@ -111,6 +111,10 @@ class Header(BaseModel):
     """Those that the world adds."""
     standard: list[str] = STANDARD
     """The measures that are reported unasked."""
+    ignored: list[dict[str, str]] = []
+    """The `key` and `reason` of all that was written for the run and had no effect."""
+    untested: list[dict[str, str]] = []
+    """The `name` and `reason` of each expectation that the run did not test."""
     duration: int
     finished: bool = False
     end: int
