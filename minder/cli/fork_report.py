@@ -6,7 +6,7 @@ from minder.cli.terminal import plain, table
 from minder.running.forking import Forked
 from minder.studies.formatting import figure
 from minder.trace.display import clock, title_of
-from minder.trace.explain.causes import Teller
+from minder.trace.explain.causes import EventDescriber
 from minder.trace.reader import Trace
 
 _MEASURES = ("surfacings", "intrusions", "goals", "cue_flow", "valence", "perturbances")
@@ -21,7 +21,11 @@ def print_fork(out: Console, original: Trace, forked: Forked, at: int) -> None:
     out.print(f"The two part at {clock(parting.time)}, after {parting.id:,} events in common.\n")
     events = table("<in the", "<at", f"<event {parting.id} is")
     for (name, trace), event in zip(traces.items(), parting.events, strict=True):
-        told = (clock(event["time"]), Teller(trace)(event)["text"]) if event else ("", "the end")
+        told = (
+            (clock(event["time"]), EventDescriber(trace)(event)["text"])
+            if event
+            else ("", "the end")
+        )
         events.add_row(name, *map(plain, told))
     out.print(events)
     end = min(trace.header.end for trace in traces.values())

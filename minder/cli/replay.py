@@ -93,7 +93,7 @@ def replay(
 
 def _tell_events(trace: "Trace", events: "Iterable[Event]", as_json: bool) -> None:
     from minder.trace.display import clock
-    from minder.trace.explain.causes import Teller
+    from minder.trace.explain.causes import EventDescriber
 
     if as_json:
         # Written piece by piece, since a window may hold more than memory does.
@@ -103,7 +103,7 @@ def _tell_events(trace: "Trace", events: "Iterable[Event]", as_json: bool) -> No
         print("\n]")
         return
     event = {}
-    for event in map(Teller(trace), events):
+    for event in map(EventDescriber(trace), events):
         cause = f" <- {event['cause']}" if "cause" in event else ""
         print(safe(f"{clock(event['time']):<22} {event['id']:>8}  {event['text']}{cause}"))
     if not event:

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from minder.trace.columns import Event, Rows
-from minder.trace.explain.causes import Teller
+from minder.trace.explain.causes import EventDescriber
 from minder.trace.explain.explanation_text import purpose_in_words
 from minder.trace.explain.judgements import last_judgements
 from minder.trace.explain.lookup import Lookup
@@ -151,7 +151,7 @@ class _Sentences:
     _COLUMNS = ("kind", "subject", "about", "other", "detail", "value")
 
     def __init__(self, trace: Trace, words: dict[str | None, int]) -> None:
-        self.told = Teller(trace)
+        self.told = EventDescriber(trace)
         self._words = words
 
     def codes(self, rows: Rows) -> np.ndarray:

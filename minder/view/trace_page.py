@@ -8,7 +8,7 @@ import numpy as np
 
 from minder.spec.units import HOUR, MINUTE, format_duration
 from minder.trace.display import life_of, moment
-from minder.trace.explain.causes import Teller
+from minder.trace.explain.causes import EventDescriber
 from minder.trace.explain.first_difference import Parting, parting
 from minder.trace.explain.regime import regime_at
 from minder.trace.measures.definitions import MEASURES
@@ -127,7 +127,7 @@ def _facts(trace: Trace) -> str:
 
 def _parting(parted: Parting, traces: list[Trace]) -> dict[str, Any]:
     texts = [
-        Teller(trace)(event)["text"] if event else "the trace has ended"
+        EventDescriber(trace)(event)["text"] if event else "the trace has ended"
         for trace, event in zip(traces, parted.events, strict=True)
     ]
     return {"id": parted.id, "time": parted.time, "texts": texts}

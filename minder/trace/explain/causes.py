@@ -55,7 +55,22 @@ class Passage:
 
 @dataclass(frozen=True, repr=False)
 class Explanation:
-    """Its events are rows of the trace, each with a sentence under `text`."""
+    """What `why` gives back. Print it for prose, or read its parts.
+
+    Its events are rows of the trace, each with a sentence under `text`.
+
+    Attributes:
+        event: The one that was asked about.
+        chain: From the root cause to that event.
+        producer: The substate that made its motivator, with what it had earned and spent.
+        passage: How that motivator fared at the filter.
+
+    >>> import minder
+    >>> trace = minder.run(minder.Scenario(duration="1d")).trace
+    >>> explanation = minder.why(trace, next(trace.events(kind="surface"))["id"])
+    >>> explanation.chain[-1]["kind"], explanation.to_dict()["text"] == str(explanation)
+    ('surface', True)
+    """
 
     event: Event
     chain: list[Event]
@@ -71,6 +86,7 @@ class Explanation:
     passage: Passage | None = None
 
     def to_dict(self) -> dict[str, Any]:
+        """Plain values, fit for JSON, with the prose under `text`."""
         plain: dict[str, Any] = asdict(self) | {"text": str(self)}
         if self.producer is not None:
             plain["producer"]["entries"] = [entry._asdict() for entry in self.producer.entries]
@@ -87,7 +103,7 @@ class Explanation:
         return f'<pre style="white-space:pre-wrap">{escape(str(self))}</pre>'
 
 
-class Teller:
+class EventDescriber:
     """Adds its sentence to an event, and in a step task the unit to its time."""
 
     def __init__(self, trace: Trace) -> None:
@@ -103,11 +119,25 @@ class Teller:
 
 
 def why(trace: str | Path | Trace, event: int) -> Explanation:
-    """Explain the event with that id. For a motivator that never surfaced, give any of its ids."""
+    """Explain an event: what led to it, what it brought about, and what its motivator went through.
+
+    Args:
+        trace: A `Trace`, or its path.
+        event: The event's id. For a motivator that never surfaced, give that of any of its events.
+
+    Returns:
+        An `Explanation`, which prints as prose.
+
+    >>> import minder
+    >>> trace = minder.run(minder.Scenario(duration="1d")).trace
+    >>> first = next(trace.events(kind="surface"))
+    >>> "generate" in [event["kind"] for event in minder.why(trace, first["id"]).life]
+    True
+    """
     if not isinstance(event, Integral) or isinstance(event, bool):
         raise InputError(f"an event's id is a whole number, not {event!r}")
     trace = opened(trace)
-    lookup, told = Lookup(trace), Teller(trace)
+    lookup, told = Lookup(trace), EventDescriber(trace)
     with trace.reading():
         chain = list(map(told, lookup.chain(int(event))))
         asked = chain[-1]
@@ -124,7 +154,7 @@ def why(trace: str | Path | Trace, event: int) -> Explanation:
 
 
 def _motivator(
-    lookup: Lookup, told: Teller, life: list[Event], asked: int
+    lookup: Lookup, told: EventDescriber, life: list[Event], asked: int
 ) -> tuple[Producer, Passage]:
     trace, generation = lookup.trace, life[0]
     agent, name, born = generation["agent"], generation["subject"], generation["id"] + 1
