@@ -124,6 +124,9 @@ def detail(trace: Trace, window: Window) -> tuple[dict[str, Any], list[str]]:
 def _columns(rows: Rows, words: dict[str | None, int]) -> dict[str, np.ndarray]:
     ids = rows.numbers("id")
     columns = {name: rows.numbers(name) for name in ("id", "time", "amount", *_FLOATS)}
+    unread = rows.among("kind", "valence") & ~rows.present("value")
+    for name in ("value", "intensity"):
+        columns[name] = np.where(unread, np.nan, columns[name])
     for name in ("cause", "motivator"):
         # One more than how far back it lies, with zero for none.
         columns[name] = np.where(rows.present(name), ids - rows.numbers(name) + 1, 0)

@@ -79,6 +79,7 @@ def trace_page(traces: list[Trace], window: Window | None) -> str:
             "trace.html",
             title=_title(traces, names),
             facts=list(map(_facts, traces)),
+            headers=[(trace.path.name, trace.header) for trace in traces],
             description=traces[0].header.scenario.get("description"),
             data=packed_json(common | {"lives": lives}),
             columns=columns,

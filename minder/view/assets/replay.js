@@ -93,7 +93,7 @@ class Replay {
         mind.threshold = value;
         break;
       }
-      case "valence": mind.valence = value; break;
+      case "valence": mind.valence = Number.isNaN(value) ? null : value; break;
       case "sleep": case "wake": mind.asleep = kind === "sleep"; break;
       case "belief": {
         const about = word("about", row);
