@@ -122,7 +122,7 @@ def export(
     ] = None,
     measures: Measures = None,
     about: Annotated[
-        str | None, typer.Option("--figure", "--about", help="Take the measures about this figure.")
+        str | None, typer.Option("--figure", "--about", help="Take the measures about this topic.")
     ] = None,
     mind: Mind = None,
 ) -> None:

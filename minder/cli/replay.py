@@ -36,7 +36,7 @@ def replay(
         Words, typer.Option(help="Tell the events of this kind, such as surface. Repeatable.")
     ] = None,
     figure: Annotated[
-        Words, typer.Option("--figure", "--about", help="Tell those about this figure.")
+        Words, typer.Option("--figure", "--about", help="Tell those about this topic.")
     ] = None,
     subject: Annotated[Words, typer.Option(help="Tell those of this motive or substate.")] = None,
     detail: Annotated[Words, typer.Option(help="Tell those with this detail, as returns.")] = None,

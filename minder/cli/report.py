@@ -76,6 +76,9 @@ def _print_mind(out: Console, header: Header, account: RunSummary) -> None:
         _MOST_FIGURES * (not header.own_measures)
     ):
         story.add_row(moment(header.end), plain(f"{size} substates about {figure} remain."))
+    if account.passing:
+        other = " other" * bool(account.substates)
+        story.add_row("", f"The mind met {account.passing:,}{other} topics along the way.")
     if story.rows:
         out.print()
         out.print(story)
@@ -90,7 +93,7 @@ def _print_mind(out: Console, header: Header, account: RunSummary) -> None:
             out.print()
             out.print(_world(course, header))
     if account.uncharted:
-        out.print(f"\n{account.uncharted:,} more turns in the script have no table here.")
+        out.print(f"\n{account.uncharted:,} more turns have no table here.")
 
 
 def _course(out: Console, course: Course) -> Table:

@@ -1,5 +1,7 @@
 """Lays out a mind, or a learner in a step task, at one time."""
 
+from collections import Counter
+
 from rich.console import Console
 from rich.table import Table
 
@@ -10,6 +12,8 @@ from minder.trace.reader import Trace
 from minder.trace.replay.state import State
 
 _RICHEST = 12
+_MOST_TOPICS = 12
+_MOST_BELIEFS = 40
 
 
 def print_state(out: Console, trace: Trace, state: State) -> None:
@@ -24,7 +28,7 @@ def _print_mind(out: Console, state: State, units_per_cue: int) -> None:
     facts += [] if state.threshold is None else [f"threshold {state.threshold:.2f}"]
     facts += [] if state.valence is None else [f"valence {state.valence:+.1f}"]
     out.print(plain(f"At {format_duration(state.time)}: {', '.join(facts)}", "bold"))
-    out.print(plain(f"Believes: {', '.join(sorted(state.beliefs)) or 'nothing of note'}"))
+    out.print(plain(f"Believes: {_beliefs(state)}"))
 
     motivators = table("<motivator", "id", "<state", "insistence", "importance")
     for id, held in state.motivators.items():
@@ -37,10 +41,13 @@ def _print_mind(out: Console, state: State, units_per_cue: int) -> None:
 
     graph = state.graph
     groups: dict[tuple[str, str], list[str]] = {}
+    sizes = Counter(node["about"] for node in graph.nodes.values() if node["about"])
+    listed = {None: "-"} | {about: about for about, _ in sizes.most_common(_MOST_TOPICS)}
+    rest = f"{len(sizes) - _MOST_TOPICS:,} more topics"
     for name, node in graph.nodes(data=True):
-        groups.setdefault((node["about"] or "-", node["role"]), []).append(name)
+        groups.setdefault((listed.get(node["about"], rest), node["role"]), []).append(name)
     structure = table("<about", "<role", "substates", "habits", "out of date", "CUE")
-    for (about, role), names in sorted(groups.items()):
+    for (about, role), names in sorted(groups.items(), key=lambda g: (g[0][0] == rest, g[0])):
         habits, outdated = (
             str(sum(bool(graph.nodes[name][key]) for name in names))
             for key in ("automatic", "assumes")
@@ -54,6 +61,15 @@ def _print_mind(out: Console, state: State, units_per_cue: int) -> None:
     out.print()
     out.print(plain("Balances", "bold"))
     out.print(_balances(state, units_per_cue) if state.balances else "No account holds anything.")
+
+
+def _beliefs(state: State) -> str:
+    """Those about topics that the mind has forgotten come last."""
+    known = {"", *(node["about"] for node in state.graph.nodes.values())}
+    beliefs = sorted(state.beliefs, key=lambda text: (text.rpartition(".")[0] not in known, text))
+    if more := beliefs[_MOST_BELIEFS:]:
+        beliefs = [*beliefs[:_MOST_BELIEFS], f"and {len(more):,} more (--json has all)"]
+    return ", ".join(beliefs) or "nothing of note"
 
 
 def _print_task(out: Console, trace: Trace, state: State) -> None:

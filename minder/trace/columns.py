@@ -93,6 +93,11 @@ class Rows:
             mask |= self.indices(column) == place
         return mask
 
+    def distinct(self, mask: np.ndarray, column: str) -> list[str]:
+        """The labels that the chosen rows have."""
+        places = np.unique(self.indices(column)[mask & self.present(column)])
+        return list(self.batch[column].dictionary.take(arrays.to_arrow(places)).to_pylist())
+
     def events(self, mask: np.ndarray) -> Iterator[Event]:
         columns = self.batch.schema.names
         for record in self.records(mask, *columns):

@@ -46,7 +46,7 @@ def export(
         start: The time of the first events.
         every: A width, such as "1d", to write measures in bins and not events.
         measures: Which to write. By default, the standard ones.
-        about: The figure that they are about.
+        about: The figure, or other topic, that they are about.
 
     Returns:
         The path.

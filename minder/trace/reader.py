@@ -88,7 +88,8 @@ class Trace(TraceFile, Drawable):
         batches = self.batches(columns=[column])
         while word not in known:
             if (batch := next(batches, None)) is None:
-                what = "figure" if column == "about" else column
+                topic = "figure" if self.header.figures else "topic"
+                what = topic if column == "about" else column
                 raise InputError(f"{self.path}: {unknown(what, word, known)}")
             known.update(batch[column].dictionary.to_pylist())
 
@@ -178,8 +179,14 @@ class Trace(TraceFile, Drawable):
             scope = self.header.scope()
         if about is None or about == SELF or about in scope.figures:
             return scope
-        self._require_label("about", about)
-        return scope._replace(figures=[*scope.figures, about])
+        met: set[str] = set()
+        for rows in map(Rows, self.batches(columns=["kind", "about"])):
+            # A request to suppress may name a motive.
+            met.update(rows.distinct(~rows.among("kind", "script", "suppress"), "about"))
+            if about in met:
+                break
+        users = self.header.scenario.get("world") in self.header.plugins
+        return scope._replace(figures={*scope.figures, *met}, open=users)
 
     def propositions(self) -> dict[str, str]:
         """What each declared motive wants, by its name."""

@@ -1,8 +1,9 @@
 """Follows a mind through its trace, and keeps a compact snapshot at each of a list of times."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from heapq import nsmallest
 from typing import Any
 
 import networkx as nx
@@ -12,6 +13,8 @@ from minder.trace.columns import Rows
 from minder.trace.replay.state import State
 
 _MOST_MOTIVATORS = 40
+_MOST_BELIEFS = 40
+_MOST_TOPICS = 24
 
 
 @dataclass(frozen=True)
@@ -29,9 +32,11 @@ class Snapshot:
 
 
 class Census:
-    def __init__(self, times: Iterable[int]) -> None:
+    def __init__(self, times: Iterable[int], named: Iterable[str | None] = ()) -> None:
+        """`named` are the topics that are declared or have a colour. The rest are held as one."""
+        self._named = set(named)
         self.snapshots: list[Snapshot] = []
-        self.graph: nx.DiGraph[str] = nx.DiGraph()
+        self.graph: nx.DiGraph[str] = nx.DiGraph(named=self._named)
         """Every substate and link that there has ever been, each with a `number`."""
         self.extent: list[float] = []
         """The least x and y that anything has had, and the greatest. Empty if there is no space."""
@@ -86,7 +91,8 @@ class Census:
         holdings: dict[str | None, list[int]] = {}
         nodes = []
         for name, node in state.graph.nodes(data=True):
-            balance, held = state.balances.get(name, 0), holdings.setdefault(node["about"], [0, 0])
+            topic = node["about"] if node["about"] in self._named else None
+            balance, held = state.balances.get(name, 0), holdings.setdefault(topic, [0, 0])
             held[:] = held[0] + 1, held[1] + balance
             nodes.append((self._nodes[name], balance, node["automatic"], bool(node["assumes"])))
         ranked = sorted(state.motivators.items(), key=lambda pair: pair[1].state == "waiting")
@@ -94,7 +100,8 @@ class Census:
             "asleep": state.asleep,
             "threshold": state.threshold,
             "valence": state.valence,
-            "beliefs": sorted(state.beliefs),
+            "beliefs": nsmallest(_MOST_BELIEFS, state.beliefs),
+            "unlistedBeliefs": max(0, len(state.beliefs) - _MOST_BELIEFS),
             "motivators": [{"id": id, **vars(m)} for id, m in ranked[:_MOST_MOTIVATORS]],
             "unlisted": max(0, len(ranked) - _MOST_MOTIVATORS),
         }
@@ -108,11 +115,21 @@ class Census:
 def richest(graphs: "Iterable[nx.DiGraph[str]]", most: int) -> "nx.DiGraph[str]":
     """The substates that were ever richest in any of the graphs, in the order of their birth."""
     whole: nx.DiGraph[str] = nx.DiGraph()
+    named: set[str | None] = {None}
     for graph in graphs:
+        named |= graph.graph.get("named", set())
         for name, node in graph.nodes(data=True):
             peak = max(node["peak"], whole.nodes[name]["peak"] if name in whole else 0)
             whole.add_node(name, about=node["about"], role=node["role"], peak=peak)
         whole.add_edges_from(graph.edges(data=True))
+
+    abouts = {name: node["about"] for name, node in whole.nodes(data=True)}
+    sizes = Counter(about for about in abouts.values() if about not in named)
+    if len(whole) > most and len(sizes) > _MOST_TOPICS:
+        # A crowd of passing topics would take all the room. Only those that stand out are kept.
+        _, usual = sizes.most_common(_MOST_TOPICS + 1)[-1]
+        passing = [n for n, about in abouts.items() if 0 < sizes[about] <= usual]
+        whole.remove_nodes_from(passing)
 
     def rank(name: str) -> tuple[bool, int]:
         # A belief holds no CUE, but the whole structure hangs from it.

@@ -23,7 +23,7 @@ _SAMPLE = 1200
 
 
 class Mark(NamedTuple):
-    """An event of the script, or a meeting after the start."""
+    """An event of the script, a meeting after the start, or news of a loss."""
 
     time: int
     label: str
@@ -59,9 +59,11 @@ class Overview:
         header = trace.header
         self.bins = bins
         self.marks: list[Mark] = []
-        self.census = Census(times)
+        self.census = Census(times, [*header.figures, *(topic.about for topic in topics)])
         self._episodes: dict[int, Episode] = {}
-        self._end, self._crowded = header.end, header.crowded
+        self._end = header.end
+        declared = [] if header.crowded else header.figures
+        self._unmet = {*declared, *(topic.about for topic in topics if not header.crowded)}
         self._sample: list[tuple[float, int, int, float, str | None, str | None]] = []
         self._random = np.random.default_rng(0)
 
@@ -89,6 +91,11 @@ class Overview:
                     ):
                         add(rows)
             self.census.finish()
+        self.marks += [
+            Mark(t.time, f"{t.event} of {t.topic}", t.event, t.sentence)
+            for t in chronicler.topics.turns
+        ]
+        self.marks.sort(key=lambda mark: mark.time)
         repeats = Counter((mark.label, mark.event) for mark in self.marks)
         self.marks = [
             mark._replace(routine=repeats[mark.label, mark.event] > REPEATS_TOLD)
@@ -122,10 +129,11 @@ class Overview:
                 text = script_sentence(subject, about, detail, value)
                 self.marks.append(Mark(time, subject, detail, text))
             elif kind == "meet":
-                if time and not self._crowded:
+                if time and about in self._unmet:
                     self.marks.append(
                         Mark(time, f"meets {about}", kind, f"The mind meets {about}.")
                     )
+                self._unmet.discard(about)
             elif kind == "perturbance":
                 self._episodes[id] = Episode(time, self._end, subject, detail)
             elif cause in self._episodes:

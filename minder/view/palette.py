@@ -1,10 +1,10 @@
 """Okabe and Ito's colours, which stay apart under the common kinds of colour blindness."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from minder.core.repertoire import SELF
-from minder.trace.storage.schema import Header
+from minder.view.highlights import Highlights
 
 INK = "#1d2733"
 MUTED = "#5b6775"
@@ -29,25 +29,13 @@ class Topic(NamedTuple):
     colour: str
 
 
-def topics_of(headers: Iterable[Header]) -> list[Topic]:
-    """A few figures, the script's first; the mind itself; and last, all the rest."""
-    headers = list(headers)
-    names = [
-        name
-        for header in headers
-        for name in (*(who for _, _, who in header.landmarks), *_prominent(header))
-        if name in header.others_known
-    ]
-    figures = list(dict.fromkeys(names))
-    crowded = len(figures) > len(_FIGURES) or any(header.own_measures for header in headers)
-    rest = "everyday concerns" if not crowded else "everything else" if figures else "its motives"
+def topics_of(lives: Sequence[Highlights]) -> list[Topic]:
+    """A few topics that matter, the weightiest first; the mind itself; and last, all the rest."""
+    names = list(dict.fromkeys(name for life in lives for name in life.topics))
+    crowded = len(names) > len(_FIGURES) or any(life.busy for life in lives)
+    rest = "everyday concerns" if not crowded else "everything else" if names else "its motives"
     return [
-        *(Topic(name, name, colour) for name, colour in zip(figures, _FIGURES, strict=False)),
+        *(Topic(name, name, colour) for name, colour in zip(names, _FIGURES, strict=False)),
         Topic(SELF, "its own state", PINK),
         Topic(None, rest, GREY),
     ]
-
-
-def _prominent(header: Header) -> list[str]:
-    """In a world with a crowd of figures that are all alike, the first few are nobody special."""
-    return [] if header.crowded else header.figures

@@ -27,6 +27,7 @@ from minder.view.drawing import (
     style_axes,
     time_unit,
 )
+from minder.view.highlights import highlights_of
 from minder.view.overview import Overview
 from minder.view.palette import (
     BLUE,
@@ -37,6 +38,7 @@ from minder.view.palette import (
     PAINFUL,
     PLEASANT,
     TONES,
+    Topic,
     topics_of,
 )
 from minder.view.sources import names_of
@@ -58,10 +60,10 @@ _UNITS = {
 def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
     window = window or (0, max(trace.header.end for trace in traces))
     parted = parting(*traces) if len(traces) > 1 else None
-    turns = [time for time, _, _ in traces[0].header.landmarks] + ([parted.time] if parted else [])
-    course = _CourseFigure(
-        traces, window, next((t for t in turns if window[0] < t < window[1]), window[0])
-    )
+    highlights = list(map(highlights_of, traces))
+    turns = highlights[0].turns + ([parted.time] if parted else [])
+    turn = next((t for t in turns if window[0] < t < window[1]), window[0])
+    course = _CourseFigure(traces, topics_of(highlights), window, turn)
     panels: list[tuple[str, str, Callable[[Axes], Entries]]] = [
         ("What reaches attention", f"surfacings {course.period}", course.attention),
         ("The filter", "mean threshold", course.threshold),
@@ -107,13 +109,15 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
 class _CourseFigure:
     """Each method draws a panel, and returns the entries of its legend."""
 
-    def __init__(self, traces: list[Trace], window: tuple[int, int], turn: int) -> None:
+    def __init__(
+        self, traces: list[Trace], topics: list[Topic], window: tuple[int, int], turn: int
+    ) -> None:
         self.window = start, end = window
         self.unit_name, self.unit = time_unit(end - start)
         # Far into a life, a short window's ticks would differ only in their last digits.
         self.origin = start if start > 20 * (end - start) else 0
         self._traces = traces
-        self._topics = topics_of(trace.header for trace in traces)
+        self._topics = topics
         self.figures = [topic for topic in self._topics if topic.about not in (SELF, None)]
         self.currency = any(trace.header.has_currency for trace in traces)
         self._lives = []

@@ -18,6 +18,7 @@ from minder.trace.replay.state import ENDINGS, HELD, STATES
 from minder.view import lanes, palette
 from minder.view.census import Snapshot, richest
 from minder.view.detail import Window, detail, packed_json, windows
+from minder.view.highlights import highlights_of
 from minder.view.layout import HIERARCHY, places
 from minder.view.overview import Overview
 from minder.view.sources import names_of
@@ -36,13 +37,15 @@ _SHARES = (0.55, 0.25, 0.1)
 def trace_page(traces: list[Trace], window: Window | None) -> str:
     """With a window, that is held in full whatever its size. Without, the page is kept small."""
     parted = parting(*traces) if len(traces) > 1 else None
-    topics = palette.topics_of(trace.header for trace in traces)
+    highlights = list(map(highlights_of, traces))
+    topics = palette.topics_of(highlights)
     end = max(trace.header.end for trace in traces)
     width = width_for(end, _BINS)
     # Each budget is tried in turn, until the page is small enough.
     budgets = [MOST_EVENTS] * (sum(map(len, traces)) <= MOST_EVENTS)
     budgets += [int(MOST_EVENTS * share) // len(traces) for share in _SHARES]
-    plans = [[_windows(trace, window, parted, b) for trace in traces] for b in budgets]
+    turns = {trace: its.turns for trace, its in zip(traces, highlights, strict=True)}
+    plans = [[_windows(t, turns[t], window, parted, b) for t in traces] for b in budgets]
     overviews = [
         Overview(
             trace, topics, bins(0, trace.header.end, width), _times(trace, [p[i] for p in plans])
@@ -74,7 +77,9 @@ def trace_page(traces: list[Trace], window: Window | None) -> str:
             life = _life(
                 trace, overview, drawn, [each for each, _ in details], 2 ** max(0, attempt - 1)
             )
-            lives.append(life | {"name": name})
+            lives.append(
+                life | {"name": name, "turns": [t for t in turns[trace] if t <= life["end"]]}
+            )
         html = render(
             "trace.html",
             title=_title(traces, names),
@@ -92,12 +97,11 @@ def trace_page(traces: list[Trace], window: Window | None) -> str:
 
 
 def _windows(
-    trace: Trace, window: Window | None, parted: Parting | None, budget: int
+    trace: Trace, turns: list[int], window: Window | None, parted: Parting | None, budget: int
 ) -> list[Window]:
     if window is not None:
         start, end = window[0], trace.header.end
         return [(start, min(window[1], end))] if start <= end else []
-    turns = [time for time, _, _ in trace.header.landmarks]
     return windows(trace, [parted.time, *turns] if parted and parted.time else turns, budget)
 
 
@@ -169,7 +173,6 @@ def _life(
         "events": header.events,
         "unitsPerCue": header.units_per_cue,
         "hasCurrency": header.has_currency,
-        "turns": [time for time, _, _ in header.landmarks if time <= header.end],
         "filter": [{"time": time} | regime_at(header, time)._asdict() for time in sorted(changes)],
         "measures": {name: _listed(values) for name, values in overview.measures.items()},
         "attention": list(map(_listed, overview.attention)),

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from minder.core.conditions import FIGURE, TOPIC, Condition
 from minder.core.repertoire import ACCEPTED, FATES, OVERDUE, FirstOrder, Motive, Norm, Plan, enabled
+from minder.core.topic_names import refuse_a_slip, topic_name
 from minder.spec.errors import Key, KeyFault, require, unknown
-from minder.worlds.topics import refuse_a_slip, topic_name
 
 if TYPE_CHECKING:
     from minder.worlds.habitat import Habitat
@@ -238,6 +238,12 @@ class Checker:
                 known |= {f"{FIGURE}.{fact}" for fact in self._topic_facts}
                 raise KeyFault(key, unknown("cue or condition", trigger, known))
 
+    def _check_suppressed(self, key: Key, name: str | None) -> None:
+        for (_, motive_name), motive in self._motives():
+            if motive_name == name and (about := getattr(motive, "about", None)) is not None:
+                cause = f"{name!r} is about {about!r}, and is suppressed by the name of its topic"
+                raise KeyFault(key, cause)
+
     def _check_script(self) -> None:
         scenario = self._scenario
         tables = [getattr(scenario, s) for s in (*self.MOTIVES, "alarms") if s != "norms"]
@@ -259,6 +265,8 @@ class Checker:
                 require((*key, "who"), "figure", event.who, self._figures)
             elif event.who is not None:
                 refuse_a_slip((*key, "who"), event.who, named, "figure")
+            if event.event == "suppress" and event.who not in self._nameable:
+                self._check_suppressed((*key, "who"), event.who)
             if event.event == "gain" and event.signal is not None:
                 require((*key, "signal"), "signal", event.signal, heeded)
             if event.mind is not None:

@@ -25,6 +25,7 @@ from minder.core.repertoire import (
 from minder.spec.errors import Key, KeyFault, nearest
 from minder.spec.fields import Name, OneOrMore, Spec
 from minder.spec.files import Table, merged
+from minder.trace.measures.declared_motives import motives_in
 from minder.worlds.checks import Checker
 from minder.worlds.kinds import WORLDS
 from minder.worlds.scenario import AGENT, Scenario
@@ -144,8 +145,13 @@ class Habitat(Scenario):
         return list(dict.fromkeys(about for _, about in self.subjects() if about not in others))
 
     def topic_names(self) -> list[str]:
-        figures = set(self.reserved_figures())
-        scripted = [e.who for e in self.script if e.who and e.enabled and e.who not in figures]
+        figures, motives = set(self.reserved_figures()), motives_in(vars(self))
+        scripted = [
+            event.who
+            for event in self.script
+            if event.who and event.enabled and event.who not in figures
+            if not (event.event == "suppress" and event.who in motives)
+        ]
         return list(dict.fromkeys([*self.figure_names(), *self.declared_topics(), *scripted]))
 
     def known_to(self, agent: str) -> list[str]:

@@ -111,6 +111,7 @@ class Scenario(Spec):
             own=self.own_measures(),
             clock=self.clock,
             known={agent: [*self.known_to(agent), *others] for agent in self.agents()},
+            open=self.world not in WORLDS.bundled,
         )
 
     def obstacles(self, new: Self, at: int) -> Iterator[tuple[Key, str]]:

@@ -4,9 +4,9 @@ from typing import Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from minder.core.topic_names import TopicName
 from minder.spec.errors import KeyFault, unknown
 from minder.spec.fields import Duration, Name, Share, Span, Spec, Text, written
-from minder.worlds.topics import TopicName
 
 Keys = dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
 

@@ -12,6 +12,7 @@ from minder.core.protocols import Outcome
 from minder.core.senses import Cue, Senses
 from minder.core.streams import Draw, stream
 from minder.core.timer import Schedule
+from minder.core.topic_names import topic_name
 from minder.spec.errors import InputError, Key
 from minder.spec.units import format_duration, parse_duration
 from minder.trace.measures.definitions import Measure
@@ -20,7 +21,6 @@ from minder.worlds.checks import Vocabulary
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import ScriptEvent
-from minder.worlds.topics import topic_name
 
 _MOST_AT_ONCE = 1_000_000
 

@@ -30,7 +30,7 @@ class Playhead:
         # An older trace saved no histories, so that fold may have further to come.
         for first, stop, stated in ((history_done, state_done, False), (state_done, events, True)):
             with trace.reading():
-                for batch in trace.batches(skip=first, stop=stop, columns=("id", *FOLDED)):
+                for batch in trace.batches(skip=first, stop=stop, columns=("id", "cause", *FOLDED)):
                     self._fold(Rows(batch), stated)
         self._done = events
         return self

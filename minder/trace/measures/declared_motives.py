@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from minder.core.conditions import TOPIC
 from minder.core.repertoire import SELF
 
 
@@ -11,6 +12,8 @@ class DeclaredMotive(NamedTuple):
     norm: bool
     last_resort: bool
     everyday: bool
+    follows: bool
+    """Whether its motivators take the topic of what prompts them."""
 
 
 def motives_in(scenario: Mapping[str, Any]) -> dict[str, DeclaredMotive]:
@@ -22,8 +25,10 @@ def motives_in(scenario: Mapping[str, Any]) -> dict[str, DeclaredMotive]:
             about = SELF if section == "norms" else keys.get("about")
             # In traces from before the key `everyday`, any concern about no figure was one.
             everyday = keys.get("everyday", section == "concerns" and about is None)
+            cued = about is None and bool(keys.get("on"))
+            follows = cued or (section == "norms" and keys.get("about") == TOPIC)
             if keys.get("enabled", True):
                 motives[name] = DeclaredMotive(
-                    about, section == "norms", keys.get("last_resort", False), everyday
+                    about, section == "norms", keys.get("last_resort", False), everyday, follows
                 )
     return motives

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cache, partial
 from typing import Any, Literal, NamedTuple, get_args
 
-from minder.core.conditions import FIGURE
+from minder.core.conditions import FIGURE, TOPIC
 from minder.core.repertoire import SELF
+from minder.core.topic_names import refuse_a_slip, topic_name
 from minder.spec.errors import InputError, KeyFault, require, unknown
 from minder.spec.units import Clock
 from minder.trace.measures.declared_motives import DeclaredMotive
@@ -267,6 +268,8 @@ _OF_TOPICS = {"perturbance", "calm", "suppress"}
 """The subject of these is a topic, which is a motive only if that is about nothing else."""
 _BEYOND_NORMS = {"transfer", "signal", "deselect", "revise", "defer", "accept"}
 """Norms stand outside the economy, and take in no news."""
+_OF_SUBSTATES = {*_BEYOND_NORMS, "substate"}
+"""These are about what their substate is about, whatever topics its motivators have had."""
 
 
 @cache
@@ -315,11 +318,14 @@ class Scope(NamedTuple):
 
     agents: Sequence[str]
     figures: Collection[str]
+    """And the other topics that the scenario names."""
     motives: Mapping[str, DeclaredMotive]
     own: Mapping[str, Measure]
     clock: Clock = "ms"
     known: Mapping[str, Collection[str]] = {}
     """The figures that each agent can meet, where that is not all of them."""
+    open: bool = False
+    """Whether the world may bring up topics that the scenario does not name."""
 
     def known_to(self, agent: str | None) -> Collection[str]:
         return self.known.get(agent or self.agents[0], self.figures)
@@ -332,8 +338,8 @@ class Scope(NamedTuple):
     def checked(self, query: Query) -> Query:
         """Raises a KeyFault, for the key of a selection that makes no sense here."""
         require(("measure",), "measure", query.measure, self.measures)
-        if query.about not in (None, SELF):
-            require(("about",), "figure", str(query.about), self.figures)
+        if query.about is not None and query.about != SELF:
+            self._require_topic(query.about)
         if query.subject is not None:
             require(("subject",), "motive", query.subject, self.motives)
         if query.agent is not None:
@@ -348,6 +354,18 @@ class Scope(NamedTuple):
         if query.subject is not None and (never := _never(query, self.motives[query.subject])):
             raise KeyFault(("subject",), f"{query.measure!r} can never count {never}")
         return query
+
+    def _require_topic(self, about: str) -> None:
+        if not self.open or about in (FIGURE, TOPIC):
+            if about not in self.figures and about in self.motives:
+                raise KeyFault(("about",), f"{about!r} is a motive; choose it with `subject`")
+            require(("about",), "figure", about, self.figures)
+        try:
+            topic_name(about)
+        except ValueError as error:
+            if about not in self.figures:
+                raise KeyFault(("about",), str(error)) from None
+        refuse_a_slip(("about",), about, self.figures, "figure")
 
     def _require_about(self, query: Query) -> None:
         if query.about == SELF and query.rule.kind in _BEYOND_NORMS:
@@ -384,7 +402,8 @@ def _never(query: Query, motive: DeclaredMotive) -> str | None:
         return f"{name}, which is a norm"
     if "everyday" in query.needs and not motive.everyday:
         return f"{name}, which is not an `everyday` concern; 'satisfactions' counts any motive"
-    any_figure = motive.about == FIGURE and query.about != SELF
-    if query.about not in (None, motive.about) and not any_figure:
+    follows = motive.follows and measure.kind not in _OF_SUBSTATES | _OF_TOPICS
+    any_topic = (follows or motive.about in (FIGURE, TOPIC)) and query.about != SELF
+    if query.about not in (None, motive.about) and not any_topic:
         return f"{name} together with {query.about!r}, which it is not about"
     return None

@@ -26,6 +26,14 @@ class Presence:
         self._turns = [(True, 0)]
         """Whether it was awake from then on, and how long it had been awake in all."""
 
+    def expect(self, topic: str, met: int | None) -> None:
+        """Follow one more topic. `met` is when it was met, if that is known."""
+        if met is not None:
+            self.met.setdefault(topic, met)
+            self._unmet.discard(topic)
+        elif topic not in self.met:
+            self._unmet.add(topic)
+
     def add(self, rows: Rows) -> None:
         times, scripted = rows.numbers("time"), rows.among("kind", "script")
         for topic in list(self._unmet):

@@ -41,6 +41,15 @@ class Tally:
                 tally.presence.add(own)
                 tally.add(own)
 
+    def revise(self, queries: Iterable[Query], met: Mapping[str, int]) -> None:
+        """Go on with these queries of the first agent, in place of those so far.
+
+        A new one has a window that is still to come, or is an old one whose end, still to come,
+        has moved. Only measures that were asked for at first can look back.
+        `met` says when its topic was met, if that is past.
+        """
+        self._tallies[self._agents[0]].revise(queries, met)
+
     def skim(self, rows: Rows) -> None:
         """Events from before every window. They need only the columns that `Presence` reads."""
         for agent, tally in self._tallies.items():
@@ -72,13 +81,7 @@ class _AgentTally:
         # Events counted or, for a level, the milliseconds for which it was known.
         self._counts = dict.fromkeys(queries, 0)
         self._totals: dict[Query, float] = dict.fromkeys(self._counts, 0)
-        self._levels: dict[_Level, list[Query]] = {}
-        self._others: list[Query] = []
-        for query in self._counts:
-            if query.rule.is_level:
-                self._levels.setdefault(_level(query), []).append(query)
-            else:
-                self._others.append(query)
+        self._sort_queries()
         self._last: dict[_Level, tuple[int, float]] = {
             name: (0, 0.0) for name, its in self._levels.items() if its[0].rule.reduce == "hours"
         }
@@ -87,14 +90,31 @@ class _AgentTally:
         self._derived: dict[str, np.ndarray] = {}
         self.presence = Presence(agent, {q.about for q in self._counts if q.about is not None})
 
+    def _sort_queries(self) -> None:
+        self._levels: dict[_Level, list[Query]] = {}
+        self._others: list[Query] = []
+        for query in self._counts:
+            if query.rule.is_level:
+                self._levels.setdefault(_level(query), []).append(query)
+            else:
+                self._others.append(query)
+
+    def revise(self, queries: Iterable[Query], met: Mapping[str, int]) -> None:
+        # Of those that count from the same time, the one that ends last has missed nothing.
+        forerunners = {_opening(q): q for q in sorted(self._counts, key=lambda q: q.window[1])}
+        heirs = {q: q if q in self._counts else forerunners.get(_opening(q), q) for q in queries}
+        self._counts = {query: self._counts.get(former, 0) for query, former in heirs.items()}
+        self._totals = {query: self._totals.get(former, 0) for query, former in heirs.items()}
+        self._sort_queries()
+        for topic in {query.about for query in heirs if query.about is not None}:
+            self.presence.expect(topic, met.get(topic))
+
     def add(self, rows: Rows) -> None:
         times = rows.numbers("time")
         first, last = int(times[0]), int(times[-1])
         self._derived = {name: derive(rows) for name, derive in self._derivations.items()}
         for query in self._others:
-            start, end = query.window
-            # The last value may have come before the window.
-            start = 0 if query.rule.reduce in ("last", "running") else start
+            start, end = _counted_from(query), query.window[1]
             if start <= last and end > first:
                 # As it dies or stops monitoring, a mind writes a zero that is no reading.
                 spans = self._spans(query) if query.rule.reduce in _READINGS else [(start, end)]
@@ -211,6 +231,15 @@ class _AgentTally:
             rest = sum(max(0, end - max(start, time)) for start, end in spans)
             count, total = count + rest, total + rest * value
         return total / count if count else None
+
+
+def _counted_from(query: Query) -> int:
+    """The last value may have come before the window."""
+    return 0 if query.rule.reduce in ("last", "running") else query.window[0]
+
+
+def _opening(query: Query) -> Query:
+    return query._replace(window=(_counted_from(query), 0))
 
 
 def _level(query: Query) -> _Level:

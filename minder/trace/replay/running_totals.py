@@ -1,6 +1,7 @@
 """How a mind came by its state: what each account earned and spent, and what set the threshold."""
 
 from collections.abc import Iterable
+from itertools import compress
 from math import fsum
 from typing import Any, NamedTuple
 
@@ -74,6 +75,10 @@ class History:
         born = dict(rows.records(mine & rows.among("kind", "substate"), "subject", "id"))
         self.births |= born
         self._fold_transfers(rows, mine & rows.among("kind", "transfer"), born)
+        # What is dropped for no cause is a topic that the mind has forgotten.
+        forgotten = mine & rows.among("kind", "deselect") & ~rows.present("cause")
+        if gone := [n for n, id in rows.records(forgotten, "subject", "id") if born.get(n, 0) < id]:
+            self._forget(dict.fromkeys(gone, 1))
         terms, moved = self.threshold_terms, mine & rows.among("kind", "threshold")
         for id, reason, level in rows.records(moved, "id", "detail", "value"):
             terms.pop(reason, None)
@@ -81,6 +86,15 @@ class History:
             if term := round(level - fsum(terms.values()), 12):
                 terms[reason] = term
             self.threshold_event = id
+
+    def _forget(self, names: dict[str, int]) -> None:
+        for name in names:
+            self.births.pop(name, None)
+        kept = self._accounts.spread(names) == 0
+        self._keep(kept.take(self._owners()))
+        places = kept.cumsum() - 1
+        self._entries[_KEY] += (places.take(self._owners()) - self._owners()) << _ACCOUNT_SHIFT
+        self._accounts = _Numbering(compress(self._accounts.numbers, kept))
 
     def _fold_transfers(self, rows: Rows, mask: np.ndarray, born: dict[str, int]) -> None:
         ids = rows.numbers("id")

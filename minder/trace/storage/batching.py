@@ -16,6 +16,8 @@ from minder.trace.storage.schema import SCHEMA
 
 BATCH_EVENTS = 1 << 16
 
+_MOST_NAMES = 20_000
+"""Every batch carries all the names so far, until there are more than this."""
 _AXES = ("x", "y", "vx", "vy")
 
 
@@ -59,7 +61,9 @@ class EventLog:
         return Recorder(self._journal, len(self._owners) - 1)
 
     def forget_names(self) -> None:
-        """Straight after `drain`, where no batch needs another's subjects."""
+        """Straight after `drain`. Later batches number their subjects and topics afresh."""
+        self._abouts = _Texts(abouts := numbering())
+        self._journal.about.renumber(abouts)
         self._names = _Texts(names := numbering())
         self._journal.subject.renumber(names)
         self._journal.other.renumber(names)
@@ -107,6 +111,11 @@ class EventLog:
             spread[:, motions[:, 0].astype(int) - first] = motions[:, 1:].T
             columns |= {n: to_arrow(v, ~np.isnan(v)) for n, v in zip(_AXES, spread, strict=True)}
         unused = pa.nulls(len(ids), pa.float64())
+        if max(len(names.texts), len(self._abouts.texts)) > _MOST_NAMES:
+            # A large mind uses its names again and again, so it is allowed more.
+            in_use = np.count_nonzero(np.bincount(subject + 1))
+            if len(names.texts) + len(self._abouts.texts) > 3 * in_use:
+                self.forget_names()
         return pa.record_batch([columns.get(name, unused) for name in SCHEMA.names], schema=SCHEMA)
 
 

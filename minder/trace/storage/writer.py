@@ -28,6 +28,7 @@ from minder.trace.storage.schema import (
 CHECKPOINT_EVENTS = 250_000
 # A large graph is costly to save, so it is saved less often.
 _EVENTS_PER_SUBSTATE = 100
+_EVENTS_PER_BELIEF = 20
 # Every reader loads the whole footer, and some refuse a very large one.
 FOOTER_BYTES = 30_000_000
 _BUFFER_BYTES = 1 << 21
@@ -58,6 +59,8 @@ class TraceWriter:
         self._histories: dict[str, History] = defaultdict(History)
         self._saved: list[tuple[Checkpoint, str]] = []
         self._thinning = 1
+        self._beliefs = 0
+        """How many the last checkpoint holds. They outlast their topics."""
 
     def write(self, rows: Rows, checkpoint: bool = True) -> None:
         """For a `checkpoint`, the live states must be just what the events so far add up to."""
@@ -73,13 +76,17 @@ class TraceWriter:
             self._histories[agent].fold(own, own.present("agent"))
         self._events += len(batch)
         substates = sum(len(history.births) for history in self._histories.values())
-        spacing = max(CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates)
+        spacing = max(
+            CHECKPOINT_EVENTS, _EVENTS_PER_SUBSTATE * substates + _EVENTS_PER_BELIEF * self._beliefs
+        )
         if checkpoint and self._events - self._checked >= spacing * self._thinning:
             self._save(batch["time"][-1].as_py())
 
     def _save(self, time: int) -> None:
         self._checked = self._events
-        checkpoint = Checkpoint.of(self._events, time, self._states())
+        states = self._states()
+        self._beliefs = sum(len(state.beliefs) for state in states.values())
+        checkpoint = Checkpoint.of(self._events, time, states)
         self._saved.append((checkpoint, pack(self._histories)))
         if sum(len(c.packed) + len(history) for c, history in self._saved) > FOOTER_BYTES:
             self._saved, self._thinning = self._saved[1::2], self._thinning * 2

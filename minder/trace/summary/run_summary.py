@@ -1,5 +1,7 @@
 """A readable account of a run: its story, and its measures period by period."""
 
+from collections import deque
+from collections.abc import Container
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -8,6 +10,7 @@ from minder.trace.columns import Rows
 from minder.trace.measures.definitions import Query
 from minder.trace.measures.tally import Tally
 from minder.trace.storage.schema import Header
+from minder.trace.summary.notable_topics import Landmark, NotableTopics
 from minder.trace.summary.turning_points import Line, Story
 
 MOST_COURSES = 4
@@ -15,6 +18,9 @@ COURSE_MEASURES = ("surfacings", "goals", "cue_flow", "valence", "perturbances")
 FIGURE_MEASURES = {"surfacings": "surfacings", "figure_flow": "cue_flow", "figure_felt": "felt"}
 """Those of a course that are about its figure. In the whole mind, one bond can hide another."""
 
+_BEFORE = 30 * DAY
+_HELD_EVENTS = 130_000
+"""A loss may come unannounced, so events are held back from the tally for the time before."""
 _AFTERMATH = (
     ("first week", WEEK),
     ("rest of month 1", YEAR // 12),
@@ -25,6 +31,10 @@ _AFTERMATH = (
     ("years 3-5", 5 * YEAR),
     ("later", 1000 * YEAR),
 )
+
+
+Outline = tuple[str, str | None, dict[str, tuple[int, int]]]
+"""The title, the figure and the named windows of a course."""
 
 
 @dataclass(frozen=True)
@@ -51,13 +61,15 @@ class RunSummary:
     """Lines left out of a story that grew too long."""
     courses: list[Course]
     uncharted: int
-    """Turns in the script that get no course, there being too many."""
+    """Turns that get no course, there being too many."""
     substates: dict[str, int]
-    """How many are about each figure at the end."""
+    """How many are about each figure, and each other topic that mattered, at the end."""
     measures: dict[str, float | None]
     """Every standard measure over the whole run. Empty if the run did not finish."""
     others: "dict[str, RunSummary]" = field(default_factory=dict)
     """Where there are several minds, this is the first's, and these are the rest."""
+    passing: int = 0
+    """Meetings with undeclared topics that the story does not follow."""
 
 
 class SummaryBuilder:
@@ -72,26 +84,97 @@ class SummaryBuilder:
             if not alone
         }
         self._own = [name for name in header.standard if name in header.own_measures]
-        self._story = Story(header)
-        self._outlines = _outline(header)
+        self._header = header
+        self.topics = NotableTopics(header)
+        self._story = Story(header, self.topics)
+        self._held: deque[Rows] = deque()
+        self._tallied = 0
+        """No window can be added that starts before this."""
+        self._found: dict[Landmark, int] = {}
+        """Each turn that was found in the events, and how far back its course can reach."""
+        known = set(header.others_known)
+        self._charted = _weightiest([turn for turn in header.landmarks if turn[2] in known], ())
+        self._courses: dict[str, bool] = dict.fromkeys(header.others_known[:MOST_COURSES], True)
+        """Whether each topic that matters has been measured from its meeting."""
+        self._outlines = self._outline()
         self._totals = [scope.query(name, None, (0, header.duration)) for name in header.standard]
-        queries = [
+        self._tally = Tally(self._all_queries(), header.units_per_cue, header.faculties)
+
+    def _all_queries(self) -> list[Query]:
+        courses = [
             query
             for _, figure, windows in self._outlines
             for window in windows.values()
             for query in self._queries(figure, window).values()
         ]
-        self._tally = Tally([*queries, *self._totals], header.units_per_cue, header.faculties)
+        whole = self._queries(None, (0, self._header.duration)).values()
+        return [*courses, *self._totals, *whole]
 
     def add(self, rows: Rows) -> None:
         for other in self._others.values():
             other.add(rows)
         if len((own := rows.of(self._agents[0], self._agents)).batch):
+            self._held.append(own)
+            self.topics.add(own)
             self._story.add(own)
+            self._chart_news()
+            now, last = own.numbers("time")[-1], own.numbers("id")[-1]
+            while self._held and (
+                self._held[0].numbers("time")[-1] < now - _BEFORE
+                or self._held[0].numbers("id")[-1] < last - _HELD_EVENTS
+            ):
+                self._release()
+
+    def _release(self) -> None:
+        rows = self._held.popleft()
         self._tally.add(rows)
+        self._tallied = int(rows.numbers("time")[-1]) + 1
+
+    def _chart_news(self) -> None:
+        turns, found, followed = self.topics.turns, self._found, self.topics.followed
+        fresh = [first for topic, first in followed.items() if topic not in self._courses]
+        if fresh or [turn.landmark for turn in turns] != list(found):
+            for first in fresh:
+                reach = max(first.time - _BEFORE, self._reach(first.id))
+                self._courses[first.topic] = first.met >= reach
+            self._found = {
+                turn.landmark: found.get(turn.landmark, max(turn.met, self._reach(turn.id)))
+                for turn in turns
+            }
+            # One that was once passed over has not been measured, so it cannot come back.
+            kept = [turn for turn in self._charted if turn in self._found or turn not in found]
+            self._charted = _weightiest(
+                [*kept, *(t for t in self._found if t not in found)], self._found
+            )
+            self._outlines = self._outline()
+            met = {turn.topic: turn.met for turn in reversed([*followed.values(), *turns])}
+            self._tally.revise(self._all_queries(), met)
+
+    def _outline(self) -> list[Outline]:
+        header, landmarks = self._header, self.topics.landmarks
+        if self._charted:
+            return [
+                _around(turn, self._found.get(turn, 0), header.duration, landmarks)
+                for turn in self._charted
+            ]
+        cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
+        quarters = {_stretch(a, b): (a, b) for a, b in pairwise(cuts)}
+        topics = [topic for topic, whole in self._courses.items() if whole][:MOST_COURSES]
+        if header.own_measures or not topics:
+            return [("Over the run", None, quarters)]
+        return [("Over the run", topic, quarters) for topic in topics]
+
+    def _reach(self, id: int) -> int:
+        """How far back one can look from that event. It does not depend on where batches end."""
+        for rows in reversed(self._held):
+            if far := int(rows.numbers("id").searchsorted(id - _HELD_EVENTS)):
+                return int(rows.numbers("time")[far - 1]) + 1
+        return self._tallied
 
     def account(self, header: Header) -> RunSummary:
         """`header` says how far the run got. Periods that it did not complete are left out."""
+        while self._held:
+            self._release()
         result = self._tally.result
         courses = []
         for title, figure, windows in self._outlines:
@@ -109,45 +192,43 @@ class SummaryBuilder:
             story.lines,
             story.untold,
             courses,
-            max(0, len(header.landmarks) - MOST_COURSES),
+            max(0, len(self.topics.landmarks) - MOST_COURSES),
             dict(story.sizes),
             totals,
             {name: other.account(header.of(name)) for name, other in self._others.items()},
+            max(0, self.topics.meetings - len(self.topics.followed)),
         )
 
     def _queries(self, figure: str | None, window: tuple[int, int]) -> dict[str, Query]:
         query = self._scope.query
         queries = {name: query(name, None, window) for name in (*COURSE_MEASURES, *self._own)}
         if figure is not None:
-            queries |= {key: query(name, figure, window) for key, name in FIGURE_MEASURES.items()}
+            blank = Query("", figure, window)
+            queries |= {key: blank._replace(measure=name) for key, name in FIGURE_MEASURES.items()}
         return queries
 
 
-def _outline(header: Header) -> list[tuple[str, str | None, dict[str, tuple[int, int]]]]:
-    """A title, a figure and named windows for each course."""
-    outlines: list[tuple[str, str | None, dict[str, tuple[int, int]]]] = []
-    turning = [turn for turn in header.landmarks if turn[2] in header.others_known]
-    weightiest = sorted(turning, key=lambda turn: turn[1] not in ("loss", "gain"))
-    for time, event, figure in sorted(weightiest[:MOST_COURSES]):
-        turns = [other for other, _, who in header.landmarks if who == figure]
-        earliest = max([0, time - 30 * DAY, *(other for other in turns if other < time)])
-        latest = min([header.duration, *(other for other in turns if other > time)])
-        windows = {f"{_span(time - earliest)} before": (earliest, time)}
-        start = time
-        for name, reach in _AFTERMATH:
-            end = min(time + reach, latest)
-            whole = end == time + reach or name == "later"
-            windows[name if whole else _stretch(start - time, end - time)] = start, end
-            start = end
-        title = f"Around the {event} ({figure}, {_span(time)})"
-        outlines.append((title, figure, {n: w for n, w in windows.items() if w[1] > w[0]}))
-    if not outlines:
-        cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
-        quarters = {_stretch(a, b): (a, b) for a, b in pairwise(cuts)}
-        figures: list[str | None] = [*header.others_known[:MOST_COURSES]]
-        figures = [None] if header.own_measures or not figures else figures
-        outlines = [("Over the run", figure, quarters) for figure in figures]
-    return outlines
+def _weightiest(turns: list[Landmark], found: Container[Landmark]) -> list[Landmark]:
+    """The script's come before those that were found, and a loss or a gain before the rest."""
+    ranked = sorted(turns, key=lambda t: (t in found, t[1] not in ("loss", "gain"), t[0]))
+    return sorted(ranked[:MOST_COURSES])
+
+
+def _around(turn: Landmark, reach: int, duration: int, landmarks: list[Landmark]) -> Outline:
+    """From no earlier than `reach`, and between the figure's turns on either side."""
+    time, event, figure = turn
+    turns = [other for other, _, who in landmarks if who == figure]
+    earliest = max([reach, time - _BEFORE, *(other for other in turns if other < time)])
+    latest = min([duration, *(other for other in turns if other > time)])
+    windows = {f"{_span(time - earliest)} before": (earliest, time)} if earliest < time else {}
+    start = time
+    for name, span in _AFTERMATH:
+        end = min(time + span, latest)
+        whole = end == time + span or name == "later"
+        windows[name if whole else _stretch(start - time, end - time)] = start, end
+        start = end
+    title = f"Around the {event} ({figure}, {_span(time)})"
+    return title, figure, {name: w for name, w in windows.items() if w[1] > w[0]}
 
 
 def _stretch(start: int, end: int) -> str:

@@ -1,6 +1,6 @@
 """Picks the turning points of a run out of its events."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import NamedTuple
 
 import numpy as np
@@ -8,12 +8,13 @@ import numpy as np
 from minder.trace.columns import Rows
 from minder.trace.storage.schema import Header
 from minder.trace.summary.event_sentences import MISSED, script_sentence
+from minder.trace.summary.notable_topics import NotableTopics, bonding
 
 MOST_LINES = 80
 REPEATS_TOLD = 3
 """Of one script event. More would crowd the turning points out."""
 
-# Each is told once for a figure, and once again after every turn in the script about them.
+# Each is told once for a figure, and once again after every turn to do with them.
 _FIRSTS = {
     ("sink", None): "A well-practised way of reaching {about} sinks into a habit.",
     ("rise", None): "A habit to do with {about} has failed too often, and needs attention again.",
@@ -40,7 +41,9 @@ class Line(NamedTuple):
 
 
 class Story:
-    def __init__(self, header: Header) -> None:
+    def __init__(self, header: Header, topics: NotableTopics) -> None:
+        """`topics` is to be given each batch first."""
+        self._topics = topics
         figures, measures = header.others_known, header.own_measures.values()
         self._crowded = header.crowded
         self._sentences = {m.note or "": m.sentence for m in measures if m.sentence}
@@ -48,34 +51,51 @@ class Story:
         self.untold = 0
         self.sizes: Counter[str] = Counter()
         """Substates about each figure."""
-        self._figures = figures
+        self._since = dict.fromkeys(figures, 0)
+        """The event from which each topic is followed."""
         self._told: dict[str, set[object]] = {figure: set() for figure in figures}
-        self._outdated: dict[str, set[str]] = {figure: set() for figure in figures}
+        self._outdated: dict[str, set[str]] = defaultdict(set)
         self._scripted: Counter[tuple[str, str | None, str]] = Counter()
         self._at_news: dict[str, int] = {}
 
     def add(self, rows: Rows) -> None:
         mask = rows.among("kind", "script")
-        if self._figures:
-            about_figure = rows.among("about", *self._figures)
+        for topic, first in self._topics.followed.items():
+            if topic not in self._since:
+                self._since[topic], self._told[topic] = first.id, set()
+                self.sizes[topic] = first.size
+        turns = {turn.id: turn for turn in self._topics.turns}
+        if turns:
+            mask = mask | np.isin(rows.numbers("id"), list(turns))
+        if self._since:
+            about_figure = rows.among("about", *self._since)
             mask = mask | (rows.among("kind", *_KINDS) & about_figure & ~self._repeats(rows))
         if self._sentences:
             mask = mask | (rows.among("kind", "note") & rows.among("subject", *self._sentences))
-        columns = ("time", "kind", "subject", "about", "detail", "value")
-        for time, kind, subject, about, detail, value in rows.records(mask, *columns):
-            if kind == "script":
+        records = rows.records(mask, "id", "time", "kind", "subject", "about", "detail", "value")
+        bonds, caused = bonding(rows)[mask], rows.present("cause")[mask]
+        for record, bond, has_cause in zip(records, bonds, caused, strict=True):
+            id, time, kind, subject, about, detail, value = record
+            if id in turns:
+                if self._is_news(turns[id].event, about, kind):
+                    self._turn(time, about, turns[id].event, turns[id].sentence)
+            elif kind == "script":
                 self._script(time, subject, about, detail, value)
             elif kind == "note":
                 if self._is_news(subject, None, kind):
                     self._tell(time, self._sentences[subject].replace("{about}", str(about)))
-            else:
-                self._follow(time, kind, subject, about, detail)
+            elif id >= self._since[about]:
+                if bond:
+                    self._first(time, about, "bond", f"Reward from {about} seeds an attachment.")
+                # A topic that is forgotten loses its substates for no cause.
+                forgotten = kind == "deselect" and not has_cause
+                self._follow(time, "forget" if forgotten else kind, subject, about, detail)
 
     def _repeats(self, rows: Rows) -> np.ndarray:
-        """Rejections are many. Only the first of a sort since the last script event can matter."""
+        """Rejections are many. Only the first of a sort since the last news can matter."""
         repeats = rows.among("kind", "reject").copy()
         where = np.flatnonzero(repeats)
-        epochs = np.flatnonzero(rows.among("kind", "script")).searchsorted(where)
+        epochs = np.flatnonzero(rows.among("kind", "script", "belief")).searchsorted(where)
         sorts = [epochs, rows.indices("about")[where], rows.indices("detail")[where]]
         numbered = np.ravel_multi_index(sorts, [part.max(initial=0) + 1 for part in sorts])
         repeats[where[np.unique(numbered, return_index=True)[1]]] = False
@@ -95,10 +115,15 @@ class Story:
             return
         text = script_sentence(label, about, event, value)
         slight = event in ("cue", "suppress", "suppress-end") or event.startswith(MISSED)
-        if about in self._told and not slight:
-            self._told[about] &= {"bond"}
-            if event in ("loss", "absence"):
-                text += f" {self.sizes[about]} substates have to do with {about}."
+        if about is not None and about in self._told and not slight:
+            self._turn(time, about, event, text)
+        else:
+            self._tell(time, text)
+
+    def _turn(self, time: int, about: str, event: str, text: str) -> None:
+        self._told[about] &= {"bond"}
+        if event in ("loss", "absence"):
+            text += f" {self.sizes[about]} substates have to do with {about}."
         self._tell(time, text)
 
     def _follow(self, time: int, kind: str, subject: str, about: str, detail: str | None) -> None:
@@ -108,8 +133,12 @@ class Story:
                 self._tell(time, f"The mind meets {about}.")
             case "substate":
                 self.sizes[about] += 1
-            case "link" if detail == "spawned":
-                self._first(time, about, "bond", f"Reward from {about} seeds an attachment.")
+            case "forget":
+                self.sizes[about] -= 1
+                outdated.discard(subject)
+                if not self.sizes[about]:
+                    del self.sizes[about]
+                    self._first(time, about, kind, f"Nothing has come of {about}: it is forgotten.")
             case "assume":
                 outdated.add(subject)
                 self._at_news[about] = len(outdated)

@@ -10,7 +10,7 @@ function drawNow(stage, mind) {
     ...(mind.threshold === null ? [] : [`threshold ${mind.threshold.toFixed(2)}`]),
     ...(mind.valence === null ? [] : [`valence ${signed(mind.valence, 1)}`]),
   ].join(", ");
-  const untold = mind.beliefs.length - MOST_BELIEFS, held = mind.beliefs.slice(0, MOST_BELIEFS).join(", ");
+  const untold = mind.beliefs.length + (mind.unlistedBeliefs ?? 0) - MOST_BELIEFS, held = mind.beliefs.slice(0, MOST_BELIEFS).join(", ");
   byId("beliefs").textContent = `Believes: ${held || "nothing of note"}${untold > 0 ? `, and ${figures(untold)} more` : ""}`;
   byId("latest").textContent = mind.latest ? `Last event: ${mind.latest.text}` : "";
 

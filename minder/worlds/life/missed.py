@@ -20,7 +20,7 @@ def missed(scenario: "LifeScenario") -> Iterator[Miss]:
     steps = [turn for turn in turns(script) if not turn.ends and turn.time < scenario.duration]
     last_return = {turn.event.who: turn.time for turn in steps if turn.event.event == "return"}
     keeps = _MayWait(scenario)
-    topics = set(scenario.topic_names()) - scenario.figures.keys()
+    topics = {event.who or "" for event in script} - scenario.figures.keys()
     known = {agent: topics.union(scenario.known_to(agent)) for agent in scenario.agents()}
     living = set(known)
     for turn in steps:

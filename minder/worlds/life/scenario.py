@@ -7,6 +7,7 @@ from typing import Annotated, Self
 from pydantic import Field
 
 from minder.core.repertoire import FirstOrder, Repertoire, enabled
+from minder.core.topic_names import TopicName
 from minder.spec.errors import Key
 from minder.worlds.habitat import MOTIVE, Declared, Habitat, Script
 from minder.worlds.life.checks import LifeChecker
@@ -23,7 +24,6 @@ from minder.worlds.life.missed import missed
 from minder.worlds.life.turns import turns
 from minder.worlds.life.vocabulary import NEWS
 from minder.worlds.script import Miss, Occurrences
-from minder.worlds.topics import TopicName
 
 
 class LifeScenario(Habitat):
