@@ -104,7 +104,7 @@ class EventLog:
             "other": names.column(other, ~transfer),
             "detail": self._details.column(_emptied(journal.detail.codes)),
             "urgency": to_arrow(rate, ~valence & ~np.isnan(rate)),
-            "intensity": to_arrow(rate, valence),
+            "intensity": to_arrow(rate, valence & ~np.isnan(rate)),
         }
         if len(motions := _emptied(journal.motions, "<f8").reshape(-1, 5)):
             spread = np.full((4, len(ids)), nan)
