@@ -203,10 +203,6 @@ def test_checkpoints_change_no_answer_and_spare_most_of_the_reading(short_run, m
     asked = [event["id"] for event in trace.events("30d", "39d", kind=("surface", "lapse"))][::25]
     expected = [minder.why(short_run.trace, id).to_dict() for id in asked]
 
-    older = minder.load(trace.path)
-    older._histories.clear()
-    assert minder.why(older, asked[-1]).to_dict() == expected[-1]
-
     read, batches = set(), minder.Trace.batches
 
     def counted(self, *window, **options):

@@ -19,23 +19,21 @@ class Playhead:
     def seek(self, events: int) -> "Playhead":
         """To just after that many events."""
         trace, agent = self._trace, self._agent
-        state_done = history_done = self._done
         if ahead := [saved for saved in trace.checkpoints if self._done < saved.events <= events]:
-            state_done = ahead[-1].events
+            self._done = ahead[-1].events
             self.state = trace.saved(ahead[-1], agent, graph=self._account is None)
-            if (history := trace.saved_history(ahead[-1], agent)) is not None:
-                history_done, self.history = state_done, history
-                if self._account is not None:
-                    history.keep_only(self._account)
-        # An older trace saved no histories, so that fold may have further to come.
-        for first, stop, stated in ((history_done, state_done, False), (state_done, events, True)):
-            with trace.reading():
-                for batch in trace.batches(skip=first, stop=stop, columns=("id", "cause", *FOLDED)):
-                    self._fold(Rows(batch), stated)
+            self.history = trace.saved_history(ahead[-1], agent)
+            if self._account is not None:
+                self.history.keep_only(self._account)
+        with trace.reading():
+            for batch in trace.batches(
+                skip=self._done, stop=events, columns=("id", "cause", *FOLDED)
+            ):
+                self._fold(Rows(batch))
         self._done = events
         return self
 
-    def _fold(self, rows: Rows, stated: bool) -> None:
+    def _fold(self, rows: Rows) -> None:
         of_state = of_history = rows.among("agent", self._agent)
         if (account := self._account) is not None:
             attention = rows.among("kind", *_ATTENTION)
@@ -43,5 +41,4 @@ class Playhead:
             of_state = of_state & (attention | rows.present("motivator"))
             of_history = of_history & (attention | named[0] | named[1] | named[2])
         self.history.fold(rows, of_history)
-        if stated:
-            self.state.fold(rows, of_state)
+        self.state.fold(rows, of_state)

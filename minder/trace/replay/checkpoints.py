@@ -22,7 +22,7 @@ class Checkpoint(NamedTuple):
 
     @property
     def history_key(self) -> str:
-        """Where the footer keeps the histories as they stood here. Older traces have none."""
+        """Where the footer keeps the histories as they stood here."""
         return f"minder.history.{self.events}"
 
     def state(self, agent: str, graph: bool = True) -> State:

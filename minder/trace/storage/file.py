@@ -51,10 +51,10 @@ class TraceFile:
             self.header = Header.model_validate(header)
             self.packed_learnt: bytes | None = footer.get(LEARNT_KEY.encode())
             saved = json.loads(footer.get(CHECKPOINTS_KEY.encode(), "[]"))
-            self.checkpoints = [Checkpoint(*entry) for entry in saved]
-            self._histories = {
-                c.events: footer.get(c.history_key.encode()) for c in self.checkpoints
-            }
+            listed = (Checkpoint(*entry) for entry in saved)
+            # A checkpoint only shortens a fold, so one that is not whole is passed over.
+            self.checkpoints = [c for c in listed if c.history_key.encode() in footer]
+            self._histories = {c.events: footer[c.history_key.encode()] for c in self.checkpoints}
             groups = [self._metadata.row_group(i) for i in range(self._metadata.num_row_groups)]
             self._offsets = [0, *accumulate(group.num_rows for group in groups)]
             if missing := set(SCHEMA.names) - set(self._metadata.schema.names):
@@ -127,12 +127,10 @@ class TraceFile:
         with self.reading():
             return checkpoint.state(agent, graph)
 
-    def saved_history(self, checkpoint: Checkpoint, agent: str) -> History | None:
-        """None in a trace that was written without them."""
-        if (packed := self._histories.get(checkpoint.events)) is None:
-            return None
+    def saved_history(self, checkpoint: Checkpoint, agent: str) -> History:
+        """What that mind's accounts had earned and spent by a checkpoint."""
         with self.reading():
-            plain = unpack(packed).get(agent)
+            plain = unpack(self._histories[checkpoint.events]).get(agent)
             return History.from_dict(plain) if plain else History()
 
     def within(self, time: Time) -> int:
