@@ -206,3 +206,55 @@ def test_what_is_kept_of_names_and_accounts_does_not_grow_with_the_topics(
     for name in state.graph:
         assert sum(entry.amount for entry in history.entries(name)) == state.balances.get(name, 0)
     assert minder.verify(result.path).difference is None
+
+
+def test_of_many_losses_the_weightiest_is_charted_however_late_it_comes():
+    class Hospice(Kennel):
+        def start(self):
+            super().start()
+            for number in range(12):
+                name = f"guest-{number}"
+                self.tell("breathing", True, name)
+                self.after("8d", self.tell, "breathing", False, name)
+
+    result = minder.run(minder.Scenario(world=Hospice))
+    courses = result.account.courses
+    assert [course.figure for course in courses] == ["guest-0", "guest-1", "guest-2", "rex"]
+    for course in courses:
+        for period in course.periods:
+            expected = result.trace.measure("surfacings", course.figure, period.start, period.end)
+            assert period.measures["surfacings"] == expected
+
+
+def test_a_minibot_that_falls_by_itself_is_a_loss():
+    scenario = minder.Scenario(
+        world="nursery", duration="2d", generactivators={"save": {"enabled": False}},
+        minibots={"count": 40},
+    )  # fmt: skip
+    result = minder.run(scenario)
+    fallen = {event["about"] for event in result.trace.events(kind="note", subject="fallen")}
+    assert {course.title.split(" (")[0] for course in result.account.courses} == {"Around the loss"}
+    assert {course.figure for course in result.account.courses} <= fallen
+
+
+def test_a_norm_that_acts_on_what_perturbs_is_measured_by_topic():
+    norms = {"face-it": {"on": "perturbance", "about": "topic", "plan": "open"}}
+    trace = kennel(norms=norms).trace
+    assert trace.measure("generated", "rex", subject="face-it") > 0
+    assert trace.measure("generated", "stranger-0", subject="face-it") == 0
+
+
+def test_the_upgrade_steps_switch_the_whole_mind_off():
+    class Aloof(Kennel):
+        def act(self, action, about, cause):
+            return super().act(action, about, cause)._replace(responded=False)
+
+    scenario = minder.Scenario(
+        world=Aloof, duration="30d", dies=28, facts={"breathing": {"news": "none"}}
+    )
+    trace = minder.run(scenario, settings={"architecture.value.discovery": False}).trace
+    kinds = {(event["kind"], event.get("detail")) for event in trace.events()}
+    grown = {("link", "spawned"), ("substate", "evaluator"), ("assume", "breathing")}
+    assert not kinds & grown
+    usual = kennel(duration="30d", dies=28).trace
+    assert grown <= {(event["kind"], event.get("detail")) for event in usual.events()}

@@ -178,6 +178,9 @@ class Attachments:
         structure = self.structures.get(motivator.about)
         if structure is None or structure.model is None or not self._parameters.models:
             return 0
+        # A norm can be about the topic too, but stands outside the economy and has no strength.
+        if motivator.producer.role == "norm":
+            return 0
         return int(self._parameters.dwell * self._substates.strength(motivator.producer))
 
     def contact(self, topic: str | None, cause: int) -> tuple[Substate, ...]:
