@@ -125,7 +125,8 @@ def test_new_writes_a_valid_file_and_never_overwrites(command, kind):
 
 def test_all_that_is_listed_can_be_shown_and_read_back(command):
     entries = json.loads(command("list", "--json")[1])
-    names = [entry["name"] for entry in entries if entry["kind"] != "world"]
+    files = ("scenario", "architecture", "study")
+    names = [entry["name"] for entry in entries if entry["kind"] in files]
     assert {"mourning", "separation", "triumph", "cle", "minder1", "cohort"} < set(names)
     assert len(set(names)) == len(names)
     assert "everyday" in tomllib.loads(command("show", "life")[1])["cues"]
