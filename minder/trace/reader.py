@@ -88,7 +88,7 @@ class Trace(TraceFile, Drawable):
         batches = self.batches(columns=[column])
         while word not in known:
             if (batch := next(batches, None)) is None:
-                topic = "figure" if self.header.figures else "topic"
+                topic = "topic" if self._is_users_world() else "figure"
                 what = topic if column == "about" else column
                 raise InputError(f"{self.path}: {unknown(what, word, known)}")
             known.update(batch[column].dictionary.to_pylist())
@@ -185,8 +185,10 @@ class Trace(TraceFile, Drawable):
             met.update(rows.distinct(~rows.among("kind", "script", "suppress"), "about"))
             if about in met:
                 break
-        users = self.header.scenario.get("world") in self.header.plugins
-        return scope._replace(figures={*scope.figures, *met}, open=users)
+        return scope._replace(figures={*scope.figures, *met}, open=self._is_users_world())
+
+    def _is_users_world(self) -> bool:
+        return self.header.scenario.get("world") in self.header.plugins
 
     def propositions(self) -> dict[str, str]:
         """What each declared motive wants, by its name."""
