@@ -12,9 +12,9 @@ from minder.spec.errors import InputError
 
 
 def learnt(
-    source: Annotated[Path, typer.Argument(help="A trace, or a file that a learner was saved to.")],
+    source: Annotated[Path, typer.Argument(help="A trace, or a saved learner or mind.")],
     learner: Annotated[
-        str | None, typer.Option(metavar="NAME", help="Only this one of a mind's learners.")
+        str | None, typer.Option(metavar="NAME", help="Only this learner, or this mind.")
     ] = None,
     limit: Annotated[int, typer.Option(min=1, help="Print this many rules of each.")] = 40,
     output: Annotated[
@@ -26,7 +26,7 @@ def learnt(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Print, export or save the rules or the table that a learner ended with."""
+    """Print, export or save the rules or the table that a learner ended with, or a mind."""
     paths = [Path(path).resolve() for path in (output, save) if path]
     if len({source.resolve(), *paths}) <= len(paths):
         raise InputError("the source, --output and --save must be different files")
@@ -38,6 +38,8 @@ def learnt(
         return
     for path in written:
         print(f"Wrote {safe(path)}")
+    for line in () if written else found.grown():
+        print(safe(line))
     for name, each in () if written else found.learners.items():
         headings, rows = found.only(name).cells(limit)
         laid_out = table(*headings)

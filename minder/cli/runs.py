@@ -45,10 +45,12 @@ def run(
     ] = None,
     load: Annotated[
         str | None,
-        typer.Option(metavar="FILE", help="Start from a saved learner, or from that of a trace."),
+        typer.Option(
+            metavar="FILE", help="Start from a saved mind or learner, or that of a trace."
+        ),
     ] = None,
     save: Annotated[
-        str | None, typer.Option(metavar="FILE.json", help="Save the learner at the end.")
+        str | None, typer.Option(metavar="FILE.json", help="Save the grown minds, or the learner.")
     ] = None,
     as_json: Json = False,
 ) -> None:
@@ -145,10 +147,8 @@ def _tell(start: "Callable[..., Result]", as_json: bool, save: str | None = None
             ignored_report.print_ignored(out, result.ignored)
         if result.path:
             print(f"\nTrace: {safe(result.path)}")
-    if save is not None:
-        if result.learnt is None:
-            raise minder.InputError(f"{save}: no learner took part in this run, so none is saved")
+    if save is not None and result.learnt is not None:
         saved = result.learnt.save(save)
         if not as_json:
-            print(f"Learner: {safe(saved)}")
+            print(f"{'Grown mind' if result.learnt.minds else 'Learner'}: {safe(saved)}")
     raise typer.Exit(exit_status(result.holds))

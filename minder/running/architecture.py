@@ -26,7 +26,7 @@ class Architecture(MindParameters):
         SerializeAsAny[LearnerParameters] | None, BeforeValidator(LEARNERS.validate)
     ] = None
     learnt: Inherited = None
-    """A saved learner, or the trace of a run, for the `[learner]` to start from."""
+    """A saved learner or grown mind, or the trace of a run, to start from."""
 
     @property
     def valuation(self) -> Any:

@@ -62,10 +62,15 @@ def cast(scenario: Scenario, architecture: Architecture) -> dict[str, Architectu
     """The architecture of each agent."""
     minds = scenario.minds if isinstance(scenario, Habitat) else {}
     own = {name: mind.architecture for name, mind in minds.items() if mind.architecture is not None}
-    return {
+    found = {
         name: _own_architecture(own[name], f"minds.{name}") if name in own else architecture
         for name in scenario.agents()
     }
+    # One file holds all the minds that grew together, whatever their architectures.
+    for name in architecture.learnt.read().minds if architecture.learnt and own else ():
+        if name in found and found[name].learnt is None:
+            found[name] = found[name].model_copy(update={"learnt": architecture.learnt})
+    return found
 
 
 def _own_architecture(given: Any, origin: str, beside: Path = Path()) -> Architecture:

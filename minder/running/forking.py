@@ -55,7 +55,9 @@ def fork(
             "and then run again with --load TRACE and --set"
         )
     if ("architecture", "learnt") in map(split_path, settings or {}):
-        raise InputError("architecture.learnt: a fork cannot load a learner; start a new run")
+        raise InputError(
+            "architecture.learnt: a fork cannot load a learner or a mind; start a new run"
+        )
     change = Fork(
         at=trace.within(at),
         settings=_storable(settings or {}),

@@ -1,5 +1,7 @@
 """Makes learners, and gives them what an earlier run has learnt."""
 
+from copy import deepcopy
+from functools import lru_cache
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,27 +13,38 @@ from minder.spec.errors import InputError
 from minder.spec.fields import Spec, Text
 from minder.spec.files import plain_name
 from minder.trace.learnt import LearnerKnowledge, Learnt, learnt
+from minder.trace.storage.writer import FOOTER_BYTES
 
 
 class Inheritance(Spec):
-    """A saved learner, written out so that a trace or a worker needs no file."""
+    """A saved learner or mind, written out so that a trace or a worker needs no file."""
 
     origin: Text
     data: str
 
+    def read(self) -> Learnt:
+        """Shared between runs, so copy whatever is handed on."""
+        return _unpacked(self.data, self.origin)
+
     def learners(self) -> dict[str, LearnerKnowledge]:
-        return Learnt.unpacked(self.data, self.origin).learners
+        return self.read().learners
+
+
+_unpacked = lru_cache(maxsize=8)(Learnt.unpacked)
 
 
 def _read(given: Any) -> Any:
     if isinstance(given, dict | Inheritance | None):
         return given
     if not isinstance(given, str | Path | Learnt):
-        raise ValueError("must be the path of a saved learner or of a trace, in quotes")
+        raise ValueError("must be the path of a saved learner, a saved mind or a trace, in quotes")
     found = given if isinstance(given, Learnt) else learnt(given)
     found.require_saved()
     origin = "what was learnt" if isinstance(given, Learnt) else plain_name(Path(given).name)
-    return {"origin": origin, "data": found.packed(rules=False)}
+    data = found.packed(rules=False)
+    if found.minds and len(data) > FOOTER_BYTES:
+        raise InputError(f"{origin}: too large to load: over {FOOTER_BYTES:,} bytes, compressed")
+    return {"origin": origin, "data": data}
 
 
 Inherited = Annotated[
@@ -52,7 +65,7 @@ def make_learner(taught: LearnerParameters, problem: Problem, past: Inheritance 
             f"actions, and this problem has {problem.bits} and {problem.actions}"
         )
     try:
-        learner.load(known.saved or {})
+        learner.load(deepcopy(known.saved or {}))
     except (ValueError, LookupError, TypeError, ArithmeticError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(f"{past.origin}: {taught.kind} cannot load it: {cause}") from None

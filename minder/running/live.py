@@ -9,7 +9,6 @@ from typing import Any, Self
 
 import numpy as np
 import pyarrow as pa
-from simpy import Timeout
 
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
@@ -137,8 +136,10 @@ class Live:
             raise InputError(f"tell: `holds` is True or False, not {holds!r}")
         self._feed("tell", Feed(self.time, self._agent(agent), "fact", fact, about, bool(holds)))
 
-    def learnt(self) -> Learnt | None:
-        """What it has learnt so far, to save or to start another run from."""
+    def learnt(self) -> Learnt:
+        """What its minds or its learner have learnt so far, to save or to start a run from."""
+        if not (self._begun or self._closed):
+            self._run(0)
         return self._runner.learnt()
 
     def close(self) -> None:
@@ -204,9 +205,6 @@ class Live:
     def _run(self, until: int) -> None:
         if self._closed:
             raise InputError("this run is closed, or was broken off midway, and goes no further")
-        if isinstance(self._runner, Simulation):
-            # This brings the clock itself to the pause, for whoever pokes the world there.
-            Timeout(self._runner.env, until - self._runner.env.now)
         # After an exception SimPy's processes may be dead, and a rerun would not match.
         self._begun = self._closed = True
         recording = self._recording

@@ -20,10 +20,24 @@ def require_fit(scenario: Scenario, architecture: Architecture, name: str = "") 
         _require_learner(scenario, architecture, name)
     elif isinstance(scenario, Habitat):
         repertoire = scenario.repertoire()
-        for agent, own in cast(scenario, architecture).items():
+        _require_minds_saved(minds := cast(scenario, architecture))
+        for agent, own in minds.items():
             origin = name if own is architecture else f"minds.{agent}.architecture"
             _require_mind(scenario, repertoire, own, origin or "architecture")
             _require_contestant(agent, repertoire, own, origin)
+
+
+def _require_minds_saved(minds: dict[str, Architecture]) -> None:
+    """Each mind that is to be loaded must be in its file, and none in a file may be left over."""
+    pasts = {agent: own.learnt for agent, own in minds.items() if own.learnt is not None}
+    for past in {each.data: each for each in pasts.values()}.values():
+        heirs = [agent for agent, its in pasts.items() if its.data == past.data]
+        if (saved := past.read().minds) and set(saved) != set(heirs):
+            raise InputError(
+                f"{past.origin}: does not fit this run: it holds {', '.join(saved)}, and would be "
+                f"loaded into {', '.join(heirs)}. Minds go by their names; to take one from "
+                "several, use `minder learnt FILE --learner NAME --save ONE.json`"
+            )
 
 
 def _require_learner(scenario: TaskScenario, architecture: Architecture, name: str) -> None:
@@ -41,6 +55,11 @@ def _require_learner(scenario: TaskScenario, architecture: Architecture, name: s
     if cause := misreading or learner.refusal(taught, problem.bits, problem.actions):
         raise InputError(f"{name or taught.kind} cannot take on {scenario.id}: {cause}")
     if architecture.learnt is not None:
+        if architecture.learnt.read().minds:
+            cause = (
+                f"holds a grown mind, and {scenario.id} is a step task, which has only a learner"
+            )
+            raise InputError(f"{architecture.learnt.origin}: {cause}")
         try_loading(taught, {LEARNER: problem}, architecture.learnt)
 
 
@@ -59,15 +78,19 @@ def _require_mind(scenario: Habitat, repertoire: Repertoire, own: Architecture, 
 
 
 def _require_contestant(agent: str, repertoire: Repertoire, own: Architecture, name: str) -> None:
+    past = own.learnt
+    grown = past is not None and agent in past.read().minds
+    if past and grown and not any(name.startswith(f"{agent}.") for name in past.learners()):
+        past = None
     if (taught := own.contestant) is None:
-        if own.learnt is not None:
+        if past is not None:
             cause = "the architecture has no [learner] to load it in a contest"
-            raise InputError(f"{own.learnt.origin}: {cause}")
+            raise InputError(f"{past.origin}: {cause}")
         return
     problems = [Problem(*repertoire.size_of(c), 0, f"{agent}.{c}") for c in repertoire.contests]
     learner = LEARNERS.implementation(taught.kind)
     for problem in problems:
         if cause := learner.refusal(taught, problem.bits, problem.actions):
             raise InputError(f"{name or taught.kind} cannot take on {problem.name}: {cause}")
-    if own.learnt is not None:
-        try_loading(taught, {problem.name: problem for problem in problems}, own.learnt)
+    if past is not None:
+        try_loading(taught, {problem.name: problem for problem in problems}, past)

@@ -38,7 +38,7 @@ class Result(Drawable):
     path: Path | None
     """Of the trace, if one was kept."""
     learnt: Learnt | None
-    """What its learners ended with, if it had any and finished."""
+    """What its minds and learners ended with, if it finished."""
     ignored: list[Ignored] = field(default_factory=list, kw_only=True)
     """What was written for it and had no effect: idle keys, and script events."""
 

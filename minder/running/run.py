@@ -64,7 +64,7 @@ def run(
     The architecture is by default `cle` or, for a step task, `q-learning`.
     The trace goes to `output`, or else to a new file in traces/. With `detail="measures"`
     there is none. By default it has everything or, of a step task, its episodes.
-    `learnt` is what the learner starts from: a saved file, a trace, or an earlier result's.
+    `learnt` is what its minds or learner start from: a file, a trace, or an earlier result's.
     """
     if learnt is not None:
         settings = {**(settings or {}), "architecture.learnt": learnt}
@@ -191,7 +191,7 @@ def _execute(
                     break
             else:
                 learnt = runner.learnt()
-                packed = learnt.packed() if learnt and writer else None
+                packed = learnt.packed() if writer else None
                 finished = True
         finally:
             # Stopped midway, the run may have more to come in its last millisecond.

@@ -39,7 +39,7 @@ class Runner(Protocol):
 
     def states(self) -> dict[str, State]: ...
 
-    def learnt(self) -> Learnt | None:
+    def learnt(self) -> Learnt:
         """What a later run could start from."""
 
 

@@ -15,6 +15,7 @@ from minder.core.streams import stream
 from minder.core.valuation import Endowment
 from minder.mind.mind import Mind
 from minder.mind.snapshot import snapshot
+from minder.running import grown
 from minder.running.architecture import Architecture
 from minder.running.catalogue import cast
 from minder.running.feeding import Feeder, deliver
@@ -71,8 +72,12 @@ class Simulation:
             # Queued before all else, a change comes first in its millisecond.
             Timeout(self.env, stage.at).callbacks.append(partial(self._retune, stage))
         repertoire = scenario.repertoire()
+        self._ages: dict[str, int] = {}
+        """How long each mind had lived before this run."""
         for name, own in cast(scenario, architecture).items():
             self._build(name, scenario, repertoire, own)
+            recorder = self.log.recorder(name, "selection")
+            self._ages[name] = grown.load(self.minds[name], self.worlds[name], own, recorder)
         for name, world in self.worlds.items():
             world.open(self.minds[name])
 
@@ -123,8 +128,6 @@ class Simulation:
         pace = Pace(self.time, until)
         while self._fed and self._fed[0][0] <= until:
             at, agent, event = self._fed.popleft()
-            # This brings the clock itself to that time, even if nothing else is due then.
-            Timeout(self.env, at - self.env.now)
             yield from self._run_through(at, pace)
             deliver(event, self.worlds[agent])
         yield from self._run_through(until, pace)
@@ -139,9 +142,15 @@ class Simulation:
             if batch is not None:
                 yield batch
             pace.check(self.time, BATCH_EVENTS, batch)
+        # For whoever acts at the pause, even if nothing was due then.
+        self.env.timeline.stand_at(until)
 
-    def learnt(self) -> Learnt | None:
-        return Learnt.of(self.learners) if self.learners else None
+    def learnt(self) -> Learnt:
+        minds = {
+            name: grown.saved(mind, self.worlds[name], self.time, self._ages[name] + self.time)
+            for name, mind in self.minds.items()
+        }
+        return Learnt.of(self.learners, minds)
 
     def states(self) -> dict[str, State]:
         return {name: snapshot(mind, self.time) for name, mind in self.minds.items()}

@@ -87,7 +87,7 @@ def _compared(trace: Trace, progress: Progress | None) -> Verification:
     if trace.packed_learnt:
         with trace.reading():
             kept = inflated(trace.packed_learnt)
-        if (ours_learnt := runner.learnt()) is None or kept != ours_learnt.encoded():
+        if kept != runner.learnt().encoded():
             return Verification(agreed, "what the trace says was learnt differs from the rerun's")
     return Verification(agreed)
 

@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from minder.running.catalogue import cast
 from minder.running.pairing import require_fit
+from minder.running.runner import start
 from minder.spec.errors import InputError, Key, dotted, unknown
 from minder.spec.settings import split_path
 from minder.studies.analysis.claims import condition_of
@@ -139,6 +141,9 @@ def _check_conditions(design: Design, traits: dict[str, Any]) -> None:
         with design.blame(("architectures",)):
             pair = design.specified((world, build, *design.baseline[2:]), traits)
             require_fit(*pair, design.architectures[build].name)
+            # Only a mind that is built can tell whether a grown one fits it.
+            if any(own.learnt and own.learnt.read().minds for own in cast(*pair).values()):
+                start(*pair, 0)
     for name, probe in design.probes.items():
         with design.blame(("measures", name)):
             _require_somewhere(probe.queries, lives)

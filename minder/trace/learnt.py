@@ -1,5 +1,6 @@
-"""What the learners of a run had learnt by its end: to print, export, save and load again."""
+"""What the learners and minds of a run had learnt: to print, export, save and load again."""
 
+import hashlib
 import json
 import math
 import zlib
@@ -14,12 +15,16 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from minder.core.learner import Learner, Row
 from minder.spec.errors import InputError, dotted, unknown
 from minder.spec.files import read_text
+from minder.spec.units import format_duration
 from minder.trace.export import formula_safe
 from minder.trace.packing import deflated, inflated
 from minder.trace.reader import Trace
 from minder.trace.storage.safe_writing import check_output, printable, writing
 
-VERSION = 1
+VERSION = 2
+"""With no mind in it, a file is still of version 1."""
+UNSAVED = "unsaved"
+"""The one key of a mind that cannot be saved, which says why."""
 MOST_BYTES = 200_000_000
 _ROWS_SHOWN = 20
 
@@ -56,9 +61,13 @@ class Learnt(_StrictModel):
     version: int
     learners: dict[str, LearnerKnowledge]
     """A step task has one. A mind has one for each contest, named as "mind.CONTEST"."""
+    minds: dict[str, dict[str, Any]] = {}
+    """Each grown mind, as plain values, which are checked as a run loads them."""
 
     @classmethod
-    def of(cls, learners: Mapping[str, Learner]) -> "Learnt":
+    def of(
+        cls, learners: Mapping[str, Learner], minds: Mapping[str, dict[str, Any]] | None = None
+    ) -> "Learnt":
         """What these learners know now, under their names."""
         known = {
             name: LearnerKnowledge.model_construct(
@@ -70,7 +79,12 @@ class Learnt(_StrictModel):
             )
             for name, learner in learners.items()
         }
-        return cls.model_construct(format="minder.learnt", version=VERSION, learners=known)
+        return cls.model_construct(
+            format="minder.learnt",
+            version=VERSION if minds else 1,
+            learners=known,
+            minds=dict(minds or {}),
+        )
 
     @classmethod
     def parsed(cls, text: str | bytes, origin: object) -> "Learnt":
@@ -80,14 +94,22 @@ class Learnt(_StrictModel):
         except (ValueError, RecursionError) as error:
             raise InputError(f"{origin}: truncated, damaged or not JSON ({error})") from None
         if not isinstance(plain, dict) or plain.get("format") != "minder.learnt":
-            raise InputError(f"{origin}: not a saved learner; `minder learnt --save` writes one")
+            raise InputError(
+                f"{origin}: not a saved learner or mind; `minder run --save` writes one"
+            )
         if isinstance(version := plain.get("version"), int) and version > VERSION:
             raise InputError(f"{origin}: saved in format {version}, which needs a newer Minder")
         try:
-            return cls.model_validate(plain)
+            found = cls.model_validate(plain)
         except ValidationError as error:
             fault = error.errors()[0]
             raise InputError(f"{origin}: damaged: {dotted(fault['loc'])}: {fault['msg']}") from None
+        for name, mind in found.minds.items():
+            if UNSAVED not in mind and mind.get("checksum") != _checksum(mind):
+                raise InputError(
+                    f"{origin}: damaged or edited: minds.{name} does not match its checksum"
+                )
+        return found
 
     @classmethod
     def unpacked(cls, packed: str | bytes, origin: object) -> "Learnt":
@@ -106,13 +128,26 @@ class Learnt(_StrictModel):
         """As JSON. Loading needs no `rules`, which can be left out."""
         dropped: dict[str, list[Row]] = {} if rules else {"rules": []}
         learners = {name: vars(each) | dropped for name, each in self.learners.items()}
-        return json.dumps(vars(self) | {"learners": learners}, default=_listed).encode()
+        plain = {"format": self.format, "version": self.version, "learners": learners}
+        minds = {"minds": self.minds} if self.minds else {}
+        return json.dumps(plain | minds, default=_listed).encode()
 
     def only(self, learner: str) -> "Learnt":
         """That of one learner, by its name."""
+        """One learner with no mind; or, given the name of a mind, that mind with its learners."""
+        if learner in self.minds:
+            own = {n: each for n, each in self.learners.items() if n.startswith(f"{learner}.")}
+            return self.model_copy(
+                update={"learners": own, "minds": {learner: self.minds[learner]}}
+            )
         if learner not in self.learners:
-            raise InputError(unknown("learner", learner, self.learners))
-        return self.model_copy(update={"learners": {learner: self.learners[learner]}})
+            raise InputError(unknown("learner", learner, [*self.learners, *self.minds]))
+        alone = {"version": 1, "learners": {learner: self.learners[learner]}, "minds": {}}
+        return self.model_copy(update=alone)
+
+    def grown(self) -> list[str]:
+        """A line on each mind."""
+        return [printable(f"{name}: {_described(mind)}") for name, mind in self.minds.items()]
 
     def rules(self) -> list[Row]:
         """The best first. Where there are several learners, each row names its own."""
@@ -156,11 +191,16 @@ class Learnt(_StrictModel):
         """As JSON, which a later run can start from."""
         path = check_output(output, (".json",))
         self.require_saved()
+        if len(encoded := self.encoded()) > MOST_BYTES:
+            raise InputError(f"{path}: would be over {MOST_BYTES:,} bytes, too large to load again")
         with writing(path) as file:
-            file.write(self.encoded())
+            file.write(encoded)
         return path
 
     def require_saved(self) -> None:
+        for name, mind in self.minds.items():
+            if UNSAVED in mind:
+                raise InputError(printable(f"the mind {name!r} cannot be saved: {mind[UNSAVED]}"))
         """Raise InputError if a learner has no `save`, so that no run could start from this."""
         for each in self.learners.values():
             if each.saved is None:
@@ -170,7 +210,7 @@ class Learnt(_StrictModel):
         sizes = (
             f"{n}: {each.kind}, {len(each.rules):,} rules" for n, each in self.learners.items()
         )
-        return printable(f"<Learnt by {'; '.join(sizes)}>")
+        return printable(f"<Learnt by {'; '.join([*self.grown(), *sizes])}>")
 
     def __str__(self) -> str:
         headings, rows = self.cells(_ROWS_SHOWN)
@@ -199,7 +239,9 @@ def learnt(source: str | Path | Trace) -> Learnt:
             return Learnt.parsed(read_text(Path(source), MOST_BYTES), source)
         source = Trace(source)
     if source.packed_learnt is None:
-        raise InputError(f"{source.path}: no learner took part in this run, or it was stopped")
+        raise InputError(
+            f"{source.path}: keeps nothing learnt: the run was stopped, or is from 0.4.0"
+        )
     if not source.packed_learnt:
         raise InputError(
             f"{source.path}: what was learnt was too large to keep in the trace; "
@@ -208,9 +250,32 @@ def learnt(source: str | Path | Trace) -> Learnt:
     return Learnt.unpacked(source.packed_learnt, source.path)
 
 
+def sealed(mind: dict[str, Any]) -> dict[str, Any]:
+    """A copy as JSON would give it back, with a checksum by which to know it."""
+    try:
+        plain: dict[str, Any] = json.loads(json.dumps(mind, default=_listed))
+    except (InputError, TypeError, ValueError) as error:
+        return {UNSAVED: str(error)}
+    return plain | {"checksum": _checksum(plain)}
+
+
+def _checksum(mind: dict[str, Any]) -> str:
+    rest = {key: value for key, value in mind.items() if key != "checksum"}
+    return hashlib.sha256(json.dumps(rest, sort_keys=True).encode()).hexdigest()
+
+
+def _described(grown: dict[str, Any]) -> str:
+    try:
+        mind, age = grown["mind"], format_duration(grown["age"], 2)
+        size = len(mind["growth"]["substates"])
+        return f"grown for {age} under {mind['value']['kind']}, {size:,} substates"
+    except (LookupError, TypeError, ValueError):
+        return f"cannot be loaded: {grown.get(UNSAVED, 'it is damaged')}"
+
+
 def _listed(value: Any) -> Any:
     if not hasattr(value, "tolist"):
-        raise InputError(f"a learner gave a {type(value).__name__}, which JSON cannot hold")
+        raise InputError(f"`save` or `rules` gave a {type(value).__name__}, which JSON cannot hold")
     return value.tolist()
 
 

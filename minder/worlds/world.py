@@ -1,6 +1,7 @@
 """The base of every world that a mind can live in."""
 
 from collections.abc import Callable, Collection, Mapping
+from copy import deepcopy
 from functools import cached_property
 from math import nan
 from typing import Any, ClassVar, NamedTuple
@@ -86,6 +87,12 @@ class World:
         self.schedule = Schedule(self.clock.timeline)
         self.facts: set[str] = set()
         """Those that the script, an action or `set_fact` has made true, such as "bed-2.made"."""
+        self.lasting_facts: dict[tuple[str, str | None], None] = {}
+        """Those of them that the script or an action has made true with no end in sight."""
+        self.saved_state: dict[str, Any] = {}
+        """What `save_state` gave when its mind was saved. Empty if the mind is newborn."""
+        self._acquainted: Collection[str] = ()
+        """The topics that a grown mind knew of."""
         self._instant = 0, 0
         """The time now, and how many calls have been made after no delay in it."""
         self._streams: dict[str, Draw] = {}
@@ -105,6 +112,14 @@ class World:
         self.schedule_script()
         self.clock.process(self.schedule.process())
         self.start()
+
+    def resume_from(
+        self, topics: list[str], facts: list[tuple[str, str | None]], saved: dict[str, Any]
+    ) -> None:
+        """Its mind is a grown one, which knows of these topics. This comes before `open`."""
+        self._acquainted, self.saved_state = set(topics), deepcopy(saved)
+        self.lasting_facts = dict.fromkeys(facts)
+        self.facts.update(spelt(fact, about, True) for fact, about in facts)
 
     # What a world may override
 
@@ -134,6 +149,17 @@ class World:
         """A fork has changed the scenario, by setting the paths `named`."""
         self.scenario = scenario
 
+    def save_state(self) -> dict[str, Any]:
+        """What a later run must know of a grown mind's past, such as who is gone, as JSON values.
+
+        That run has it as `saved_state` by the time of `start`.
+        """
+        return {}
+
+    def belief_lasts(self, fact: str, about: str | None) -> bool:
+        """Whether a grown mind should go on believing this in a later run. News always lasts."""
+        return (fact, about) in self.lasting_facts
+
     def hindrance(self, event: Any) -> str | None:
         """Why a script event that is due cannot happen, if it cannot. The result will say so."""
         return None
@@ -146,6 +172,8 @@ class World:
             holds, fact = event.holds is not False, (event.fact, event.who)
             self._spells[fact] = self._spells.get(fact, {}) | {staged: holds} if event.lasts else {}
             self.set_fact(event.fact, holds, staged, event.who)
+            if holds and not event.lasts:
+                self.lasting_facts[fact] = None
         elif event.event == "suppress":
             self.senses.instruct(event.who, event.lasts, staged)
         elif event.event == "gain":
@@ -158,6 +186,8 @@ class World:
             if (held := spells.pop(staged, None)) is not None:
                 holds = next(reversed(spells.values()), not held)
                 self.set_fact(event.fact, holds, ended, event.who)
+                if holds and not spells:
+                    self.lasting_facts[event.fact, event.who] = None
 
     # What it has to work with
 
@@ -213,6 +243,7 @@ class World:
     ) -> None:
         """Make it so, in the mind's plain sight."""
         (self.facts.add if holds else self.facts.discard)(spelt(fact, about, True))
+        self.lasting_facts.pop((fact, about), None)
         self.tell(fact, holds, about, cause)
 
     def give(self, outcome: Outcome, about: str, cause: int = NO_EVENT) -> None:
@@ -223,7 +254,9 @@ class World:
     def meet(self, topic: str) -> None:
         """Introduce a topic that the mind will never forget."""
         self._require_topic(topic)
-        self.senses.meet(topic, self.recorder.event("meet", topic, topic, NO_EVENT))
+        known = topic in self._acquainted
+        cause = NO_EVENT if known else self.recorder.event("meet", topic, topic, NO_EVENT)
+        self.senses.meet(topic, cause)
 
     def _require_topic(self, about: object) -> None:
         try:
@@ -247,6 +280,8 @@ class World:
                     self.schedule.after(declared.wears_off, self._wear_off, fact, topic, cause)
                 else:
                     self._set_by.pop(spelt(fact, topic, True), None)
+                    if holds:
+                        self.lasting_facts[fact, topic] = None
 
     def _wear_off(self, fact: str, about: str | None, cause: int) -> None:
         if self._set_by.get(spelt(fact, about, True)) == cause:

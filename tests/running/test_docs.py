@@ -18,7 +18,13 @@ from tests.recording import call
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 # A reader follows these from top to bottom in one folder, and so do we.
-WALKS = ["tutorial.md", "script-a-scenario.md", "analyse-a-trace.md", "compare-architectures.md"]
+WALKS = [
+    "tutorial.md",
+    "script-a-scenario.md",
+    "analyse-a-trace.md",
+    "compare-architectures.md",
+    "grown-minds.md",
+]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.S | re.M)
 
 

@@ -45,7 +45,7 @@ def test_an_architecture_names_the_file_beside_it(trained):
     [
         ("}}}", "", "truncated, damaged or not JSON"),
         ("minder.learnt", "other", "not a saved learner"),
-        ('"version": 1', '"version": 2', "needs a newer Minder"),
+        ('"version": 1', '"version": 3', "needs a newer Minder"),
         ('"bits": 6', '"bits": "6"', "damaged: learners.learner.bits"),
         ('"bits": 6', '"bits": 7', "learnt with 7 bits .* this problem has 6 and 4"),
         ("dyna-q", "q-learning", "saved by q-learning, and this is dyna-q"),

@@ -31,7 +31,7 @@ class Revision:
         meta_recorder: Recorder,
         draw: Draw,
     ) -> None:
-        self._substates, self._graph, self._news = substates, substates.graph, news
+        self._substates, self._graph, self.news = substates, substates.graph, news
         self._control, self._monitor, self._draw = control, monitor, draw
         self._recorder, self._meta_recorder = recorder, meta_recorder
 
@@ -47,7 +47,7 @@ class Revision:
     ) -> None:
         """The belief at the root has changed. If that is news, all below it go on as before."""
         # To learn on meeting someone that they are alive overturns no assumption.
-        if fact not in self._news.bad or (just_met and holds != self._news.bad[fact]):
+        if fact not in self.news.bad or (just_met and holds != self.news.bad[fact]):
             return
         for substate in self._graph.below(root):
             if fact in substate.assumes:
@@ -110,7 +110,7 @@ class Revision:
                     self._accept(substate, attempt)
 
     def _accept(self, substate: Substate, cause: int) -> None:
-        news, assumes = self._news, substate.assumes
+        news, assumes = self.news, substate.assumes
         # Only bad news costs anything; that it is no longer so, is a relief.
         bad = [fact for fact, assumed in assumes.items() if assumed != news.bad[fact]]
         only_warned = len(bad) == len(assumes) and news.warnings.issuperset(bad)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Resolved, Settings, cast
 from minder.running.ending import left_out, when
+from minder.running.grown import figures_met
 from minder.running.idle.keys import Idle, below, declared, in_all, leaves, reason_for
 from minder.running.idle.learner import LEARNER, idle_in_a_mind, idle_in_a_task
 from minder.running.idle.mind import deaf_to, idle_in, idle_in_any_world, unread_by
@@ -16,6 +17,7 @@ from minder.spec.validation import refusal
 from minder.trace.columns import Rows
 from minder.trace.summary.event_sentences import MISSED
 from minder.worlds.habitat import Habitat
+from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.scenario import Scenario
 
 _OF_A_STEP_TASK = ("description", "learner", "learnt")
@@ -59,8 +61,28 @@ def _in_minds(scenario: Habitat, architecture: Architecture) -> Idle:
         else:
             shared.append(own)
     common: Idle = in_all(shared) if shared else {(): "every mind has an architecture of its own"}
+    if (
+        not shared
+        and architecture.learnt
+        and any(m.learnt == architecture.learnt for m in minds.values())
+    ):
+        common = {(key,): common[()] for key in set(Architecture.keys()) - {"learnt"}}
+    idle |= below(("scenario",), _already_met(scenario, minds))
     unread = in_all([unread_by(mind, scenario) for mind in minds.values()])
     return idle | below(("architecture",), common) | below(("scenario",), unread)
+
+
+def _already_met(scenario: Habitat, minds: dict[str, Architecture]) -> Idle:
+    """The `from` of each figure whom every mind that can know them has met before it was saved."""
+    if not isinstance(scenario, LifeScenario) or not any(m.learnt for m in minds.values()):
+        return {}
+    unmet = {
+        figure
+        for agent, mind in minds.items()
+        for figure in set(scenario.known_to(agent)) - set(figures_met(mind.learnt, agent))
+    }
+    reason = "the mind that is loaded has met this figure already"
+    return {("figures", name, "from"): reason for name in set(scenario.figure_names()) - unmet}
 
 
 def _has_its_own(scenario: Habitat, agent: str) -> bool:

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 _FIRST, _LAST = 4, 8
 _SOURCES = {
     "capital": "as starting capital",
+    "loading": "from the life in which it grew",
     "endowment": "from its parent",
     "brigade": "from those that it supplied",
     "commission": "in commission",

@@ -123,7 +123,7 @@ MEASURES = {
         whole_mind=True,
         least=0,
     ),
-    "cue_flow": Measure("CUE entering the economy, less CUE leaving it", "transfer", "flow"),
+    "cue_flow": Measure("CUE earned, less CUE spent or lost, but no capital", "transfer", "flow"),
     "valence": Measure("Tone of valency, in CUE a day", "valence", "level", whole_mind=True),
     "intensity": Measure(
         "Intensity of valency, in CUE a day",

@@ -5,7 +5,7 @@ from typing import Protocol
 
 import numpy as np
 
-from minder.core.ledger import UNIT
+from minder.core.ledger import CAPITAL, UNIT
 from minder.spec.units import MINUTE
 from minder.trace.columns import Rows
 from minder.trace.replay import episodes
@@ -68,6 +68,13 @@ class StrategiesTried:
         return tried
 
 
+def inflows(rows: Rows) -> np.ndarray:
+    """What each row brings into the economy. Capital, even a grown mind's wealth, is no gain."""
+    signs = rows.starting("source", "@").astype(int) - rows.starting("target", "@")
+    signs[rows.among("source", CAPITAL) | rows.among("target", CAPITAL)] = 0
+    return np.asarray(rows.numbers("amount") * signs)
+
+
 class Inflow:
     """The net CUE that came in between the last two readings of valence."""
 
@@ -76,8 +83,7 @@ class Inflow:
         self._readings = np.zeros(2, np.int64)
 
     def __call__(self, rows: Rows) -> np.ndarray:
-        signs = rows.starting("source", "@").astype(int) - rows.starting("target", "@")
-        net = self._net + (rows.numbers("amount") * signs).cumsum()
+        net = self._net + inflows(rows).cumsum()
         read = rows.among("kind", "valence")
         readings = np.append(self._readings, net[read])
         self._net, self._readings = int(net[-1]), readings[-2:]

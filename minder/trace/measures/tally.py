@@ -10,7 +10,7 @@ import numpy as np
 from minder.spec.units import DAY, HOUR
 from minder.trace.columns import Rows
 from minder.trace.measures.definitions import Measure, Query
-from minder.trace.measures.derived_values import DERIVATIONS
+from minder.trace.measures.derived_values import DERIVATIONS, inflows
 from minder.trace.measures.faculties import LACKING, Faculties
 from minder.trace.measures.presence import Presence
 
@@ -127,9 +127,7 @@ class _AgentTally:
         measure = query.rule
         mask = _chosen(rows, measure, query, span)
         if measure.reduce == "flow":
-            amounts = rows.numbers("amount")[span]
-            self._totals[query] += int(amounts[mask & rows.starting("source", "@")[span]].sum())
-            self._totals[query] -= int(amounts[mask & rows.starting("target", "@")[span]].sum())
+            self._totals[query] += int(inflows(rows)[span][mask].sum())
         elif measure.reduce not in ("rate", "count"):
             values = self._derived.get(measure.column)
             known = rows.present(measure.column) if values is None else ~np.isnan(values)

@@ -103,6 +103,8 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
     subject, about, detail, value = row["subject"], row["about"], row["detail"], row["value"]
     if row["kind"] == "script":
         return script_sentence(subject, about, detail, value)
+    if row["kind"] == "load":
+        return f"what the mind knows{f' of {about}' if about else ''} is loaded from {subject}"
     row.update(
         of=f" ({about})" if about else "",
         on=f" for {subject}" if subject else "",

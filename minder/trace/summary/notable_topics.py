@@ -82,6 +82,7 @@ class NotableTopics:
     def add(self, rows: Rows) -> None:
         bonds = bonding(rows)
         news = rows.among("kind", "belief") & rows.among("subject", *self._losses)
+        news = news & ~rows.among("detail", "loaded")
         mask = rows.among("kind", "meet", "substate", "deselect", "perturbance") | bonds | news
         mask = mask & rows.present("about") & ~rows.among("about", SELF)
         records = rows.records(mask, "id", "time", "kind", "subject", "about", "value")

@@ -32,7 +32,16 @@ _FIRSTS = {
     ("reappraise", None): "Meta-management reappraises how much {about} matters.",
     ("deselect", None): "A substate about {about} has grown too weak and is dropped.",
 }
-_KINDS = ("meet", "script", "substate", "link", "assume", "accept", *{k for k, _ in _FIRSTS})
+_KINDS = (
+    "meet",
+    "load",
+    "script",
+    "substate",
+    "link",
+    "assume",
+    "accept",
+    *{k for k, _ in _FIRSTS},
+)
 
 
 class Line(NamedTuple):
@@ -57,9 +66,12 @@ class Story:
         self._outdated: dict[str, set[str]] = defaultdict(set)
         self._scripted: Counter[tuple[str, str | None, str]] = Counter()
         self._at_news: dict[str, int] = {}
+        self._grown = False
+        """Whether the mind was loaded, so that what it has at time 0 is no turning point."""
 
     def add(self, rows: Rows) -> None:
         mask = rows.among("kind", "script")
+        self._grown = self._grown or bool(rows.among("kind", "load").any())
         for topic, first in self._topics.followed.items():
             if topic not in self._since:
                 self._since[topic], self._told[topic] = first.id, set()
@@ -85,7 +97,9 @@ class Story:
                 if self._is_news(subject, None, kind):
                     self._tell(time, self._sentences[subject].replace("{about}", str(about)))
             elif id >= self._since[about]:
-                if bond:
+                if self._grown and time == 0 and (bond or kind == "sink"):
+                    self._told[about].add("bond" if bond else (kind, detail, None))
+                elif bond:
                     self._first(time, about, "bond", f"Reward from {about} seeds an attachment.")
                 # A topic that is forgotten loses its substates for no cause.
                 forgotten = kind == "deselect" and not has_cause
@@ -131,6 +145,8 @@ class Story:
         match kind:
             case "meet" if not self._crowded:
                 self._tell(time, f"The mind meets {about}.")
+            case "load" if not self._crowded:
+                self._tell(time, f"The mind already knows {about}, from {subject}.")
             case "substate":
                 self.sizes[about] += 1
             case "forget":

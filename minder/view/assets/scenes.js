@@ -121,7 +121,7 @@ function eventful(life, replay, view, mostBins) {
     else if (kind === "threshold" || kind === "valence") scene[kind].push([time, rows.value[row]]);
     else if (kind === "sleep") scene.sleeps.push([time, end]);
     else if (kind === "wake" && scene.sleeps.length) scene.sleeps.at(-1)[1] = time;
-    else if (kind === "transfer") {
+    else if (kind === "transfer" && !["source", "target"].some((side) => replay.word(side, row) === "@capital")) {
       const outside = (side) => replay.word(side, row).startsWith("@");
       const net = ((outside("source") - outside("target")) * rows.amount[row]) / life.unitsPerCue;
       scene.flows.set(floorTo(time, width), (scene.flows.get(floorTo(time, width)) ?? 0) + net);

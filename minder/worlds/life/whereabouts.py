@@ -11,8 +11,8 @@ class Whereabouts:
         self.figure = figure
         self.met: int | None = None
         self.gone = False
-        self.absences: set[int] = set()
-        """The script events that keep the figure away."""
+        self.absences: dict[int, int | None] = {}
+        """The script events that keep the figure away, and when each ends, if it does."""
         self.near_until = 0
 
     @property

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
+from typing import Any
 
+from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
 from minder.core.senses import Cue, Senses
 from minder.core.streams import stream
@@ -13,6 +15,7 @@ from minder.worlds.life.company import Company
 from minder.worlds.life.declarations import Figure, LifeEvent
 from minder.worlds.life.deeds import Deeds
 from minder.worlds.life.routine import Routine
+from minder.worlds.life.saving import SavedLife
 from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.life.vocabulary import AWAY, BUSY, CONTACT, FAILING, GONE, NEAR, TASK, TRIUMPH
 from minder.worlds.life.whereabouts import Whereabouts
@@ -46,6 +49,70 @@ class Life(World):
         self._deeds = Deeds(self, self._company)
         self._tasks: Counter[float] = Counter()
         """How many are under way, by importance."""
+        self._dead = False
+
+    def save_state(self) -> dict[str, Any]:
+        now = self.clock.now
+        morning = -(-now // DAY) * DAY
+        topics = {
+            name: {
+                "met": None if each.met is None else morning - each.met,
+                "gone": each.gone,
+                "absences": [end and max(0, end - now) for end in each.absences.values()],
+            }
+            for name, each in self.whereabouts.items()
+            if each.met is not None or each.away
+        }
+        return {"dead": self._dead, "topics": topics}
+
+    def belief_lasts(self, fact: str, about: str | None) -> bool:
+        return (about is not None and fact in (GONE, AWAY, FAILING)) or super().belief_lasts(
+            fact, about
+        )
+
+    def resume_from(
+        self, topics: list[str], facts: list[tuple[str, str | None]], saved: dict[str, Any]
+    ) -> None:
+        super().resume_from(topics, facts, saved)
+        past = SavedLife.model_validate(saved)
+        if past.dead:
+            self.schedule.after(0, self._stay_dead)
+        for name, known in past.topics.items():
+            whereabouts = self.whereabouts.setdefault(name, Whereabouts(_AT_HAND))
+            whereabouts.met, whereabouts.gone = known.met and -known.met, known.gone
+            # No event of this run began them, so they go by numbers that no event has.
+            for number, left in enumerate(known.absences, 1):
+                whereabouts.absences[NO_EVENT - number] = left
+                if left is not None:
+                    self.schedule.after(left, self._end_absence, name, NO_EVENT - number)
+
+    def _stay_dead(self) -> None:
+        self._die(self._record("script", "loss", self.agent, NO_EVENT, detail="loss"))
+
+    def _die(self, cause: int) -> None:
+        self._dead = True
+        self.routine.end()
+        self.schedule.close()
+        self.senses.die(self._record("sleep", None, None, cause))
+
+    def _end_absence(self, name: str, absence: int) -> None:
+        ended = self._record("script", "absence", name, NO_EVENT, detail="absence-end")
+        self.whereabouts[name].absences.pop(absence, None)
+        self._announce_whereabouts(name, ended)
+
+    def hindrance(self, event: LifeEvent) -> str | None:
+        """The script cannot foresee a grown mind's past, nor what a program feeds."""
+        if self._dead:
+            return f"{self.agent} is gone by then"
+        whereabouts = self.whereabouts.get(event.who or "")
+        if whereabouts is not None and whereabouts.away:
+            if whereabouts.gone and event.event in ("loss", "absence", "warning"):
+                return f"{event.who} is already gone"
+            if event.cue == CONTACT:
+                return f"{event.who} is {'gone' if whereabouts.gone else 'away'} then"
+        if event.cue == CONTACT and whereabouts is None:
+            return "a contact needs a figure that turns up"
+        return None
 
     def open(self, senses: Senses) -> None:
         self.senses, scenario = senses, self.scenario
@@ -54,7 +121,9 @@ class Life(World):
             self.facts, senses, self.recorder, self.seed,
         )  # fmt: skip
         for name in (*scenario.known_to(self.agent), *scenario.declared_topics()):
-            self.schedule.after(self.whereabouts[name].figure.from_, self._meet, name)
+            whereabouts = self.whereabouts[name]
+            wait = whereabouts.figure.from_ if whereabouts.met is None else 0
+            self.schedule.after(wait, self._meet, name)
         self.schedule_script()
         if scenario.day.awake < DAY:
             self.clock.process(self.routine.days())
@@ -80,7 +149,8 @@ class Life(World):
 
     def _meet(self, name: str) -> None:
         self.meet(name)
-        self.whereabouts[name].met = self.clock.now
+        if self.whereabouts[name].met is None:
+            self.whereabouts[name].met = self.clock.now
         self.routine.renew(name)
 
     def is_meant_for_this_mind(self, event: ScriptEvent) -> bool:
@@ -98,9 +168,7 @@ class Life(World):
 
     def stage(self, event: LifeEvent, staged: int) -> None:
         if self._is_own(event) and event.event == "loss":
-            self.routine.end()
-            self.schedule.close()
-            self.senses.die(self._record("sleep", None, None, staged))
+            self._die(staged)
             return
         for who in self._concerned(event):
             self._stage_about(who, event, staged)
@@ -111,7 +179,9 @@ class Life(World):
             case "loss":
                 self.whereabouts[who].gone = True
             case "absence":
-                self.whereabouts[who].absences.add(staged)
+                self.whereabouts[who].absences[staged] = (
+                    event.lasts and self.clock.now + event.lasts
+                )
             case "return":
                 self.whereabouts[who].absences.clear()
                 if not self._is_own(event):
@@ -143,7 +213,7 @@ class Life(World):
         super().strike(event, staged, ended)
         if event.event == "absence":
             for who in self._concerned(event):
-                self.whereabouts[who].absences.discard(staged)
+                self.whereabouts[who].absences.pop(staged, None)
                 self._announce_whereabouts(who, ended)
         elif event.event == "task":
             self._count_task(event, -1, ended)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from math import ceil, dist, inf
 from pathlib import Path
+from typing import Any
 
 from minder.core.protocols import Outcome
 from minder.spec.units import MINUTE
@@ -99,6 +100,19 @@ class Nursery(World):
         self.tell("pen-built", self.floor.built)
         self.after(0, self._remind, "round", self.scenario.minder.rounds)
         self.after(0, self._remind, "idle", self.scenario.minder.idles)
+
+    def save_state(self) -> dict[str, Any]:
+        """The floor is laid afresh for a grown minder, but those that were lost stay lost."""
+        return {name: bot.fate for name, bot in self.floor.minibots.items() if bot.fate}
+
+    def resume_from(
+        self, topics: list[str], facts: list[tuple[str, str | None]], saved: dict[str, Any]
+    ) -> None:
+        super().resume_from(topics, facts, saved)
+        for name, fate in saved.items():
+            if fate not in ("fallen", "dead", "dismissed"):
+                raise ValueError(f"{fate!r} is no fate for {name}")
+            self.floor.past_fates[name] = fate
 
     def hindrance(self, event: NurseryEvent) -> str | None:
         if event.event != "fall" and event.who and not self._has_seen(event.who):

@@ -1,0 +1,58 @@
+"""Whether a loaded mind mourns as one that lived straight through, and what loading costs.
+
+python -m tests.benchmarks.loading
+"""
+
+from pathlib import Path
+from statistics import mean, stdev
+from tempfile import TemporaryDirectory
+from time import process_time
+
+import minder
+from minder.spec.units import DAY
+
+SEEDS = 40
+WINDOWS = [
+    ("surfacings", "robin", 0, 7),
+    ("surfacings", "robin", 7, 90),
+    ("surfacings", "robin", 90, 365),
+    ("goals", None, 0, 90),
+    ("cue_flow", None, 0, 90),
+    ("valence", None, 0, 90),
+]
+
+
+def life(duration, loss=None):
+    script = [{"at": f"{loss}d", "event": "loss", "who": "robin"}] if loss else []
+    return minder.Scenario(duration=duration, figures={"robin": {"contact": "6/d"}}, script=script)
+
+
+def mourning(loss, seed, folder, learnt=None):
+    output = folder / "life.parquet"
+    trace = minder.run(life(f"{loss + 365}d", loss), seed=seed, learnt=learnt, output=output).trace
+    return [
+        trace.measure(name, about, (loss + start) * DAY, (loss + end) * DAY)
+        for name, about, start, end in WINDOWS
+    ]
+
+
+def main(folder):
+    straight, loaded = [], []
+    for seed in range(SEEDS):
+        straight.append(mourning(731, seed, folder))
+        married = minder.run(life("2y"), seed=seed, detail="measures").learnt
+        loaded.append(mourning(1, seed, folder, married))
+    for place, window in enumerate(WINDOWS):
+        columns = ([row[place] for row in rows] for rows in (straight, loaded))
+        print(window, *(f"{mean(each):.2f} ± {stdev(each):.2f}" for each in columns), sep=" | ")
+    began = process_time()
+    path = minder.run(life("40y"), detail="measures").learnt.save(folder / "forty.json")
+    grown = process_time()
+    minder.run(life("1s"), detail="measures", learnt=path)
+    print(f"Forty years: {grown - began:.2f} s to grow, {process_time() - grown:.2f} s to load")
+    print(f"{path.stat().st_size:,} bytes, {minder.engine}")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as scratch:
+        main(Path(scratch))
