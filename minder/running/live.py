@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import ExitStack
 from copy import deepcopy
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, Self
 
@@ -73,6 +74,12 @@ class Live:
         self._recording: Recording | None = None
         if output is not None:
             header = header_of(life, build, self._runner, seed, (), "everything")
+            reason = "a live run tests no expectations"
+            remarks = {
+                "ignored": [asdict(entry) for entry in self._ignored],
+                "untested": [{"name": e.name, "reason": reason} for e in life.spec.expect],
+            }
+            header = header.model_copy(update=remarks)
             destination = destination_of(header, output, "everything", life.files + build.files)
             assert destination is not None
             self._recording = Recording(destination, header, self._runner)

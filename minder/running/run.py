@@ -1,7 +1,7 @@
 """Runs a scenario under an architecture."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Literal
 
@@ -196,13 +196,22 @@ def _execute(
         finally:
             # Stopped midway, the run may have more to come in its last millisecond.
             end = duration if finished else max(0, reached - 1)
-            header = header.model_copy(update={"finished": finished, "end": end, "events": events})
+            if not finished:
+                expectations = [(e, why or "the run was interrupted") for e, why in expectations]
+            ending = {
+                "finished": finished,
+                "end": end,
+                "events": events,
+                "ignored": [asdict(entry) for entry in missed.ignored()],
+                "untested": [{"name": e.name, "reason": why} for e, why in expectations if why],
+            }
+            header = header.model_copy(update=ending)
             if writer:
                 path = writer.close(header, packed)
     verdicts = [
         expectation.verdict(tally, scope, duration)
-        if finished and exemption is None
-        else expectation.untested(exemption or "the run was interrupted")
+        if exemption is None
+        else expectation.untested(exemption)
         for expectation, exemption in expectations
     ]
     account = chronicler.account(header)

@@ -28,6 +28,19 @@ def _brief():
     Path("brief.toml").write_text(BRIEF)
 
 
+def test_a_trace_keeps_what_was_ignored_and_untested(capsys, monkeypatch):
+    result = minder.run("brief.toml", minder.Architecture(value={"kind": "fixed", "brigade": 0.2}))
+    header = minder.load(result.path).header
+    assert [entry["key"] for entry in header.ignored] == ["architecture.value.brigade"]
+    assert [entry["name"] for entry in header.untested] == ["busy"]
+    _, said, _ = call(capsys, monkeypatch, "replay", str(result.path))
+    assert "untested  busy" in said and "architecture.value.brigade" in said
+    assert "Not tested: busy" in result.trace.page().html
+    with minder.Live("brief.toml", output="live.parquet"):
+        pass
+    assert [entry["name"] for entry in minder.load("live.parquet").header.untested] == ["busy"]
+
+
 def named(result):
     return {entry.key: entry.reason for entry in result.ignored}
 

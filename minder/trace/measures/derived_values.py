@@ -49,7 +49,8 @@ class LatestValence:
 
     def __call__(self, rows: Rows) -> np.ndarray:
         read = rows.among("kind", "valence")
-        tones = np.append(self._latest, rows.numbers("value")[read])
+        values = np.where(rows.present("value"), rows.numbers("value"), np.nan)
+        tones = np.append(self._latest, values[read])
         self._latest = tones[-1]
         return np.asarray(tones[read.cumsum()])
 

@@ -116,7 +116,7 @@ class _AgentTally:
         for query in self._others:
             start, end = _counted_from(query), query.window[1]
             if start <= last and end > first:
-                # As it dies or stops monitoring, a mind writes a zero that is no reading.
+                # As it dies or stops monitoring, a mind writes an empty valence (0.4.0 wrote 0).
                 spans = self._spans(query) if query.rule.reduce in _READINGS else [(start, end)]
                 for span in spans:
                     self._add(rows, query, slice(*times.searchsorted(span)))

@@ -103,6 +103,8 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
     subject, about, detail, value = row["subject"], row["about"], row["detail"], row["value"]
     if row["kind"] == "script":
         return script_sentence(subject, about, detail, value)
+    if row["kind"] == "valence" and value is None:
+        return "valence is no longer read"
     if row["kind"] == "load":
         return f"what the mind knows{f' of {about}' if about else ''} is loaded from {subject}"
     row.update(
