@@ -169,7 +169,7 @@ def test_what_could_never_be_measured_is_still_refused(choice, complaint):
         )
 
 
-@pytest.mark.parametrize(("world", "motive"), [("life", "work")])
+@pytest.mark.parametrize(("world", "motive"), [("life", "work"), ("nursery", "wander")])
 def test_a_motive_that_is_suppressed_by_name_is_no_figure(world, motive):
     script = [{"at": "1h", "event": "suppress", "who": motive, "lasts": "2h"}]
     result = minder.run(minder.Scenario(world=world, duration="5h", script=script))
@@ -258,3 +258,9 @@ def test_the_upgrade_steps_switch_the_whole_mind_off():
     assert not kinds & grown
     usual = kennel(duration="30d", dies=28).trace
     assert grown <= {(event["kind"], event.get("detail")) for event in usual.events()}
+
+
+def test_why_says_that_a_topic_was_forgotten():
+    trace = kennel(duration="11d").trace
+    dropped = next(trace.events(kind="deselect", about="stranger-0"))
+    assert "Nothing had grown on stranger-0" in str(minder.why(trace, dropped["id"]))

@@ -41,6 +41,8 @@ def tell(explanation: "Explanation") -> str:
     parts = [[f"Event {event['id']}, at {clock(event['time'])}: {event['text']}"]]
     if len(chain) > 1:
         parts.append(["How it came about", *_listed(chain)])
+    elif event["kind"] == "deselect":
+        parts.append([f"Nothing had grown on {event.get('about')}, so the mind forgot it."])
     else:
         parts.append(["It has no cause in the trace: the world brought it, or it is innate."])
     if explanation.origin != chain[: len(explanation.origin)]:

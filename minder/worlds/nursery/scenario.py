@@ -168,7 +168,8 @@ class NurseryScenario(Habitat):
         for index, event in enumerate(self.script):
             if not event.enabled:
                 continue
-            if event.who is not None:
+            motive = self.generactivators.get(event.who or "")
+            if event.who is not None and not (event.event == "suppress" and motive):
                 require(("script", index, "who"), "figure", event.who, figures)
             if event.event == "fall" and not self.floor.ditches:
                 raise KeyFault(("script", index), "there is no ditch to fall into")

@@ -115,7 +115,8 @@ class Nursery(World):
             self.floor.past_fates[name] = fate
 
     def hindrance(self, event: NurseryEvent) -> str | None:
-        if event.event != "fall" and event.who and not self._has_seen(event.who):
+        about_minibot = event.who in self.floor.minibots
+        if event.event != "fall" and about_minibot and not self._has_seen(event.who or ""):
             return f"the minder has not seen {event.who}"
         if event.event == "fall" and self.floor.minibots[event.who or ""].fate is not None:
             # Another minder may have come to this very fall first.
