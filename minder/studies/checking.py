@@ -10,8 +10,7 @@ import numpy as np
 from minder.running.catalogue import cast
 from minder.running.pairing import require_fit
 from minder.running.runner import start
-from minder.spec.errors import InputError, Key, dotted, unknown
-from minder.spec.settings import split_path
+from minder.spec.errors import InputError, Key, unknown
 from minder.studies.analysis.claims import condition_of
 from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
@@ -30,7 +29,6 @@ _MOST_CHECKED = 300
 def prepared(design: Design) -> Design:
     study = design.study
     _check_columns(design)
-    _check_overlaps(design)
     _check_conditions(design, traits := typical_traits(design))
     for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
         for dial in design.dials_for(table.ranges) if table else ():
@@ -94,31 +92,6 @@ def _check_columns(design: Design) -> None:
         for name in set(names) & set(taken):
             with design.blame((*key, name)):
                 raise InputError("another column of the results has this name; choose another")
-
-
-def _check_overlaps(design: Design) -> None:
-    """If two things set one parameter, a column would name a value that the run never had."""
-    study = design.study
-    ranged = study.sensitivity or study.fit
-    claims: list[tuple[Key, Any]] = [(("population",), study.population)]
-    claims += [(("ranges",), ranged.ranges if ranged else ())]
-    if study.robustness is not None:
-        for path in study.robustness.parameters:
-            if split_path(path) in map(split_path, (*study.population, *study.factors)):
-                with design.blame(("robustness", "parameters")):
-                    raise InputError(f"{path} is already varied")
-    claims += [
-        (axis.key, {path for level in axis.levels for path in level.settings})
-        for axis in design.axes
-    ]
-    owners: dict[Key, tuple[Key, str]] = {}
-    for key, paths in claims:
-        parts = {split_path(path): path for path in sorted(paths)}
-        for mine, (theirs, (owner, other)) in product(parts, owners.items()):
-            if mine[: len(theirs)] == theirs[: len(mine)]:
-                with design.blame(key):
-                    raise InputError(f"{other} is already varied under {dotted(owner)}")
-        owners |= {mine: (key, path) for mine, path in parts.items()}
 
 
 def _conditions(design: Design) -> Iterator[tuple[Key, Cell]]:

@@ -19,6 +19,7 @@ from minder.spec.settings import split_path
 from minder.studies.design.axes import Cell, axes_of
 from minder.studies.design.job import Job, with_settings
 from minder.studies.design.observations import Observation
+from minder.studies.design.overlaps import refuse_overlaps
 from minder.studies.design.population import shares
 from minder.studies.design.probes import standard_probes, standard_series
 from minder.studies.design.sensitivity import sample
@@ -55,6 +56,8 @@ class Design:
         self.group = next(iter(study.group), name)
         self.seeds = range(study.first_seed, study.first_seed + study.seeds)
         self._refuse_the_absurd()
+        # Before the baseline is built, which an overlap could break in a way that hides the cause.
+        refuse_overlaps(study, self.axes, self.blame)
 
         self.baseline: Cell = (0,) * len(self.axes)
         self.dials: list[Dial] = []
