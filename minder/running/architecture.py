@@ -15,7 +15,16 @@ from minder.value.parameters import EconomyParameters
 
 
 class Architecture(MindParameters):
-    """How a mind is built. Whatever a file leaves out is as in `cle`."""
+    """How a mind is built. Whatever a file leaves out is as in `cle`.
+
+    Its keyword arguments are the keys of an architecture file, with a dictionary for each table:
+    `minder.reference()` lists them. A class of your own can stand where a file names a kind.
+
+    >>> import minder
+    >>> calm = minder.Architecture(filter={"threshold": 0.6}, meta={"enabled": False})
+    >>> calm.filter.threshold, calm.value.kind
+    (0.6, 'cle')
+    """
 
     description: Text = ""
     """One line, for lists and accounts."""

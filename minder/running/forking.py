@@ -40,11 +40,27 @@ def fork(
     output: str | Path | None = None,
     progress: Progress | None = None,
 ) -> Forked:
-    """`drop` names script events, by label or kind, that are not to happen from `at` on.
-
-    What a program fed to a `Live` run is fed again at the same times, unless "fed" is dropped.
+    """Live a traced run again, the same up to some time and changed from then on.
 
     The original's own forks stay in force, except where `settings` override them.
+    What a program fed to a `Live` run is fed again at the same times, unless "fed" is dropped.
+
+    Args:
+        trace: The original: a `Trace`, or its path.
+        at: When the change is made, such as "2y 10d".
+        settings: Changes by path, as for `run`.
+        drop: Script events, by label or kind, that are not to happen from `at` on.
+        output: Where the new trace goes. By default it is a new file.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `Result` that also has a `parting`: where its events first differ, or None.
+
+    >>> import minder
+    >>> trace = minder.run(minder.Scenario(duration="2d")).trace
+    >>> forked = minder.fork(trace, "1d", settings={"architecture.filter.threshold": 0.9})
+    >>> forked.parting.time >= trace.ticks("1d")
+    True
     """
     trace = opened(trace)
     header, (scenario, architecture) = trace.header, specifications(trace)

@@ -20,8 +20,8 @@ from minder.running.architecture import Architecture
 from minder.running.catalogue import cast
 from minder.running.feeding import Feeder, deliver
 from minder.running.inheritance import make_learner
-from minder.running.pace import Pace
 from minder.running.stages import Stage
+from minder.running.stall_guard import StallGuard
 from minder.spec.errors import InputError
 from minder.trace.learnt import Learnt
 from minder.trace.replay.state import State
@@ -125,7 +125,7 @@ class Simulation:
 
         Whenever a batch is yielded, the live state is just what the events so far add up to.
         """
-        pace = Pace(self.time, until)
+        pace = StallGuard(self.time, until)
         while self._fed and self._fed[0][0] <= until:
             at, agent, event = self._fed.popleft()
             yield from self._run_through(at, pace)
@@ -135,7 +135,7 @@ class Simulation:
         if self.log.pending:
             yield self.log.drain()
 
-    def _run_through(self, until: int, pace: Pace) -> Iterator[pa.RecordBatch]:
+    def _run_through(self, until: int, pace: StallGuard) -> Iterator[pa.RecordBatch]:
         while not self.env.timeline.run_through(until, BATCH_EVENTS - self.log.pending):
             self.time = self.env.now
             batch = self.log.drain() if self.log.pending else None

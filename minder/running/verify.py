@@ -19,12 +19,26 @@ from minder.worlds.scenario import Scenario
 
 @dataclass(frozen=True)
 class Verification:
+    """What `verify` found.
+
+    Attributes:
+        events: How many agree, from the start.
+        difference: The first difference, in words, or None.
+
+    >>> import minder
+    >>> trace = minder.run(minder.Scenario(duration="1d")).trace
+    >>> found = minder.verify(trace)
+    >>> found.events == len(trace), found.difference
+    (True, None)
+    """
+
     events: int
     """How many agree, from the start."""
     difference: str | None = None
 
     @property
     def holds(self) -> bool:
+        """Whether the rerun gave the trace's events."""
         return self.difference is None
 
     def __bool__(self) -> bool:
@@ -42,16 +56,28 @@ def specifications(trace: Trace) -> tuple[Scenario, Architecture]:
 
 
 def verify(trace: str | Path | Trace, progress: Progress | None = None) -> Verification:
-    """An unfinished trace is compared as far as it goes."""
+    """Run a trace's scenario again, and check that it gives the same events.
+
+    Args:
+        trace: A `Trace`, or its path. An unfinished one is compared as far as it goes.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `Verification`, which names the first difference if there is one.
+
+    >>> import minder
+    >>> minder.verify(minder.run(minder.Scenario(duration="1d")).trace).holds
+    True
+    """
     trace = opened(trace)
     found = _compared(trace, progress)
     if found:
         return found
-    causes = suspects(trace.header.versions, list(trace.header.plugins))
+    causes = likely_causes(trace.header.versions, list(trace.header.plugins))
     return replace(found, difference=f"{found.difference}{causes}")
 
 
-def suspects(versions: dict[str, str], user_code: list[str]) -> str:
+def likely_causes(versions: dict[str, str], user_code: list[str]) -> str:
     """What may explain why a rerun differs, to go after the difference. Empty if nothing does."""
     causes = ""
     if other := differences(versions):

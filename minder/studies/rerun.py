@@ -16,7 +16,7 @@ from minder.running.result import Result
 from minder.running.run import Progress, run_resolved
 from minder.running.simulation import require_this_model
 from minder.running.user_code import user_code
-from minder.running.verify import suspects
+from minder.running.verify import likely_causes
 from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
@@ -84,7 +84,8 @@ def rerun(
     doubtful = (code or differences(versions)) and row["error"] is None
     if doubtful and (difference := _difference(StoredStudy(folder), row, life, build)):
         raise InputError(
-            f"{folder}: run {run} cannot be made again: {difference}{suspects(versions, code)}. "
+            f"{folder}: run {run} cannot be made again: {difference}"
+            f"{likely_causes(versions, code)}. "
             "Run the study afresh"
         )
     results = [path for path in folder.iterdir() if path.stem in RESULTS]

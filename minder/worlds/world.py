@@ -266,6 +266,7 @@ class World:
             raise InputError(f"{type(self).__name__}: about: {error}") from None
 
     def is_figure(self, topic: str) -> bool:
+        """Whether the topic is a figure: one that turns up and rewards."""
         return bool(self.scenario.is_figure(topic))
 
     def bring_about(self, action: str, about: str | None, cause: int) -> None:

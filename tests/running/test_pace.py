@@ -12,7 +12,7 @@ from tests.lab import cue
 def _short_stretches():
     with (
         patch("minder.running.simulation.BATCH_EVENTS", 500),
-        patch("minder.running.pace.STRETCH", 2000),
+        patch("minder.running.stall_guard.STRETCH", 2000),
     ):
         yield
 

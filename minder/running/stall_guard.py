@@ -12,7 +12,7 @@ STRETCH = 5_000_000
 """How many events the pace is judged over. The birth of the largest minds has fewer."""
 
 
-class Pace:
+class StallGuard:
     def __init__(self, time: int, until: int) -> None:
         self._since, self._until = time, until
         self._events = 0
