@@ -45,6 +45,21 @@ class Live:
             live.show("reminder", "robin")
             for event in live.advance("1h"):
                 print(event["text"])
+
+    Args:
+        scenario: A bundled name, the path of a TOML file, or a `Scenario`.
+        architecture: The same, or an `Architecture`. By default as for `run`.
+        seed: The same seed gives the same events.
+        settings: Changes by path, as for `run`.
+        output: Where its trace goes. By default it keeps none.
+        learnt: What its minds or learner start from, as for `run`.
+
+    >>> import minder
+    >>> live = minder.Live("mourning")
+    >>> any(event["kind"] == "surface" for event in live.advance("20h"))
+    True
+    >>> live.time, live.state().asleep, live.finished
+    (72000000, True, False)
     """
 
     def __init__(
@@ -98,6 +113,7 @@ class Live:
 
     @property
     def finished(self) -> bool:
+        """Whether it has come to the end of its scenario."""
         return self.time == self.scenario.duration
 
     def advance(self, by: int | str) -> Iterator[Event]:
@@ -105,6 +121,7 @@ class Live:
         return self.advance_to(self.time + self._ticks(by))
 
     def advance_to(self, time: int | str) -> Iterator[Event]:
+        """Go on to that time, or to the end if that comes first. It cannot go back."""
         if (until := self._ticks(time)) < self.time:
             raise InputError(f"the run is already at {self._spelt(self.time)}, and cannot go back")
         self._run(min(until, self.scenario.duration))

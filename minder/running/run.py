@@ -41,7 +41,7 @@ from minder.trace.measures.tally import Tally
 from minder.trace.storage.destination import SUFFIX, Destination
 from minder.trace.storage.schema import Feed, Fork, Header
 from minder.trace.storage.writer import TraceWriter
-from minder.trace.summary.task_summary import chronicler_for
+from minder.trace.summary.task_summary import summary_builder_for
 from minder.worlds.scenario import Scenario
 
 Progress = Callable[[float], None]
@@ -59,12 +59,27 @@ def run(
     learnt: str | Path | Learnt | None = None,
     progress: Progress | None = None,
 ) -> Result:
-    """Run once. `settings` maps paths such as "architecture.meta.enabled" to values.
+    """Run one scenario under one architecture.
 
-    The architecture is by default `cle` or, for a step task, `q-learning`.
-    The trace goes to `output`, or else to a new file in traces/. With `detail="measures"`
-    there is none. By default it has everything or, of a step task, its episodes.
-    `learnt` is what its minds or learner start from: a file, a trace, or an earlier result's.
+    Args:
+        scenario: A bundled name, the path of a TOML file, or a `Scenario`.
+        architecture: The same, or an `Architecture`. By default `cle` or, for a step task,
+            `q-learning`.
+        seed: The same seed gives the same events.
+        settings: Changes by path, such as `{"architecture.meta.enabled": False}`.
+        output: Where the trace goes. By default it is a new file in traces/.
+        detail: What the trace keeps. By default "everything" or, of a step task, its "episodes".
+            With "measures" there is no trace.
+        learnt: What its minds or learner start from: a file, a trace, or an earlier result's.
+        progress: Called now and then with the share that is done.
+
+    Returns:
+        A `Result`, with the measures, the verdicts of the scenario's expectations, and the trace.
+
+    >>> import minder
+    >>> result = minder.run(minder.Scenario(duration="2d"), "cle", seed=1, output="days.parquet")
+    >>> result.measures["goals"] > 0, result.path.name
+    (True, 'days.parquet')
     """
     if learnt is not None:
         settings = {**(settings or {}), "architecture.learnt": learnt}
@@ -149,7 +164,7 @@ def destination_of(
     return Destination(output, replace=True)
 
 
-def _exemption(expectation: Expectation, runner: Runner, header: Header) -> str | None:
+def _why_untested(expectation: Expectation, runner: Runner, header: Header) -> str | None:
     """Why it does not apply to this run, if it does not."""
     if header.forks:
         return "it was written for the life as scripted, and says nothing of a fork"
@@ -167,11 +182,11 @@ def _execute(
     ignored: list[Ignored],
 ) -> Result:
     scope, duration = runner.scenario.scope(), header.duration
-    expectations = [(e, _exemption(e, runner, header)) for e in runner.scenario.expect]
+    expectations = [(e, _why_untested(e, runner, header)) for e in runner.scenario.expect]
     applicable = (expectation for expectation, exemption in expectations if exemption is None)
     queries = (query for e in applicable for query in e.queries(scope, duration))
     tally = Tally(queries, UNIT, header.faculties)
-    chronicler, missed = chronicler_for(header), MissedEvents(ignored)
+    builder, missed = summary_builder_for(header), MissedEvents(ignored)
     path, finished, learnt, packed = None, False, None, None
     events = reached = 0
     with orderly_stop() as interrupt:
@@ -182,7 +197,7 @@ def _execute(
                 if writer:
                     writer.write(rows)
                 events, reached = events + len(batch), runner.time
-                chronicler.add(rows)
+                builder.add(rows)
                 tally.add(rows)
                 missed.add(rows)
                 if progress:
@@ -214,7 +229,7 @@ def _execute(
         else expectation.untested(exemption)
         for expectation, exemption in expectations
     ]
-    account = chronicler.account(header)
+    account = builder.account(header)
     result = Result(header, account, verdicts, path, learnt, ignored=missed.ignored())
     if interrupt.is_set():
         raise Interrupted(result)

@@ -198,10 +198,10 @@ class Learnt(_StrictModel):
         return path
 
     def require_saved(self) -> None:
+        """Raise InputError if a mind or a learner cannot be saved for a later run."""
         for name, mind in self.minds.items():
             if UNSAVED in mind:
                 raise InputError(printable(f"the mind {name!r} cannot be saved: {mind[UNSAVED]}"))
-        """Raise InputError if a learner has no `save`, so that no run could start from this."""
         for each in self.learners.values():
             if each.saved is None:
                 raise InputError(f"the learner {each.kind} has no `save`, so it cannot be reloaded")

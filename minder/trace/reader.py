@@ -22,7 +22,7 @@ from minder.trace.notebook.drawable import Drawable, run_html
 from minder.trace.replay.state import FOLDED, State
 from minder.trace.storage.file import Time, TraceFile
 from minder.trace.summary.run_summary import RunSummary
-from minder.trace.summary.task_summary import chronicler_for
+from minder.trace.summary.task_summary import summary_builder_for
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -201,11 +201,11 @@ class Trace(TraceFile, Drawable):
     def account(self, alone: bool = False) -> RunSummary:
         """The story of the run. With `alone`, of several minds it tells only of this one."""
         self.require_whole()
-        chronicler = chronicler_for(self.header, alone)
+        builder = summary_builder_for(self.header, alone)
         with self.reading():
             for batch in self.batches():
-                chronicler.add(Rows(batch))
-        return chronicler.account(self.header)
+                builder.add(Rows(batch))
+        return builder.account(self.header)
 
 
 def opened(trace: str | Path | Trace) -> Trace:

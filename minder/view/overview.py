@@ -74,7 +74,7 @@ class Overview:
         abouts = {
             f"about {topic.about}": blank._replace(about=topic.about) for topic in topics[:-1]
         }
-        series, chronicler = (
+        series, builder = (
             SeriesTally(header, queries | abouts, bins),
             SummaryBuilder(header, alone=True),
         )
@@ -84,7 +84,7 @@ class Overview:
                 if len((rows := own_rows(trace, batch)).batch):
                     for add in (
                         series.add,
-                        chronicler.add,
+                        builder.add,
                         presence.add,
                         self.census.add,
                         self._add,
@@ -93,7 +93,7 @@ class Overview:
             self.census.finish()
         self.marks += [
             Mark(t.time, f"{t.event} of {t.topic}", t.event, t.sentence)
-            for t in chronicler.topics.turns
+            for t in builder.topics.turns
         ]
         self.marks.sort(key=lambda mark: mark.time)
         repeats = Counter((mark.label, mark.event) for mark in self.marks)
@@ -102,7 +102,7 @@ class Overview:
             for mark in self.marks
         ]
         self.died = presence.died
-        self.account = chronicler.account(header)
+        self.account = builder.account(header)
         values = {name: np.array(column, float) for name, column in series.values().items()}
         self.measures = {name: values[name] for name in MEASURED}
         """By bin, with NaN for no value."""

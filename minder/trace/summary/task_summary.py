@@ -65,7 +65,7 @@ class TaskSummaryBuilder:
         return RunSummary(self._story, 0, courses, 0, {}, totals if header.finished else {})
 
 
-def chronicler_for(header: Header, alone: bool = False) -> SummaryBuilder | TaskSummaryBuilder:
+def summary_builder_for(header: Header, alone: bool = False) -> SummaryBuilder | TaskSummaryBuilder:
     return SummaryBuilder(header, alone) if header.clock == "ms" else TaskSummaryBuilder(header)
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from minder.core.repertoire import enabled
 from minder.spec.units import DAY, format_duration
 from minder.worlds.life.declarations import LifeEvent
-from minder.worlds.life.turns import Turn, turns
+from minder.worlds.life.turns import ScriptTurn, turns
 from minder.worlds.life.vocabulary import CONTACT
 from minder.worlds.script import Miss
 
@@ -47,7 +47,7 @@ def _why_unseen(
     return f"no living mind knows {event.who}" if living else "every mind is gone by then"
 
 
-def _out_of_turn(turn: Turn, returns: bool) -> str | None:
+def _out_of_turn(turn: ScriptTurn, returns: bool) -> str | None:
     """`returns` is whether its figure comes back then or later."""
     event, who = turn.event, turn.event.who
     if turn.before == "loss":
@@ -65,7 +65,7 @@ def _out_of_turn(turn: Turn, returns: bool) -> str | None:
     return None
 
 
-def _slept_through(turn: Turn, keeps: float, awake: int) -> str | None:
+def _slept_through(turn: ScriptTurn, keeps: float, awake: int) -> str | None:
     if turn.time % DAY + keeps > DAY:
         return None
     return (

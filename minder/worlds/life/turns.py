@@ -7,7 +7,7 @@ from typing import NamedTuple
 from minder.worlds.life.declarations import LifeEvent
 
 
-class Turn(NamedTuple):
+class ScriptTurn(NamedTuple):
     """One occurrence of a script event, or the end of an absence."""
 
     time: int
@@ -33,7 +33,7 @@ class _FigureStatus:
         return "loss" if self.lost else "absence" if self.absences else "return"
 
 
-def turns(script: list[LifeEvent]) -> Iterator[Turn]:
+def turns(script: list[LifeEvent]) -> Iterator[ScriptTurn]:
     """In the order in which the world comes to them."""
     steps = [(at, False, entry, at) for entry, event in enumerate(script) for at in event.moments()]
     steps += [
@@ -56,4 +56,4 @@ def turns(script: list[LifeEvent]) -> Iterator[Turn]:
             standing.lost = True
         elif event.event == "warning":
             standing.warned = True
-        yield Turn(time, entry, event, ends, before, standing.most_serious, warned)
+        yield ScriptTurn(time, entry, event, ends, before, standing.most_serious, warned)
