@@ -27,7 +27,7 @@ from minder.worlds.scenario import Scenario
 T = TypeVar("T")
 
 
-class Record(NamedTuple):
+class JobResult(NamedTuple):
     """What came of a job."""
 
     measures: list[float | None]
@@ -62,9 +62,9 @@ class Job:
         """What tells it from another job of the same index in the same study."""
         return json.dumps([self.seed, self.settings])
 
-    def failure(self, error: str, traceback: str | None = None) -> Record:
+    def failure(self, error: str, traceback: str | None = None) -> JobResult:
         summaries = self.sampling.columns() if self.sampling else []
-        return Record(
+        return JobResult(
             [None] * (len(self.probes) + len(summaries)), error=error, traceback=traceback
         )
 
@@ -78,7 +78,7 @@ def with_settings(
     )
 
 
-def perform(job: Job) -> Record:
+def perform(job: Job) -> JobResult:
     """Runs in the worker, and reduces there. A fault in the run comes back as data."""
     if job.code != fingerprint():
         raise InputError("a worker's copy of Minder differs from this one; install the same there")
@@ -123,7 +123,7 @@ def _planned(job: Job) -> _SharedBySeeds:
     return plan
 
 
-def _measure(job: Job) -> Record:
+def _measure(job: Job) -> JobResult:
     scenario, architecture, probed, origin, points, equipped, foreseen = _planned(job)
     prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
     wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
@@ -145,7 +145,7 @@ def _measure(job: Job) -> Record:
             for item, answer in enumerate(row):
                 series.extend((-1 - item, prompt.day, prompt.time, answer))
     declined = [(note.key, note.reason) for note in missed.ignored() if note not in foreseen]
-    return Record(measures, series.tobytes(), len(simulation.log), missed=json.dumps(declined))
+    return JobResult(measures, series.tobytes(), len(simulation.log), missed=json.dumps(declined))
 
 
 def _if_measurable(plan: Callable[..., list[T]], *arguments: object) -> list[T]:

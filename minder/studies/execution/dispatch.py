@@ -7,7 +7,7 @@ from itertools import islice
 from typing import Self
 
 from minder.spec.errors import InputError
-from minder.studies.design.job import Job, Record, perform
+from minder.studies.design.job import Job, JobResult, perform
 from minder.studies.execution.folder import StudyJournal
 from minder.studies.execution.inputs import Inputs
 from minder.studies.execution.pools import Pool, open_pool
@@ -62,7 +62,7 @@ class Dispatcher:
 
 def execute(
     pool: Pool, jobs: Iterable[Job], inputs: Inputs | None = None
-) -> Iterator[tuple[Job, Record]]:
+) -> Iterator[tuple[Job, JobResult]]:
     """Each job once, in the order that they finish."""
     jobs = iter(jobs)
     while True:
@@ -78,7 +78,7 @@ def execute(
                 yield job, job.failure("its worker process died each time that it was tried")
 
 
-def _checked(job: Job, inputs: Inputs | None) -> Record:
+def _checked(job: Job, inputs: Inputs | None) -> JobResult:
     """Runs in the worker. The check comes last, since a file may be edited at any moment."""
     record = perform(job)
     if inputs:
@@ -88,9 +88,9 @@ def _checked(job: Job, inputs: Inputs | None) -> Record:
 
 def _until_a_death(
     pool: Pool, jobs: Iterator[Job], inputs: Inputs | None
-) -> Generator[tuple[Job, Record], None, list[Job]]:
+) -> Generator[tuple[Job, JobResult], None, list[Job]]:
     """Returns the jobs that were in flight if a worker died, and none if all were done."""
-    flying: dict[Future[Record], Job] = {}
+    flying: dict[Future[JobResult], Job] = {}
     unsent: list[Job] = []
     while True:
         try:

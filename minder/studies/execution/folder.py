@@ -16,7 +16,7 @@ from typing import TypeVar
 from minder.running.idle.report import Ignored
 from minder.spec.errors import InputError
 from minder.spec.versions import differences
-from minder.studies.design.job import Job, Record
+from minder.studies.design.job import Job, JobResult
 from minder.studies.execution.inputs import Inputs
 from minder.studies.execution.manifest import FORMAT_VERSION, MANIFEST, RESULTS, read_manifest
 from minder.studies.execution.provenance import Provenance
@@ -28,7 +28,7 @@ T = TypeVar("T")
 JOURNAL = "journal.sqlite"
 # The last files of a study and of a fit to be written.
 _FINISHED = ("runs.parquet", "fit.json")
-_COLUMNS = ", ".join(Record._fields)
+_COLUMNS = ", ".join(JobResult._fields)
 _CREATE = f"CREATE TABLE IF NOT EXISTS runs (run INTEGER PRIMARY KEY, signature, {_COLUMNS})"
 # The keys of a manifest that say what did the runs, and not what was run.
 _SOFTWARE = ("format_version", "model_version", "code", "versions")
@@ -66,22 +66,22 @@ class StudyJournal:
         query = "SELECT 1 FROM runs WHERE run >= ? AND run < ?"
         return self._database.execute(query, (runs.start, runs.stop)).fetchone() is not None
 
-    def agrees(self, job: Job, record: Record) -> bool:
+    def agrees(self, job: Job, record: JobResult) -> bool:
         ((_, stored),) = self.records(job.index, job.index + 1)
         # As text, in which NaN equals itself.
         same = json.dumps(stored.measures) == json.dumps(record.measures)
         return same and stored[1:] == record[1:]
 
-    def add(self, job: Job, record: Record) -> None:
+    def add(self, job: Job, record: JobResult) -> None:
         self._database.execute(
             "INSERT OR REPLACE INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             (job.index, job.signature(), json.dumps(record.measures), *record[1:]),
         )
 
-    def records(self, start: int, end: int) -> Iterator[tuple[int, Record]]:
+    def records(self, start: int, end: int) -> Iterator[tuple[int, JobResult]]:
         query = f"SELECT run, {_COLUMNS} FROM runs WHERE run >= ? AND run < ?"
         for index, measures, *rest in self._database.execute(f"{query} ORDER BY run", (start, end)):
-            yield index, Record(json.loads(measures), *rest)
+            yield index, JobResult(json.loads(measures), *rest)
 
 
 def in_folder(

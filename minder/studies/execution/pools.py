@@ -18,10 +18,10 @@ from uuid import uuid4
 import loky
 
 from minder.spec.errors import InputError
-from minder.studies.design.job import Record
+from minder.studies.design.job import JobResult
 from minder.studies.extras import require
 
-Task = Callable[[], Record]
+Task = Callable[[], JobResult]
 
 MOST_WORKERS = 1024
 # Windows cannot tell a worker that its parent has died, so there it leaves when idle this long.
@@ -29,7 +29,7 @@ _IDLE_SECONDS = 600 if os.name == "nt" else None
 
 
 class Pool(Protocol):
-    def submit(self, task: Task) -> Future[Record]: ...
+    def submit(self, task: Task) -> Future[JobResult]: ...
 
     def jobs_in_flight(self) -> int:
         """How many jobs to have in flight: enough that no worker waits."""
@@ -79,8 +79,8 @@ class Processes:
             finally:
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-    def submit(self, task: Task) -> Future[Record]:
-        future: Future[Record] = self.executor.submit(task)
+    def submit(self, task: Task) -> Future[JobResult]:
+        future: Future[JobResult] = self.executor.submit(task)
         return future
 
     def jobs_in_flight(self) -> int:
@@ -130,10 +130,10 @@ class Cluster:
         self._workers: dict[str, int] | None = None
         self._counted = float("-inf")
 
-    def submit(self, task: Task) -> Future[Record]:
+    def submit(self, task: Task) -> Future[JobResult]:
         # As bytes, so that only the fresh process imports what the task names.
         packed = self._dask.protocol.pickle.dumps(task)
-        future: Future[Record] = self._executor.submit(_run_in_fresh_process, self._call, packed)
+        future: Future[JobResult] = self._executor.submit(_run_in_fresh_process, self._call, packed)
         return future
 
     def jobs_in_flight(self) -> int:
@@ -180,7 +180,7 @@ class Cluster:
 _deputies: dict[tuple[str, int], Processes] = {}
 
 
-def _run_in_fresh_process(call: str, packed: bytes) -> Record:
+def _run_in_fresh_process(call: str, packed: bytes) -> JobResult:
     """A Dask worker outlives edits and keeps its old modules, so it does no run itself."""
     key = call, threading.get_ident()
     if key not in _deputies:
@@ -188,7 +188,7 @@ def _run_in_fresh_process(call: str, packed: bytes) -> Record:
         multiprocessing.current_process().daemon = False
         _deputies[key] = Processes(1, idle=60)
     try:
-        record: Record = _deputies[key].executor.submit(_perform_packed, packed).result()
+        record: JobResult = _deputies[key].executor.submit(_perform_packed, packed).result()
     except BrokenExecutor:
         if deputy := _deputies.pop(key, None):
             deputy.close()
@@ -196,7 +196,7 @@ def _run_in_fresh_process(call: str, packed: bytes) -> Record:
     return record
 
 
-def _perform_packed(packed: bytes) -> Record:
+def _perform_packed(packed: bytes) -> JobResult:
     task: Task = pickle.loads(packed)
     return task()
 

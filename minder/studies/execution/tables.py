@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet as pq
 
-from minder.studies.design.job import Record
+from minder.studies.design.job import JobResult
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.value_limits import of_series
 from minder.studies.execution.folder import StudyJournal
@@ -103,7 +103,7 @@ _TYPES = {
 
 def _pieces(
     design: Design, journal: StudyJournal, size: int
-) -> Iterator[tuple[list[int], list[Record]]]:
+) -> Iterator[tuple[list[int], list[JobResult]]]:
     records = journal.records(0, len(design))
     while piece := list(islice(records, size)):
         yield [index for index, _ in piece], [record for _, record in piece]
