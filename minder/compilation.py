@@ -20,7 +20,7 @@ _CHECKSUMS = "checksums.txt"
 # The contracts stay interpreted, and so keep their docstrings and their ordinary attributes.
 _ENGINE = {
     "core": "conditions events journal ledger senses streams substate timer",
-    "mind": "beliefs execution junctures mind motivator plans roles",
+    "mind": "beliefs execution junctures mind motivator operators plans playbook roles setbacks",
     "mind.attention": "queue waiting",
     "mind.development": "attachment contest layer revision selection substates topics",
     "mind.management": "agenda deciding loop planning scheduling",

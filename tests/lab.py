@@ -9,13 +9,17 @@ from minder.spec.units import format_duration
 
 ROOT = Path(__file__).parents[1]
 
-# No noise, no chance of a return, and round step times.
+# MINDER1's parts, with no noise, no chance of a return, and round step times.
 PLAIN = {
     "reactive": {"noise": 0, "persistence": 0, "wishing": 0},
-    "deliberative": {"decide": "1min", "expand": "1min", "schedule": "1min", "switch": "1min"},
-    "filter": {"load_gain": 0, "task_gain": 0.65, "suppression_gain": 0.6},
+    "deliberative": {
+        "order": "importance", "planner": "look-up",
+        "decide": "1min", "expand": "1min", "schedule": "1min", "switch": "1min",
+    },
+    "meta": {"strategies": ["suppress", "norms"], "learning_rate": 0},
+    "filter": {"kind": "threshold", "load_gain": 0, "task_gain": 0.65, "suppression_gain": 0.6},
     "value": {"kind": "fixed"},
-}
+}  # fmt: skip
 # An economy in which nothing costs anything until a test says so.
 FREE = {
     "kind": "cle",

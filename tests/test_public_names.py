@@ -70,6 +70,4 @@ def test_no_class_name_is_defined_twice():
             if isinstance(node, ast.ClassDef):
                 homes[node.name.lstrip("_")].append(str(path.relative_to(PACKAGE)))
     twice = {name: paths for name, paths in homes.items() if len(paths) > 1}
-    # Both a table of a scenario and the substate that is made from it.
-    twice.pop("Generactivator", None)
     assert twice == {}

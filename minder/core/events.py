@@ -21,10 +21,10 @@ Kind = Literal[
     "belief", "alarm", "generate", "rerate", "withdraw", "lapse", "habit", "predict", "surprise",
     # The filter and management
     "judge", "surface", "preempt", "adopt", "reject", "postpone", "schedule", "expand", "act",
-    "revise", "satisfy", "fail",
+    "outbid", "imagine", "devise", "revise", "satisfy", "fail",
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
-    "strategy", "reappraise", "defer",
+    "strategy", "reappraise", "hurry", "assess", "defer",
     # A theory of value that has no currency
     "signal",
     # The selective system and its graph
@@ -56,6 +56,18 @@ class Recorder:
     ) -> int:
         """`rate` is the urgency of a motivator, or the intensity of a valence."""
         return self._write(kind, subject, None, about, detail, cause, motivator, value, rate)
+
+    def outbid(
+        self,
+        loser: str,
+        winner: str,
+        about: str | None,
+        cause: i64,
+        offer: float,
+        motivator: i64,
+        reason: str,
+    ) -> int:
+        return self._write("outbid", loser, winner, about, reason, cause, motivator, offer, nan)
 
     def relation(
         self,

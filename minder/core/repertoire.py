@@ -4,17 +4,18 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Annotated, Final, Literal, TypeVar
+from typing import Annotated, Final, Literal, Self, TypeVar
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from minder.core.conditions import TOPIC
 from minder.core.protocols import Outcome
+from minder.spec.errors import KeyFault
 from minder.spec.fields import Amount, Duration, Name, OneOrMore, Share, Span, Spec, Text, written
 
 FATES = (
     "failed", "lapsed", "achieved", "unimportant", "impossible", "denied", "hopeless",
-    "unalterable",
+    "unalterable", "unsolved", "late", "unaffordable",
 )  # fmt: skip
 """Signals from the mind itself, on how a motivator ended unsatisfied."""
 DEFEATS: Final = ("failed", "hopeless", "denied", "unalterable")
@@ -96,7 +97,7 @@ class FirstOrder(Motive):
     """What its contest's learner sees besides the stage: facts, and "topic" for which it is."""
 
 
-class Generactivator(FirstOrder):
+class GeneractivatorTable(FirstOrder):
     """Watches cues and beliefs, and produces motivators."""
 
     on: OneOrMore[str]
@@ -139,14 +140,20 @@ class Rule(Spec):
 class Plan(Declaration):
     """A teleo-reactive plan: the first rule whose conditions hold is the one to follow."""
 
-    rules: Annotated[list[Rule], Field(min_length=1, max_length=1000)]
-    """Nearest to the goal first."""
+    rules: Annotated[list[Rule], Field(max_length=1000)] = []
+    """Nearest to the goal first. With none, a planner has to find a way to `done`."""
     done: OneOrMore[str] = []
     """Conditions under which the goal is reached, whatever brought that about."""
     hopeless: OneOrMore[str] = []
     """Conditions under which the goal can never be reached."""
     automatic: bool = False
     """Whether practice can sink it into a habit."""
+
+    @model_validator(mode="after")
+    def _check(self) -> Self:
+        if not (self.rules or self.done):
+            raise KeyFault(("rules",), "this key is required, unless the plan has a `done`")
+        return self
 
 
 class Action(Declaration):
@@ -158,6 +165,8 @@ class Action(Declaration):
     """The time that it takes to pick it up again after a pre-emption."""
     raises: Name | None = None
     """A cue that its success gives rise to. Whoever profits from the cue pays the actor."""
+    needs: OneOrMore[str] = []
+    """Conditions without which it cannot be done."""
     sets: OneOrMore[Effect] = []
     """Facts that its success makes true. "topic.NAME" is a fact about what it is done for."""
     clears: OneOrMore[Effect] = []
@@ -197,6 +206,8 @@ class Repertoire:
     actions: Mapping[str, Action]
     reinforcers: Mapping[str, Reinforcer]
     facts: Mapping[str, Fact] = field(default_factory=dict)
+    declared_times: bool = True
+    """False if the world may give an action another time than it `takes`."""
 
     @cached_property
     def contests(self) -> dict[str, list[str]]:

@@ -93,8 +93,16 @@ class Valuation:
         """Claim the making of a motivator. Gives its insistence, or None if the claim fails."""
         return substate.insistence
 
+    def bid(self, producer: Substate) -> SupportsFloat:
+        """What it offers for management's time, from 0 to 1. Asking changes nothing."""
+        return self.strength(producer)
+
+    def buy(self, producer: Substate, time: int, cause: int) -> object:
+        """Pay for this much of management's time, before having it. Gives whether it can."""
+        return True
+
     def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
-        """A motivator has had this much of management's time, with these substates helping."""
+        """A motivator has left management, having had this much time in all, and this help."""
 
     def act(self, producer: Substate, cause: int) -> None:
         """An action has been carried out for its motivator."""

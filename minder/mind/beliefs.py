@@ -26,19 +26,23 @@ class Beliefs:
         keys = [(fact, topic if about == TOPIC else about) for fact, about, _ in conditions]
         return max(self._changes.get(key, NO_EVENT) for key in keys)
 
+    def is_so(
+        self, fact: str, about: str | None, topic: str | None, assumes: dict[str, bool]
+    ) -> bool:
+        """For a substate about `topic`, with its own outdated assumptions."""
+        if about == TOPIC:
+            about = topic
+        if assumes and fact in assumes and about == topic:
+            return assumes[fact]
+        return (fact, about) in self.facts
+
     def hold(
         self,
         conditions: tuple[Condition, ...],
         topic: str | None,
         assumes: dict[str, bool] = NO_ASSUMPTIONS,
     ) -> bool:
-        """Whether all hold, for a substate about `topic` with its own outdated assumptions."""
         for fact, about, holds in conditions:
-            if about == TOPIC:
-                about = topic
-            if assumes and fact in assumes and about == topic:
-                if assumes[fact] != holds:
-                    return False
-            elif ((fact, about) in self.facts) != holds:
+            if self.is_so(fact, about, topic, assumes) != holds:
                 return False
         return True

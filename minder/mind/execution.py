@@ -5,6 +5,7 @@ from functools import partial
 from math import ceil, nan
 from typing import Any, Final
 
+from minder.core.conditions import Condition
 from minder.core.events import Kind, Recorder
 from minder.core.protocols import Effectors, Outcome
 from minder.core.repertoire import SELF
@@ -17,11 +18,13 @@ from minder.mind.junctures import Junctures
 from minder.mind.motivator import Motivator
 from minder.mind.plans import Step
 from minder.mind.roles import Control, Growth, Monitor, Reactions
+from minder.mind.setbacks import Setbacks
 from minder.spec.units import HOUR
 
 LONGEST_CHAIN: Final = 8
 LAPSED: Final = Outcome(False, "lapsed")
 _FAILED: Final = Outcome(False, "failed")
+_UNABLE: Final = Outcome(False)
 _REACHED: Final = Outcome(True)
 
 
@@ -38,9 +41,10 @@ class Execution:
         beliefs: Beliefs,
         world: Effectors,
         junctures: Junctures,
+        setbacks: Setbacks,
     ) -> None:
         self._timeline, self._schedule, self._beliefs = timeline, schedule, beliefs
-        self._world, self._junctures = world, junctures
+        self._world, self._junctures, self._setbacks = world, junctures, setbacks
 
     def connect(
         self, reactions: Reactions, control: Control, monitor: Monitor, growth: Growth
@@ -49,7 +53,7 @@ class Execution:
         self._monitor, self._growth = monitor, growth
 
     def next_step(self, motivator: Motivator, recorder: Recorder) -> Step | None:
-        """The rule to follow now. If there is none, the motivator has ended."""
+        """The rule to follow now. If there is none, it has ended or is back with management."""
         if self._reached(motivator):
             changed = self._beliefs.last_change(motivator.plan.done, motivator.about)
             motivator.latest = max(motivator.latest, changed)
@@ -60,7 +64,8 @@ class Execution:
             return None
         step = motivator.next_rule(self._beliefs)
         if step is None and self._control.replan(motivator):
-            step = motivator.next_rule(self._beliefs)
+            ready = motivator.state != "ended" and motivator.expanded and motivator.search is None
+            return self.next_step(motivator, recorder) if ready else None
         if step is None:
             self._end(motivator, "fail", _FAILED, recorder)
         elif step is not motivator.step:
@@ -68,8 +73,13 @@ class Execution:
         return step
 
     def _reached(self, motivator: Motivator) -> bool:
-        done = motivator.plan.done
-        return len(done) > 0 and self._beliefs.hold(done, motivator.about, motivator.assumes)
+        return motivator.plan.is_done(self._beliefs, motivator.about, motivator.assumes)
+
+    def first_step(self, motivator: Motivator) -> Step | None:
+        return motivator.next_rule(self._beliefs)
+
+    def holds(self, conditions: tuple[Condition, ...], motivator: Motivator) -> bool:
+        return self._beliefs.hold(conditions, motivator.about, motivator.assumes)
 
     def follow(self, motivator: Motivator, recorder: Recorder) -> None:
         """See a plan through beside whatever else is going on."""
@@ -138,6 +148,7 @@ class Execution:
         )  # fmt: skip
         motivator.latest = act
         producer.valuation.act(producer, act)
+        self._setbacks.note(step.action, motivator.about, outcome.succeeded)
         if not outcome.succeeded:
             motivator.failures += 1
             if not self._junctures.meet("failure", producer, motivator, act):
@@ -163,6 +174,8 @@ class Execution:
     ) -> tuple[int, Outcome]:
         act = recorder.event("act", actor.name, about, cause, length, motivator, step.action)
         topic = None if about == SELF else about
+        if step.needs and not self._beliefs.hold(step.needs, topic):
+            return act, _UNABLE
         outcome = plain(self._world.act(step.action, about, act), topic)
         if step.changes_facts and outcome.succeeded:
             self._world.bring_about(step.action, topic, act)
@@ -193,4 +206,4 @@ class Execution:
         if motivator.producer.role != "norm":
             tested = state != "waiting" and state != "postponed" and not outcome.succeeded
             self._growth.learn(motivator, outcome, tested, cause)
-        motivator.view = None
+        motivator.view = motivator.search = None

@@ -34,13 +34,22 @@ from minder.mind.meta.valency import Valency
 from minder.mind.motivator import Generactivator, Lineage
 from minder.mind.parameters import MindParameters
 from minder.mind.parts.view import ViewCache
-from minder.mind.plans import Playbook, Step
+from minder.mind.plans import Step
+from minder.mind.playbook import Playbook
 from minder.mind.reactive.alarms import AlarmSubstate
 from minder.mind.reactive.layer import ReactiveLayer
 from minder.mind.reactive.reflexes import Reflexes
+from minder.mind.setbacks import Setbacks
 
 
 class Mind(Senses):
+    """One agent's layers, wired together, and the senses through which its world reaches them.
+
+    The reactive layer turns cues and beliefs into motivators, attention filters them, management
+    decides, plans and acts on those that surface, and meta-management watches management.
+    Development grows and prunes the substates. `Live.mind` gives the one in a run.
+    """
+
     def __init__(
         self,
         name: str,
@@ -63,13 +72,14 @@ class Mind(Senses):
         self.agenda = agenda = Agenda()
         self.schedule = schedule = Schedule(timeline)
         self.graph = SubstateGraph(recorder("selection"))
-        self.playbook = playbook = Playbook(repertoire, beliefs)
+        self.playbook = playbook = Playbook(repertoire, beliefs, Setbacks(timeline))
         self._norms: dict[str, Generactivator] = {}
 
-        viewer = ViewCache(timeline, beliefs)
+        self._viewer = viewer = ViewCache(timeline, beliefs, repertoire.declared_times)
         self._junctures = junctures = Junctures(timeline, valuation, viewer)
-        self._scheduling, self._planning = Scheduling(timeline, viewer), Planning(playbook, viewer)
-        execution = Execution(timeline, schedule, beliefs, world, junctures)
+        self._scheduling = Scheduling(timeline, viewer, thoughts)
+        self._planning = Planning(playbook, viewer, thoughts)
+        execution = Execution(timeline, schedule, beliefs, world, junctures, playbook.setbacks)
         self.attention = gate = Attention(timeline, schedule, percepts, viewer)
         self.reactive = reactive = ReactiveLayer(
             timeline, schedule, percepts, beliefs, gate, execution, junctures,
@@ -130,7 +140,7 @@ class Mind(Senses):
             seed,
             name,
             attention=AttentionWindow(gate, agenda.held, viewer),
-            agenda=AgendaWindow(agenda, viewer),
+            agenda=AgendaWindow(agenda, viewer, meta.pace),
             levers=LeverPanel(meta.remedies),
         )
         self._tune(parameters, repertoire, discovery)
@@ -141,6 +151,7 @@ class Mind(Senses):
     def _tune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
         parts = self.parts
         parts.choose(parameters)
+        self._viewer.retune(parameters.meta.important)
         self.attention.use(parts.filter)
         self._scheduling.use(parts.scheduler)
         self._junctures.use(parts.scheduler)
@@ -230,7 +241,8 @@ class Mind(Senses):
         self.sleep(True, cause)
 
     def instruct(self, about: str, time: int, cause: int) -> None:
-        self.meta.instruct(about, time, cause)
+        motive = about in self.graph.substates and about not in self.attachments.structures
+        self.meta.instruct(about, None if motive else about, time, cause)
 
     def sleep(self, asleep: bool, cause: int) -> None:
         self.asleep = asleep

@@ -1,5 +1,6 @@
 """Motivators, and the generactivators that produce them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Final, Literal
 
@@ -8,7 +9,7 @@ from mypy_extensions import trait
 from minder.core.conditions import TOPIC, Condition
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
-from minder.core.repertoire import FirstOrder, Motive
+from minder.core.repertoire import SELF, FirstOrder, Motive
 from minder.core.substate import Role, Substate
 from minder.core.valuation import Valuation
 from minder.mind.awaited import Awaited
@@ -36,6 +37,10 @@ class Lineage:
     members: "dict[str | None, Generactivator]" = field(default_factory=dict)
     """By the cue that each was tied to. The declared one is under None."""
     means: dict[str, Substate] = field(default_factory=dict)
+    found: list[TeleoReactivePlan] = field(default_factory=list)
+    """The plans that a planner has found for it, and that it still keeps."""
+    devised: int = 0
+    """How many have ever been found."""
     satiates: int = field(init=False)
     guard: str | None = field(init=False)
     """Its topic, if nothing but a change in that can break its conditions."""
@@ -115,9 +120,19 @@ class Generactivator(Substate):
         self.urgency = motive.urgency
         self.expires = motive.expires
 
+    def plans(self) -> list[TeleoReactivePlan]:
+        """Its own first. A rival in a contest has no other."""
+        others = [*self.lineage.plans, *self.lineage.found] if self.contest is None else []
+        return [self.plan, *(plan for plan in others if plan is not self.plan)]
+
 
 class Motivator:
-    """The layers pass it from hand to hand, and whichever holds it keeps its record."""
+    """A disposition to bring something about, such as to eat or to be with someone.
+
+    Its insistence is its power to get attention, its importance decides whether it is adopted,
+    and its urgency how soon it matters. The layers pass it from hand to hand, and whichever holds
+    it keeps its record.
+    """
 
     def __init__(
         self,
@@ -150,6 +165,8 @@ class Motivator:
         """What an unbiased assessment would find."""
         self.importance: float | None = None
         """Unknown until management has spent the time to assess it."""
+        self.assessed = True
+        """False if it was decided on in a hurry, so that insistence stands for importance."""
         self.born = self.rated = now
         self.deadline = None if producer.expires is None else now + producer.expires
         self.suppliers = suppliers
@@ -161,7 +178,7 @@ class Motivator:
         """How much of its insistence has come from waiting, its forerunners' included."""
         self.salience = salience
         self.assumes: dict[str, bool] = NO_ASSUMPTIONS
-        self.expanded = False
+        self.expanded = self.begun = False
         self.aside = False
         """Whether it runs as a habit, beside whatever has charge of the body."""
         self.progress = self.failures = 0
@@ -174,12 +191,31 @@ class Motivator:
         self.awaited: Awaited | None = None
         """What it waits for instead, if only the world can say when."""
         self.attended = 0
+        self.bought = 0
+        """Management's time that it has paid for, since it last surfaced."""
+        self.search: Iterator[object] | None = None
+        """The planner's thinking about it, while that goes on."""
+        self.imagined = ""
+        """The step of that which is under way."""
+        self.other_aides: tuple[Substate, ...] | None = None
         self.at_filter = False
         self.ticket = NO_EVENT
         """Its place in the queue there."""
         self.handicap = 0.0
         """How far above the mind's threshold the filter last set its own."""
         self.view: object = None
+
+    @property
+    def aides(self) -> tuple[Substate, ...]:
+        """Its producer's, unless it has been given another plan."""
+        if self.other_aides is None:
+            return self.producer.aides
+        return tuple(aide for aide in self.other_aides if aide.selected)
+
+    @property
+    def subject_matter(self) -> str | None:
+        """The topic that its actions are done for."""
+        return None if self.about == SELF else self.about
 
     def take_up(self, plan: TeleoReactivePlan) -> None:
         # A series that is given again is gone on with, so that postponement undoes nothing.
@@ -193,3 +229,19 @@ class Motivator:
         if (step := self.next_rule(beliefs)) is None:
             return 0
         return (self.remaining if step is self.step else step.takes) + self.plan.time_after(step)
+
+    def least_time_left(self, beliefs: Beliefs, declared: bool) -> int:
+        """What it cannot do without. Nothing is sure unless actions take as long as `declared`."""
+        step, plan = self.next_rule(beliefs), self.plan
+        # A goal that the action does not bring about may come about by itself at any time.
+        if (
+            step is None
+            or not declared
+            or (plan.done and not (step.finishes or step.changes_facts))
+        ):
+            return 0
+        time = self.remaining if step is self.step else step.takes
+        if plan.found or plan.serial:
+            return time + plan.time_after(step)
+        endings = [each.takes for each in plan.steps if each.finishes]
+        return time if step.finishes or plan.done or not endings else time + min(endings)

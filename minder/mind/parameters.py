@@ -60,9 +60,9 @@ class DeliberativeParameters(Spec):
     """Whether a surfacing motivator interrupts the step under way."""
     interrupt: Gain = 0.0
     """The insistence that it needs to do so."""
-    order: AnyScheduler = written("importance")
+    order: AnyScheduler = written("bids")
     """The scheduler, which says which commitment comes first."""
-    planner: AnyPlanner = written("look-up")
+    planner: AnyPlanner = written("search")
     """The planner, which says how a motivator becomes action."""
     decide: Span = written("1min")
     """The time to assess a motivator and adopt, reject or postpone it."""
@@ -70,6 +70,8 @@ class DeliberativeParameters(Spec):
     """The time to choose among several commitments."""
     expand: Duration = written("30s")
     """The time to expand a motivator into its plan."""
+    imagine: Span = written("2s")
+    """The time for each step that a planner imagines."""
     switch: Duration = written("30s")
     """The time lost to each pre-emption."""
     worth: Share = 0.15
@@ -100,9 +102,15 @@ class MetaParameters(Spec):
     perturbance_memory: Span = written("3h")
     """The time over which a return is forgotten."""
     strategies: Annotated[list[AnyStrategy], BeforeValidator(_listed), Field(max_length=100)] = (
-        written(["suppress", "norms"])
+        written(["suppress", "norms", "hurry"])
     )
     """What it can do about the states that it detects, in the order in which they are tried."""
+    learning_rate: Share = 0.1
+    """How far each trial moves what it expects of a strategy. At 0 it keeps to the order given."""
+    backlog: Count = 5
+    """A backlog is this many motivators held or postponed."""
+    dithering: Span = written("30min")
+    """So is this much time spent on deciding, with a commitment in hand and no action completed."""
     patience: Span = written("90min")
     """How long each strategy against perturbance is given, suppression included."""
     suppression: bool = True
@@ -134,6 +142,8 @@ class SelectionParameters(Spec):
     """The probability that it tries a means at random."""
     deselection: Share = 0.1
     """The strength below which a learnt generactivator is dropped."""
+    plans: Count = 8
+    """How many found plans a motive keeps. Beyond that, the weakest is dropped."""
     temperature: Annotated[float, Field(ge=0.001, le=100)] = 0.1
     """In a contest, a rival that is weaker by this much is chosen e times less often."""
 
@@ -187,7 +197,7 @@ class ModeParameters(Spec):
 
 class MindParameters(Spec):
     reactive: ReactiveParameters = Field(default_factory=ReactiveParameters)
-    filter: AnyFilter = written("threshold")
+    filter: AnyFilter = written("topics")
     deliberative: DeliberativeParameters = Field(default_factory=DeliberativeParameters)
     meta: MetaParameters = Field(default_factory=MetaParameters)
     modes: ModeParameters = Field(default_factory=ModeParameters)

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from minder.core.conditions import Condition, parse_conditions
-from minder.core.repertoire import Action, Plan, Repertoire
+from minder.core.repertoire import Action, Plan
 from minder.mind.beliefs import Beliefs
-from minder.spec.errors import InputError, unknown
+from minder.mind.operators import Goal
 
 
 @dataclass(slots=True, eq=False)
 class Step:
     conditions: tuple[Condition, ...]
+    """Those of its rule, and what its action needs."""
+    needs: tuple[Condition, ...]
     action: str
     takes: int
     resumes: int
@@ -23,7 +25,17 @@ class Step:
     def of(
         cls, name: str, action: Action, conditions: tuple[Condition, ...], finishes: bool
     ) -> "Step":
-        step = cls(conditions, name, 0, 0, action.raises, finishes, False)
+        needs = parse_conditions(action.needs)
+        step = cls(
+            tuple(dict.fromkeys(conditions + needs)),
+            needs,
+            name,
+            0,
+            0,
+            action.raises,
+            finishes,
+            False,
+        )
         step.retime(action)
         return step
 
@@ -39,9 +51,13 @@ class TeleoReactivePlan:
     """Nearest to the goal first."""
     done: tuple[Condition, ...]
     hopeless: tuple[Condition, ...]
-    automatic: bool
+    automatic: bool = False
     serial: bool = False
     """Whether its steps are taken once each, from the last to the first."""
+    found: tuple[str, ...] = ()
+    """The actions that a planner found, if it was made from those."""
+    goal: Goal | None = None
+    """What they were found for."""
 
     @classmethod
     def of(cls, name: str, plan: Plan, actions: Mapping[str, Action]) -> "TeleoReactivePlan":
@@ -56,9 +72,8 @@ class TeleoReactivePlan:
         self, beliefs: Beliefs, about: str | None, assumes: dict[str, bool], progress: int = 0
     ) -> Step | None:
         """The rule to follow, once `progress` actions have succeeded."""
-        if self.serial:
-            return self.steps[-1 - progress] if progress < len(self.steps) else None
-        for step in self.steps:
+        steps = self.steps[::-1][progress : progress + 1] if self.serial else self.steps
+        for step in steps:
             if not step.conditions or beliefs.hold(step.conditions, about, assumes):
                 return step
         return None
@@ -71,32 +86,24 @@ class TeleoReactivePlan:
             time += self.steps[index].takes
         return time
 
+    def is_done(self, beliefs: Beliefs, about: str | None, assumes: dict[str, bool]) -> bool:
+        return len(self.done) > 0 and beliefs.hold(self.done, about, assumes)
 
-class Playbook:
-    """The plans and actions that a mind is born with."""
+    def is_hopeless(self, beliefs: Beliefs, about: str | None, assumes: dict[str, bool]) -> bool:
+        return len(self.hopeless) > 0 and beliefs.hold(self.hopeless, about, assumes)
 
-    def __init__(self, repertoire: Repertoire, beliefs: Beliefs) -> None:
-        self.actions, self.beliefs = repertoire.actions, beliefs
-        self.plans = {
-            name: TeleoReactivePlan.of(name, plan, repertoire.actions)
-            for name, plan in repertoire.plans.items()
-        }
+    def ends_with(self, action: str) -> bool:
+        return any(step.finishes and step.action == action for step in self.steps)
 
-    def retune(self, repertoire: Repertoire) -> None:
-        self.actions = repertoire.actions
-        for plan in self.plans.values():
-            for step in plan.steps:
-                step.retime(self.actions[step.action])
+    def goals(self) -> list[Goal]:
+        """Its `done`, and each rule that finishes it or whose effect only the world knows."""
+        goals = [Goal(self.name, self.done, None, 0)] if self.done else []
+        for step in self.steps:
+            if step.finishes or not step.changes_facts:
+                takes = step.takes + self.time_after(step)
+                goals.append(Goal(self.name, step.conditions, step.action, takes))
+        return goals
 
-    def applies(self, plan: str, about: str | None, assumes: dict[str, bool]) -> bool:
-        if plan not in self.plans:
-            raise InputError(unknown("plan", plan, self.plans))
-        return self.plans[plan].step(self.beliefs, about, assumes) is not None
-
-    def series(self, actions: list[str], model: TeleoReactivePlan) -> TeleoReactivePlan:
-        """These actions in turn, towards the goal of `model`."""
-        steps = tuple(
-            Step.of(action, self.actions[action], (), finishes=index == 0)
-            for index, action in enumerate(actions[::-1])
-        )
-        return TeleoReactivePlan("+".join(actions), steps, model.done, model.hopeless, False, True)
+    def retime(self, actions: Mapping[str, Action]) -> None:
+        for step in self.steps:
+            step.retime(actions[step.action])

@@ -103,7 +103,10 @@ class Control:
         """Let go of a motivator that is held or postponed."""
 
     def replan(self, motivator: Motivator) -> bool:
-        """No rule of its plan applies. Gives whether it has been given another plan."""
+        """No rule of its plan applies. Gives whether that has been seen to.
+
+        If so, it has another plan, or a search for one, or has been rejected.
+        """
         return False
 
     def reassess(self, motivator: Motivator, merit: float, cause: int) -> None:
@@ -119,9 +122,15 @@ class Workload:
 
     latest: int
     """The last surfacing."""
+    dithering: int
+    """The time that has gone on deciding since an action was last completed, or it was idle."""
 
     def topics(self) -> list[str]:
         """One for each motivator that is held or postponed."""
+        raise NotImplementedError
+
+    def demands(self) -> int:
+        """How many are held or postponed."""
         raise NotImplementedError
 
     def committed(self) -> bool:
@@ -142,6 +151,14 @@ class Monitor:
 
     def note_commitment(self, merit: float, cause: int) -> None:
         """Management has taken up, or let go of, a motivator."""
+        raise NotImplementedError
+
+    def note_demand(self) -> None:
+        """A motivator has surfaced."""
+        raise NotImplementedError
+
+    def pace(self) -> float:
+        """The share of its usual time that thought is to take. Below 1, nothing is assessed."""
         raise NotImplementedError
 
     def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
@@ -167,6 +184,10 @@ class Growth:
 
     def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
         """It has ended. If `tested`, it has come up against the facts."""
+        raise NotImplementedError
+
+    def employ(self, motivator: Motivator, cause: int) -> None:
+        """It has been given another plan than it had. One that is newly found becomes a means."""
         raise NotImplementedError
 
     def deselect(self, generactivator: Generactivator, cause: int) -> None:

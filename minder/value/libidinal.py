@@ -26,7 +26,8 @@ _MOST_LOADED: Final = 10**18
 class LibidinalEconomy(Valuation):
     """A learnt substate that cannot pay is neither matched nor heard. An innate one always is.
 
-    Management is paid afterwards, when the time used is known, out of what the substate has.
+    So too with management's time: an innate need that has nothing bids nothing, and is allowed
+    whatever time is left.
     """
 
     Parameters = EconomyParameters
@@ -36,6 +37,8 @@ class LibidinalEconomy(Valuation):
     def start(self) -> None:
         self._ledger = Accounts(self.recorder)
         self._wealth = self._ledger.balances
+        self._bought: dict[str, int] = {}
+        """The time that each has paid for, since it came before management."""
         self.circulation = self._ledger.circulation
         self._abouts: dict[str, str | None] = {}
 
@@ -48,6 +51,7 @@ class LibidinalEconomy(Valuation):
         self._production_fee = units(parameters.production_fee)
         self._production_bid = parameters.production_bid
         self._management_fee = units(parameters.management_fee) / HOUR
+        self._price_of_reserve = self._management_fee * parameters.reserve
         self._management_bid = parameters.management_bid
         self._action_bid = parameters.action_bid
         self._reinforcers: dict[str | None, list[tuple[str, int, float]]] = {}
@@ -93,10 +97,28 @@ class LibidinalEconomy(Valuation):
         self._ledger.spend(name, PROCESSING, fee, substate.about, "production", cause)
         return insistence(floor, self._ceiling, wealth, self._half)
 
-    def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
+    def bid(self, producer: Substate) -> float:
+        wealth, price = self._wealth[producer.name], self._price_of_reserve
+        return wealth / (wealth + price) if price else 1.0
+
+    def buy(self, producer: Substate, time: int, cause: int) -> bool:
+        if not producer.innate and self._wealth[producer.name] < int(time * self._management_fee):
+            return False
+        self._pay_for(producer, time, cause)
+        self._bought[producer.name] = self._bought.get(producer.name, 0) + time
+        return True
+
+    def _pay_for(self, producer: Substate, time: int, cause: int) -> None:
         name = producer.name
-        fee = int(time * self._management_fee + self._wealth[name] * self._management_bid)
+        share = 0.0 if name in self._bought else self._wealth[name] * self._management_bid
+        fee = int(time * self._management_fee + share)
         self._ledger.spend(name, PROCESSING, fee, producer.about, "management", cause)
+
+    def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
+        # Nobody bids to be decided on, so what was never a commitment pays afterwards.
+        if (unpaid := time - self._bought.get(producer.name, 0)) > 0:
+            self._pay_for(producer, unpaid, cause)
+        self._bought.pop(producer.name, None)
         for aide in aides:
             fee = int(self._wealth[aide.name] * self.parameters.aide_bid)
             self._ledger.spend(aide.name, PROCESSING, fee, aide.about, "management", cause)

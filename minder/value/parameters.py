@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from minder.core.valuation import ValueParameters
-from minder.spec.fields import Amount, Share
+from minder.spec.fields import Amount, Share, Span, written
 
 
 class EconomyParameters(ValueParameters):
@@ -27,6 +27,8 @@ class EconomyParameters(ValueParameters):
     """The share of its wealth that a producer pays on top of that."""
     management_fee: Amount = 0.1
     """The price of an hour of management."""
+    reserve: Span = written("100h")
+    """A substate that could pay for this much of management's time bids one half for it."""
     management_bid: Share = 0.0001
     """The share of its wealth that a producer pays on top, each time it is attended to."""
     action_bid: Share = 0.01

@@ -138,6 +138,7 @@ class Checker:
         for name, action in self._actions.items():
             if self._vocabulary.actions:
                 require(("actions", name), "action of this world", name, self._vocabulary.actions)
+            self._check_conditions(("actions", name, "needs"), action.needs)
             self._check_conditions(("actions", name, "sets"), action.sets)
             self._check_conditions(("actions", name, "clears"), action.clears)
             if action.wears_off and not action.sets:
@@ -201,7 +202,7 @@ class Checker:
     def _needs_figure(self, plan: Plan) -> bool:
         conditions = (*plan.done, *plan.hopeless, *(c for rule in plan.rules for c in rule.if_))
         done = [self._actions[rule.do] for rule in plan.rules if rule.do in self._actions]
-        conditions += tuple(text for action in done for text in (*action.sets, *action.clears))
+        conditions += tuple(text for a in done for text in (*a.needs, *a.sets, *a.clears))
         return any(Condition.parse(text).about == TOPIC for text in conditions) or any(
             rule.do in self._vocabulary.figure_actions for rule in plan.rules
         )

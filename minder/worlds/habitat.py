@@ -15,7 +15,7 @@ from minder.core.repertoire import (
     Declaration,
     Fact,
     FirstOrder,
-    Generactivator,
+    GeneractivatorTable,
     Norm,
     Plan,
     Reinforcer,
@@ -73,7 +73,7 @@ class Habitat(Scenario):
     defaults: bool = True
     """Whether the world's own declarations lie underneath these."""
     minds: Annotated[dict[Name, Resident], Field(max_length=100)] = {}
-    generactivators: Declared[Generactivator] = {}
+    generactivators: Declared[GeneractivatorTable] = {}
     alarms: Declared[Alarm] = {}
     plans: Declared[Plan] = {}
     actions: Declared[Action] = {}
@@ -172,6 +172,7 @@ class Habitat(Scenario):
             actions=enabled(self.actions),
             reinforcers=enabled(self.reinforcers),
             facts=enabled(self.facts),
+            declared_times=self.implementation.begin is WORLDS.base.begin,
         )
 
     def occurrences(self) -> Occurrences:

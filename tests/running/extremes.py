@@ -5,7 +5,7 @@ from functools import cache
 
 from hypothesis import strategies as st
 
-from minder.core.repertoire import FATES, Generactivator, Norm, Reinforcer
+from minder.core.repertoire import FATES, GeneractivatorTable, Norm, Reinforcer
 from minder.learners.kinds import LEARNERS
 from minder.mind.parameters import MindParameters
 from minder.running.catalogue import SHELVES, resolve_architecture, resolve_scenario
@@ -147,9 +147,9 @@ own_motives = every(
     ),
     plans=every(x=plans, y=plans),
     generactivators=every(
-        one=table(Generactivator, ("innate",), on=triggers, when=conditions, **motive),
-        two=table(Generactivator, ("innate",), on=triggers, **motive)
-        | table(Generactivator, ("innate", "spreads"), on=triggers, **rivals),
+        one=table(GeneractivatorTable, ("innate",), on=triggers, when=conditions, **motive),
+        two=table(GeneractivatorTable, ("innate",), on=triggers, **motive)
+        | table(GeneractivatorTable, ("innate", "spreads"), on=triggers, **rivals),
     ),
     concerns=some(need=table(Concern, timing, rate=one_of(*UNITS["rate"]), **motive)),
     alarms=some(bell=every(on=triggers, do=one_of("a", "b"))),

@@ -38,6 +38,9 @@ class TopicThresholds(Filter):
             level += parameters.thresholds[topic] - parameters.threshold
         return level
 
+    def discriminates(self) -> bool:
+        return bool(self.attention.suppressed or self.parameters.thresholds)
+
     def group(self, motivator: MotivatorView) -> Hashable:
         topic = motivator.topic
         apart = topic in self.attention.suppressed or topic in self.parameters.thresholds
@@ -72,7 +75,7 @@ class Ratchet(Filter):
     def look_again(self, motivator: MotivatorView, now: int) -> float | None:
         slope = motivator.urgency / HOUR if self.parameters.urgency else 0.0
         margin, wait = motivator.insistence - self.attention.level, 0.0
-        if margin <= 0 and not slope:
+        if (margin <= 0 and not slope) or margin >= self._raise(now):
             return None
         # The shortfall is convex, so Newton's method comes up to the crossing and never passes it.
         while True:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from math import ceil, inf, nan
 
-from minder.core.events import Recorder
+from minder.core.events import NO_EVENT, Recorder
 from minder.core.timer import NEVER, Schedule, Timeline
 from minder.mind.attention.queue import Queues
 from minder.mind.motivator import Motivator
@@ -32,7 +32,8 @@ class Attention(Gate):
         self._newcomer: Motivator | None = None
         self._next_look = NEVER
         self._enabled = self._grows = True
-        self._asks = self._groups = self._listens = self._times = False
+        self._asks = self._own_law = self._may_rest = False
+        self._groups = self._listens = self._times = False
 
     def connect(self, control: Control) -> None:
         self._control = control
@@ -42,12 +43,13 @@ class Attention(Gate):
         self.filter = filter
         self._enabled, self._grows = filter.parameters.enabled, filter.parameters.urgency
         # What the filter leaves as the contract has it is known without asking.
-        self._asks = defining_class(filter, "threshold") is not Filter
+        law = defining_class(filter, "threshold")
+        self._own_law = law is not Filter
         self._listens = defining_class(filter, "surfaced") is not Filter
         self._times = defining_class(filter, "look_again") is not Filter
-        self._groups = issubclass(
-            defining_class(filter, "group"), defining_class(filter, "threshold")
-        )
+        # A short cut that was written for another `threshold` is not to be trusted.
+        self._groups = issubclass(defining_class(filter, "group"), law)
+        self._may_rest = issubclass(defining_class(filter, "discriminates"), law)
         self._regroup()
 
     def waiting(self) -> list[Motivator]:
@@ -58,7 +60,7 @@ class Attention(Gate):
 
     def aim(self, suppressed: frozenset[str]) -> None:
         self.suppressed = suppressed
-        if self._asks:
+        if self._own_law:
             self._regroup()
 
     def open(self) -> None:
@@ -91,6 +93,9 @@ class Attention(Gate):
             self.admit_passing()
 
     def remove(self, motivator: Motivator) -> None:
+        # The filter's answer to the rest may depend on who is waiting.
+        if self._asks and motivator.ticket != NO_EVENT:
+            self._look_after(0, self._timeline.now)
         self._queues.remove(motivator)
 
     def admit_passing(self) -> None:
@@ -121,9 +126,11 @@ class Attention(Gate):
         if not self._enabled:
             return -inf
         if not self._asks:
+            if motivator.handicap:
+                self._record(motivator, self.level)
             return self.level
         answer: object = self.filter.threshold(self._viewer.of(motivator), now)
-        threshold = number(answer, self.filter, "threshold")
+        threshold = max(0.0, number(answer, self.filter, "threshold"))
         if not abs(threshold - self.level - motivator.handicap) < 1e-9:
             self._record(motivator, threshold)
         return threshold
@@ -134,15 +141,16 @@ class Attention(Gate):
             barred = threshold == inf
             self._recorder.event(
                 "judge", motivator.name, motivator.about, motivator.latest,
-                nan if barred else max(0.0, threshold), motivator.id, "barred" if barred else None,
+                nan if barred else threshold, motivator.id, "barred" if barred else None,
             )  # fmt: skip
 
     def _time_to_pass(self, motivator: Motivator, short: float, now: int) -> float:
         wait = short * HOUR / motivator.urgency if motivator.urgency and self._grows else inf
         if self._times:
             answer: object = self.filter.look_again(self._viewer.of(motivator), now)
-            if answer is not None:
-                return min(wait, max(0.0, number(answer, self.filter, "look_again")))
+            # A time that has already come has not helped, and to ask at every tick would hang.
+            if answer is not None and (delay := number(answer, self.filter, "look_again")) > 0:
+                return min(wait, delay)
         return wait
 
     def _look_after(self, wait: float, now: int) -> None:
@@ -163,6 +171,7 @@ class Attention(Gate):
         self._queues.add(motivator, queue, self.insistence(motivator, 0))
 
     def _regroup(self) -> None:
+        self._asks = self._own_law and (not self._may_rest or bool(self.filter.discriminates()))
         for motivator in self._queues.empty():
             self._enqueue(motivator)
 

@@ -39,7 +39,7 @@ class Development(Growth):
         chain: tuple[Substate, ...] = (producer,)
         if motivator.suppliers:
             chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
-        producer.valuation.credit(outcome, chain, producer.aides, cause)
+        producer.valuation.credit(outcome, chain, motivator.aides, cause)
 
     def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
         producer = motivator.producer
@@ -51,7 +51,7 @@ class Development(Growth):
             self._selection.change_means(producer, cause)
         self._selection.evaluate(producer, outcome, cause)
         if tested or (producer.assumes and outcome.succeeded):
-            self._revision.meet_facts((producer, *producer.aides), cause)
+            self._revision.meet_facts((producer, *motivator.aides), cause)
 
     def receive_outcome(self, outcome: Outcome, about: str, cause: int) -> None:
         """Nothing says which generactivator earned it, so all about the topic share it."""
@@ -62,6 +62,9 @@ class Development(Growth):
             self._valuation.credit(share, (sharer,), (), cause)
         if sharers and (worth := self._valuation.repertoire.worth(outcome)):
             self._junctures.meet("gain" if worth > 0 else "loss", sharers[0], None, cause)
+
+    def employ(self, motivator: Motivator, cause: int) -> None:
+        self._selection.employ(motivator, cause)
 
     def deselect(self, generactivator: Generactivator, cause: int) -> None:
         self._selection.deselect(generactivator, cause)

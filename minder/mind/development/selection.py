@@ -17,9 +17,10 @@ from minder.core.timer import Timeline
 from minder.mind.development.attachment import Attachments
 from minder.mind.development.contest import Contest
 from minder.mind.development.substates import Substates
-from minder.mind.motivator import Generactivator, Lineage
+from minder.mind.motivator import Generactivator, Lineage, Motivator
 from minder.mind.parameters import MindParameters, ReactiveParameters, SelectionParameters
-from minder.mind.plans import Playbook, TeleoReactivePlan
+from minder.mind.plans import TeleoReactivePlan
+from minder.mind.playbook import Playbook
 from minder.mind.roles import Reactions
 
 Learners = Callable[[str, int, int], Learner | None]
@@ -73,6 +74,8 @@ class SubstateSelection:
         for lineages in self.lineages.values():
             for lineage in lineages:
                 lineage.redeclare(repertoire.generactivators[lineage.name])
+                for plan in lineage.found:
+                    plan.retime(repertoire.actions)
         for contest in self.contests.values():
             contest.temperature = parameters.selection.temperature
         self._reinforcers.clear()
@@ -126,6 +129,7 @@ class SubstateSelection:
                 self._generate(lineage, None, lineage.plans[0], None, cause)
 
     def uninstall(self, about: str, cause: int) -> None:
+        self._playbook.setbacks.forget(about)
         for lineage in self.lineages.pop(about, []):
             for member in lineage.members.values():
                 self._reactions.unwatch(member)
@@ -272,18 +276,52 @@ class SubstateSelection:
         """It goes on to the next of its declared plans."""
         plans = producer.lineage.plans
         if len(plans) > 1 and producer.contest is None and producer.selected:
-            producer.plan = plans[(plans.index(producer.plan) + 1) % len(plans)]
+            place = plans.index(producer.plan) if producer.plan in plans else -1
+            producer.plan = plans[(place + 1) % len(plans)]
             self._link_means(producer, cause)
 
+    def employ(self, motivator: Motivator, cause: int) -> None:
+        """A plan that was found becomes its producer's own. Any other is borrowed for this once."""
+        producer, plan = motivator.producer, motivator.plan
+        lineage = producer.lineage
+        if producer.role == "norm" or producer.contest is not None:
+            return
+        if plan.found:
+            if plan not in lineage.found:
+                lineage.found.append(plan)
+            if producer.plan is not plan:
+                producer.plan, producer.practice = plan, 0
+                self._link_means(producer, cause)
+            self._drop_spare_plan(lineage, cause)
+        elif plan in lineage.plans:
+            self._means(lineage, plan, cause)
+        own = plan is producer.plan
+        motivator.other_aides = None if own else self._attachments.aides(lineage, plan.name)
+
+    def _drop_spare_plan(self, lineage: Lineage, cause: int) -> None:
+        """Of too many found plans, the weakest that nothing is using is deselected."""
+        if len(lineage.found) > self._parameters.plans:
+            members = lineage.members.values()
+            used = [member.plan for member in members]
+            used += [each.plan for member in members for each in member.motivators.values()]
+            if spare := [plan for plan in lineage.found if plan not in used]:
+                strengths = [self._substates.strength(lineage.means[plan.name]) for plan in spare]
+                weakest = spare[strengths.index(min(strengths))]
+                lineage.found.remove(weakest)
+                self._substates.remove(lineage.means.pop(weakest.name), cause)
+
     def _link_means(self, user: Generactivator, cause: int) -> None:
-        lineage, plan, about = user.lineage, user.plan.name, user.about
-        # With one plan, a generactivator is its own means.
-        if len(lineage.plans) > 1:
-            if plan not in lineage.means:
-                name = f"{lineage.name}.{plan}" + (f":{about}" if about else "")
-                means = lineage.means[plan] = Substate(name, "means", about)
-                found = self._substates.add(means, None, cause)
-                if (structure := self._attachments.structures.get(about)) is not None:
-                    self._graph.link(structure.belief, means, "informs", found)
-            self._graph.link(user, lineage.means[plan], "uses", cause)
-        user.aides = self._attachments.aides(lineage, plan)
+        if (means := self._means(user.lineage, user.plan, cause)) is not None:
+            self._graph.link(user, means, "uses", cause)
+        user.aides = self._attachments.aides(user.lineage, user.plan.name)
+
+    def _means(self, lineage: Lineage, plan: TeleoReactivePlan, cause: int) -> Substate | None:
+        # With one declared plan, a generactivator is its own means.
+        if plan.name not in lineage.means and (plan.found or len(lineage.plans) > 1):
+            about = lineage.about
+            name = f"{lineage.name}.{plan.name}" + (f":{about}" if about else "")
+            means = lineage.means[plan.name] = Substate(name, "means", about)
+            birth = self._substates.add(means, None, cause)
+            if (structure := self._attachments.structures.get(about)) is not None:
+                self._graph.link(structure.belief, means, "informs", birth)
+        return lineage.means.get(plan.name)

@@ -1,5 +1,7 @@
 """What management holds."""
 
+from collections.abc import Callable
+
 from minder.core.events import NO_EVENT
 from minder.mind.motivator import Motivator
 from minder.mind.parts.view import MotivatorView, ViewCache
@@ -12,8 +14,20 @@ class Agenda(Workload):
         self.adopted: list[Motivator] = []
         self.postponed: dict[int, Motivator] = {}
         self.latest = NO_EVENT
+        self.dithering = 0
         self.interrupt = 0.0
         """The insistence that a newcomer needs to pre-empt."""
+        self._decide = self._expand = 0
+
+    def time_thought(self, decide: int, expand: int) -> None:
+        self._decide, self._expand = decide, expand
+
+    def thought(self, motivator: Motivator) -> int:
+        again = self._decide if motivator.state == "postponed" else 0
+        return again if motivator.expanded else again + self._expand
+
+    def demands(self) -> int:
+        return len(self.undecided) + len(self.adopted) + len(self.postponed)
 
     def held(self) -> list[Motivator]:
         return self.undecided + self.adopted
@@ -37,8 +51,8 @@ class Agenda(Workload):
 class AgendaWindow:
     """The scheduler's read-only view."""
 
-    def __init__(self, agenda: Agenda, viewer: ViewCache) -> None:
-        self._agenda, self._viewer = agenda, viewer
+    def __init__(self, agenda: Agenda, viewer: ViewCache, pace: Callable[[], float]) -> None:
+        self._agenda, self._viewer, self._pace = agenda, viewer, pace
 
     @property
     def undecided(self) -> list[MotivatorView]:
@@ -55,3 +69,6 @@ class AgendaWindow:
     @property
     def interrupt(self) -> float:
         return self._agenda.interrupt
+
+    def thought(self, motivator: MotivatorView) -> int:
+        return round(self._agenda.thought(self._viewer.behind(motivator)) * self._pace())

@@ -41,11 +41,13 @@ class Deciding:
 
     def assess(self, motivator: Motivator) -> bool:
         """Find its importance, and reject it if there is reason to. Gives whether it stands."""
+        # In a hurry there is no time to find out, and insistence has to stand for importance.
+        motivator.assessed = self._monitor.pace() == 1
         importance = self._importance(motivator)
         if motivator.about is not None:
             motivator.assumes = self._growth.outdated_assumptions(motivator.producer)
         if (objection := self._objection(motivator, importance)) is not None:
-            self._reject(motivator, importance, objection, motivator.latest)
+            self.reject(motivator, importance, objection, motivator.latest)
             return False
         motivator.importance = importance
         return True
@@ -54,9 +56,10 @@ class Deciding:
         """Adopt it, unless it is the least of too many. Gives whether it was adopted."""
         agenda = self._agenda
         if len(agenda.adopted) >= self._commitments:
-            least = self._scheduling.hindmost([motivator, *agenda.adopted])
+            *others, least = self._scheduling.ordered([*reversed(agenda.adopted), motivator])
+            self._scheduling.note_loss(least, others[-1], motivator.latest)
             if self._junctures.meet("conflict", least.producer, least, motivator.latest):
-                self._reject(least, least.importance or 0.0, "unimportant", motivator.latest)
+                self.reject(least, least.importance or 0.0, "unimportant", motivator.latest)
             else:
                 self._postpone(least, motivator.latest)
             if least is motivator:
@@ -93,10 +96,13 @@ class Deciding:
             agenda.undecided.remove(motivator)
         self._gate.note_release()
         producer = motivator.producer
-        producer.valuation.attend(producer, producer.aides, motivator.attended, cause)
-        motivator.attended = 0
+        producer.valuation.attend(producer, motivator.aides, motivator.attended, cause)
+        motivator.attended = motivator.bought = 0
+        motivator.begun = False
 
     def _importance(self, motivator: Motivator) -> float:
+        if not motivator.assessed:
+            return min(1.0, motivator.surfaced_at)
         importance = motivator.merit
         if motivator.about is not None:
             importance += self._growth.bias(motivator)
@@ -105,24 +111,33 @@ class Deciding:
     def _objection(self, motivator: Motivator, importance: float) -> str | None:
         beliefs, plan = self._beliefs, motivator.plan
         about, assumes = motivator.about, motivator.assumes
-        if plan.hopeless and beliefs.hold(plan.hopeless, about, assumes):
+        if self.is_hopeless(motivator):
             if motivator.wish:
                 return "unalterable"
             agreed = beliefs.hold(plan.hopeless, about, motivator.producer.assumes)
             return "hopeless" if agreed else "denied"
-        if plan.done and beliefs.hold(plan.done, about, assumes):
+        if plan.is_done(beliefs, about, assumes):
             # A postponed commitment whose goal has come about is satisfied, not declined.
             return None if motivator.expanded else "achieved"
         if importance < self._worth:
             return "unimportant"
-        return None if self._planning.provide(motivator) else "impossible"
+        objection = self._planning.provide(motivator)
+        return objection or ("late" if self._scheduling.gives_up(motivator) else None)
 
-    def _reject(self, motivator: Motivator, importance: float, objection: str, cause: int) -> None:
+    def is_hopeless(self, motivator: Motivator) -> bool:
+        """As declared: of its plan and, if the planner would try others, of those too."""
+        beliefs, about, assumes = self._beliefs, motivator.about, motivator.assumes
+        if not motivator.plan.is_hopeless(beliefs, about, assumes):
+            return False
+        others = motivator.producer.plans() if self._planning.rethinks else []
+        return all(plan.is_hopeless(beliefs, about, assumes) for plan in others)
+
+    def reject(self, motivator: Motivator, importance: float, objection: str, cause: int) -> None:
         rejection = self._recorder.event(
             "reject", motivator.name, motivator.about, cause, importance, motivator.id, objection
         )
         self._execution.conclude(motivator, Outcome(False, objection), rejection)
-        if objection != "achieved":
+        if objection not in ("achieved", "late", "unaffordable"):
             self._reactions.persist(motivator, True, rejection)
 
     def _postpone(self, motivator: Motivator, cause: int) -> None:

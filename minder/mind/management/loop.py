@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable
-from math import nan
+from math import ceil, nan
 from typing import Final, Literal
 
 from simpy.events import ProcessGenerator
@@ -18,7 +18,7 @@ from minder.mind.motivator import Motivator
 from minder.mind.parameters import MindParameters
 from minder.mind.roles import Control, Gate, Growth, Monitor, Reactions
 
-Activity = Literal["halt", "decide", "revise", "schedule", "expand", "act"]
+Activity = Literal["halt", "decide", "revise", "schedule", "imagine", "expand", "act"]
 
 # Deciding keeps a millisecond, so that time always advances.
 _UNLIMITED: Final = {"capacity": 1_000_000, "decide": 1, "preemption": False}
@@ -63,6 +63,7 @@ class Management(Control):
     def connect(self, reactions: Reactions, monitor: Monitor, growth: Growth) -> None:
         self._reactions, self._monitor, self._growth = reactions, monitor, growth
         self._deciding.connect(reactions, monitor, growth)
+        self._planning.connect(growth)
 
     def retune(self, parameters: MindParameters) -> None:
         """What it already holds, it keeps."""
@@ -74,6 +75,8 @@ class Management(Control):
         self._commitments = max(1, table.capacity - 1)
         self._decide_time, self._expand_time = table.decide, table.expand
         self._schedule_time, self._switch_time = table.schedule, table.switch
+        self._imagine_time = table.imagine
+        self._agenda.time_thought(table.decide, 0 if table.unlimited else table.expand)
         self._revise_time = 0 if table.unlimited else parameters.revision.takes
         self._preemption, self._agenda.interrupt = table.preemption, table.interrupt
         self._deciding.retune(table.worth, self._commitments)
@@ -107,34 +110,77 @@ class Management(Control):
                 self._recall()
                 continue
             if not self._adopted or self._unlimited:
+                self._agenda.dithering = 0
                 break
             motivator = self._chosen
             if motivator is None:
                 if len(self._adopted) > 1:
                     self._activity = "schedule"
-                    return self._schedule_time
+                    return self._paced(self._schedule_time)
                 motivator = self._chosen = self._adopted[0]
-            if not motivator.expanded:
-                self._current, self._activity = motivator, "expand"
-                return self._expand_time
-            if self._execution.next_step(motivator, self._recorder) is not None:
-                time = self._execution.begin(motivator)
-                self._current, self._activity = motivator, "act"
-                if time is None:
-                    self._execution.await_end(motivator, self._timer.move, 0)
+            time = self._begin_on(motivator)
+            if self._activity is not None:
                 return time
         return None
+
+    def _begin_on(self, motivator: Motivator) -> int | None:
+        """Take up a commitment's next step, unless it turns out to have ended or need a plan."""
+        if motivator.search is not None:
+            return self._think(motivator, "imagine", self._imagine_time)
+        if not motivator.expanded:
+            return self._think(motivator, "expand", self._paced(self._expand_time))
+        if self._execution.next_step(motivator, self._recorder) is None:
+            return None
+        if self._scheduling.gives_up(motivator):
+            self._object(motivator, "late")
+            return None
+        if not self._buy(motivator, motivator.remaining):
+            return None
+        time, motivator.begun = self._execution.begin(motivator), True
+        self._current, self._activity = motivator, "act"
+        if time is None:
+            self._execution.await_end(motivator, self._timer.move, 0)
+        return time
+
+    def _think(self, motivator: Motivator, activity: Activity, time: int) -> int | None:
+        # Expansion is bought together with the first action, which is what it is for.
+        step = self._execution.first_step(motivator) if activity == "expand" else None
+        if not self._buy(motivator, time + (0 if step is None else step.takes)):
+            return None
+        self._current, self._activity = motivator, activity
+        return time
+
+    def _buy(self, motivator: Motivator, time: int) -> bool:
+        """Pay for as much of that time, and of what it has already had, as is still unpaid."""
+        unpaid = motivator.attended + time - motivator.bought
+        if unpaid > 0:
+            producer = motivator.producer
+            if not producer.valuation.buy(producer, unpaid, motivator.latest):
+                self._object(motivator, "unaffordable")
+                return False
+            motivator.bought += unpaid
+        return True
+
+    def _object(self, motivator: Motivator, objection: str) -> None:
+        self._deciding.reject(motivator, motivator.importance or 0.0, objection, motivator.latest)
+
+    def _paced(self, time: int) -> int:
+        pace = self._monitor.pace()
+        return time if pace == 1 else ceil(time * pace)
 
     def _finish(self) -> None:
         activity, self._activity, motivator = self._activity, None, self._current
         if motivator is not None:
             motivator.attended += self._timeline.now - self._began
             if activity == "decide":
+                self._agenda.dithering += self._timeline.now - self._began
                 self._decide(motivator)
+            elif activity == "imagine":
+                self._imagine(motivator)
             elif activity == "expand":
                 self._expand(motivator)
             elif activity == "act":
-                self._chosen = None
+                self._chosen, self._agenda.dithering = None, 0
                 self._execution.complete_step(motivator, self._recorder)
         elif activity == "schedule" and self._adopted:
             self._schedule()
@@ -162,10 +208,11 @@ class Management(Control):
         if motivator.returning:
             motivator.returning = False
             self._monitor.note_return(motivator.topic, motivator.about, surfacing)
+        self._monitor.note_demand()
         if self._activity is None:
             self._restart()
         elif self._yields_to(motivator, self._activity):
-            self.halt(self._switch_time, surfacing)
+            self.halt(self._paced(self._switch_time), surfacing)
 
     def _yields_to(self, newcomer: Motivator, activity: Activity) -> bool:
         if not self._preemption or activity == "halt":
@@ -192,9 +239,20 @@ class Management(Control):
         self._resume()
 
     def replan(self, motivator: Motivator) -> bool:
-        if motivator.state != "adopted" or not self._planning.provide(motivator):
+        producer = motivator.producer
+        # Where the occasion has passed, or all is lost, the plan has simply failed.
+        wanted = self._execution.holds(producer.lineage.when, motivator)
+        if motivator.state != "adopted" or not wanted or self._deciding.is_hopeless(motivator):
             return False
-        self._expand(motivator)
+        objection = self._planning.provide(motivator)
+        if objection == "impossible":
+            return False
+        if objection is not None:
+            self._object(motivator, objection)
+        elif self._unlimited:
+            self._think_at_once(motivator)
+        else:
+            motivator.expanded = False
         return True
 
     def reassess(self, motivator: Motivator, merit: float, cause: int) -> None:
@@ -263,8 +321,8 @@ class Management(Control):
         undecided = self._undecided
         motivator = undecided[0] if len(undecided) == 1 else max(undecided, key=self._claim)
         self._current, self._activity = motivator, "decide"
-        if motivator.about is None or self._unlimited:
-            return self._decide_time
+        if motivator.about is None or self._unlimited or self._monitor.pace() < 1:
+            return self._paced(self._decide_time)
         return self._decide_time + self._growth.dwell(motivator)
 
     def _decide(self, motivator: Motivator) -> None:
@@ -272,21 +330,37 @@ class Management(Control):
             return
         self._chosen = None
         if self._deciding.commit(motivator) and self._unlimited:
+            self._think_at_once(motivator)
+            if motivator.state != "ended":
+                self._execution.follow(motivator, self._recorder)
+
+    def _imagine(self, motivator: Motivator) -> None:
+        if (objection := self._planning.imagine(motivator)) is not None:
+            self._object(motivator, objection)
+        elif motivator.search is None:
+            # It is only now known how long the plan will take.
+            motivator.expanded, self._chosen = False, None
+
+    def _think_at_once(self, motivator: Motivator) -> None:
+        while motivator.search is not None:
+            self._imagine(motivator)
+        if motivator.state != "ended":
             self._expand(motivator)
-            self._execution.follow(motivator, self._recorder)
 
     def _recall(self) -> None:
         """There is room for another commitment, so a postponed motivator may try the filter."""
-        motivator, _ = self._scheduling.foremost(list(self._postponed.values()))
+        motivator = self._scheduling.ordered(list(self._postponed.values()))[0]
         del self._postponed[motivator.id]
         self._gate.offer(motivator)
 
     def _schedule(self) -> None:
-        chosen, priority = self._scheduling.foremost(self._adopted)
-        self._chosen = chosen
+        chosen, *losers = self._scheduling.ordered(self._adopted)
+        self._chosen, priority = chosen, self._scheduling.priority(chosen)
         chosen.latest = self._recorder.event(
             "schedule", chosen.name, chosen.about, chosen.latest, priority, chosen.id
         )
+        for loser in losers:
+            self._scheduling.note_loss(loser, chosen, chosen.latest)
 
     def _expand(self, motivator: Motivator) -> None:
         motivator.expanded = True

@@ -1,5 +1,6 @@
 """Oatley and Johnson-Laird's control signals: a juncture in a plan puts the mind in a mode."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from minder.mind.parameters import ModeParameters
@@ -44,6 +45,14 @@ class Modes(Scheduler):
         if self.mode(now) == "fear":
             return motivator.insistence
         return self.usual.priority(motivator, now)
+
+    def order(self, motivators: Sequence[MotivatorView], now: int) -> list[MotivatorView]:
+        if self.mode(now) == "fear":
+            return super().order(motivators, now)
+        return self.usual.order(motivators, now)
+
+    def gives_up(self, motivator: MotivatorView, now: int) -> bool:
+        return self.usual.gives_up(motivator, now)
 
     def preempts(
         self, newcomer: MotivatorView, current: MotivatorView | None, step: str, now: int

@@ -1,42 +1,124 @@
 """Asks the planner how a motivator is to be satisfied, and gives the motivator that plan."""
 
+from math import nan
+from types import GeneratorType
+from typing import Any
+
+from minder.core.events import Recorder
 from minder.mind.motivator import Motivator
 from minder.mind.parts.part import defining_class, wrong_answer
-from minder.mind.parts.planner import Planner, Prospect
+from minder.mind.parts.planner import Impasse, Planner
+from minder.mind.parts.prospect import Prospect
 from minder.mind.parts.view import ViewCache
-from minder.mind.plans import Playbook, TeleoReactivePlan
+from minder.mind.plans import TeleoReactivePlan
+from minder.mind.playbook import Playbook
+from minder.mind.roles import Growth
+
+_WANTED = "the name of a plan, a list of declared actions, NO_WAY, UNSOLVED or None"
 
 
 class Planning:
-    planner: Planner
+    """Each method that asks gives an objection, or None if there is a plan or a search for one."""
 
-    def __init__(self, playbook: Playbook, viewer: ViewCache) -> None:
-        self._playbook, self._viewer = playbook, viewer
-        self._asks = False
+    planner: Planner
+    _growth: Growth
+
+    def __init__(self, playbook: Playbook, viewer: ViewCache, recorder: Recorder) -> None:
+        self._playbook, self._viewer, self._recorder = playbook, viewer, recorder
+        self._beliefs = playbook.beliefs
+        self._asks = self.rethinks = False
+
+    def connect(self, growth: Growth) -> None:
+        self._growth = growth
 
     def use(self, planner: Planner) -> None:
         self.planner = planner
         # What the planner leaves as the contract has it is known without asking.
         self._asks = defining_class(planner, "plan") is not Planner
+        self.rethinks = defining_class(planner, "rethink") is not Planner
 
-    def provide(self, motivator: Motivator) -> bool:
-        """Gives whether it now has a plan with a rule to follow."""
-        beliefs = self._playbook.beliefs
+    def provide(self, motivator: Motivator) -> str | None:
+        if motivator.search is not None:
+            return None
+        objection: str | None = None
         if self._asks:
             prospect = Prospect(motivator, self._playbook)
             answer: object = self.planner.plan(self._viewer.of(motivator), prospect)
-            if answer is None:
-                return False
-            motivator.take_up(self._plan(answer, motivator))
-        return motivator.next_rule(beliefs) is not None
+            objection = self._take(answer, motivator, "plan")
+        elif not self._can_go_on(motivator):
+            objection = "impossible"
+        if not self.rethinks or not (objection == "impossible" or self._has_failed(motivator)):
+            return objection
+        thought: Any = self.planner.rethink(
+            self._viewer.of(motivator), Prospect(motivator, self._playbook)
+        )
+        if not isinstance(thought, GeneratorType):
+            return self._take(thought, motivator, "rethink")
+        motivator.search = thought
+        return self._think_on(motivator)
 
-    def _plan(self, answer: object, motivator: Motivator) -> TeleoReactivePlan:
+    def imagine(self, motivator: Motivator) -> str | None:
+        """The time for one step of its search is up."""
+        motivator.latest = self._recorder.event(
+            "imagine", motivator.name, motivator.about, motivator.latest, nan, motivator.id,
+            motivator.imagined,
+        )  # fmt: skip
+        return self._think_on(motivator)
+
+    def _think_on(self, motivator: Motivator) -> str | None:
+        assert motivator.search is not None
+        try:
+            motivator.imagined = str(next(motivator.search))
+        except StopIteration as end:
+            motivator.search = None
+            return self._take(end.value, motivator, "rethink")
+        return None
+
+    def _can_go_on(self, motivator: Motivator) -> bool:
+        beliefs = self._beliefs
+        plan, about, assumes = motivator.plan, motivator.about, motivator.assumes
+        if plan.is_hopeless(beliefs, about, assumes):
+            return False
+        return motivator.next_rule(beliefs) is not None or plan.is_done(beliefs, about, assumes)
+
+    def _has_failed(self, motivator: Motivator) -> bool:
+        return self._playbook.setbacks.any_on(motivator.about)
+
+    def _take(self, answer: object, motivator: Motivator, method: str) -> str | None:
+        if answer is None:
+            return "impossible"
+        if isinstance(answer, Impasse):
+            return str(answer.value)
+        plan = self._plan(answer, motivator, method)
+        if plan is not motivator.plan:
+            motivator.take_up(plan)
+            self._growth.employ(motivator, motivator.latest)
+        return None if self._can_go_on(motivator) else "impossible"
+
+    def _plan(self, answer: object, motivator: Motivator, method: str) -> TeleoReactivePlan:
         playbook = self._playbook
-        if isinstance(answer, str) and answer in playbook.plans:
-            return playbook.plans[answer]
-        if isinstance(answer, list | tuple) and answer:
-            actions = [a for a in answer if isinstance(a, str) and a in playbook.actions]
-            if len(actions) == len(answer):
-                return playbook.series(actions, motivator.producer.plan)
-        wanted = "the name of a declared plan, a list of declared actions, or None"
-        raise wrong_answer(self.planner, "plan", answer, wanted)
+        if isinstance(answer, str) and (named := playbook.named(answer, motivator)) is not None:
+            return named
+        given = list(answer) if isinstance(answer, list | tuple) else []
+        actions = [each for each in given if isinstance(each, str) and each in playbook.actions]
+        if answer == []:
+            # Nothing is left to do, so it has whichever plan is done.
+            for plan in motivator.producer.plans():
+                if plan.is_done(self._beliefs, motivator.about, motivator.assumes):
+                    return plan
+        if not actions or len(actions) < len(given):
+            raise wrong_answer(self.planner, method, answer, _WANTED)
+        goals = Prospect(motivator, playbook).goals if method == "rethink" else []
+        if (goal := playbook.fulfilled(actions, goals, motivator)) is None:
+            return playbook.series(actions, motivator.producer.plan)
+        lineage = motivator.producer.lineage
+        for known in lineage.found:
+            if known.found == tuple(actions) and known.goal == goal:
+                return known
+        lineage.devised += 1
+        name = f"{goal.plan}~{lineage.devised}"
+        motivator.latest = self._recorder.event(
+            "devise", motivator.name, motivator.about, motivator.latest, len(actions), motivator.id,
+            ", ".join(actions),
+        )  # fmt: skip
+        return playbook.generalised(name, actions, goal, motivator.subject_matter)

@@ -9,6 +9,8 @@ class ByImportance(Scheduler):
     """MINDER1: assessed importance, and the urgency gained since it was generated."""
 
     def priority(self, motivator: MotivatorView, now: int) -> float:
+        if not motivator.assessed:
+            return motivator.pressing
         return (motivator.importance or 0.0) + motivator.urgency * (now - motivator.born) / HOUR
 
 

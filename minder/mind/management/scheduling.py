@@ -1,8 +1,12 @@
 """Puts management's questions of order to the scheduler."""
 
+from collections import Counter
+from typing import Any
+
+from minder.core.events import Recorder
 from minder.core.timer import Timeline
 from minder.mind.motivator import Motivator
-from minder.mind.parts.part import number
+from minder.mind.parts.part import defining_class, number, wrong_answer
 from minder.mind.parts.scheduler import Scheduler
 from minder.mind.parts.view import ViewCache
 
@@ -10,24 +14,39 @@ from minder.mind.parts.view import ViewCache
 class Scheduling:
     scheduler: Scheduler
 
-    def __init__(self, timeline: Timeline, viewer: ViewCache) -> None:
-        self._timeline, self._viewer = timeline, viewer
+    def __init__(self, timeline: Timeline, viewer: ViewCache, recorder: Recorder) -> None:
+        self._timeline, self._viewer, self._recorder = timeline, viewer, recorder
+        self._judges_lateness = False
 
     def use(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
+        self._judges_lateness = defining_class(scheduler, "gives_up") is not Scheduler
 
     def priority(self, motivator: Motivator) -> float:
         answer: object = self.scheduler.priority(self._viewer.of(motivator), self._timeline.now)
         return number(answer, self.scheduler, "priority")
 
-    def foremost(self, motivators: list[Motivator]) -> tuple[Motivator, float]:
-        """With its priority. Of equals, it is the first."""
-        priorities = [self.priority(motivator) for motivator in motivators]
-        highest = max(priorities)
-        return motivators[priorities.index(highest)], highest
+    def ordered(self, motivators: list[Motivator]) -> list[Motivator]:
+        views = self._viewer.all(motivators)
+        answer: Any = self.scheduler.order(views.copy(), self._timeline.now)
+        if not isinstance(answer, list | tuple) or Counter(answer) != Counter(views):
+            raise wrong_answer(self.scheduler, "order", answer, "the same motivators, in a list")
+        return [self._viewer.behind(view) for view in answer]
 
-    def hindmost(self, motivators: list[Motivator]) -> Motivator:
-        return min(motivators, key=self.priority)
+    def gives_up(self, motivator: Motivator) -> bool:
+        if motivator.deadline is None or not self._judges_lateness:
+            return False
+        answer: object = self.scheduler.gives_up(self._viewer.of(motivator), self._timeline.now)
+        return bool(answer)
+
+    def note_loss(self, loser: Motivator, winner: Motivator, cause: int) -> None:
+        """Record who lost a turn to whom, and whether to a higher offer."""
+        if self.scheduler.takes_bids:
+            offer = self.priority(loser)
+            reason = "offer" if self.priority(winner) >= offer else "deadline"
+            self._recorder.outbid(
+                loser.name, winner.name, loser.about, cause, offer, loser.id, reason
+            )
 
     def preempts(self, newcomer: Motivator, current: Motivator | None, step: str) -> bool:
         viewer, now = self._viewer, self._timeline.now

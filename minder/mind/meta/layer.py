@@ -40,7 +40,8 @@ class MetaManagement(Monitor):
         self._timer = Timer(timeline)
 
         self._resting = self._asleep = False
-        self._reviewed = 0
+        self._reviewed = self._backlog_answered = 0
+        self._hurried = False
         self._load = self._topics_held = 0.0
         self._overload: int | None = None
         self._commitment = NO_EVENT
@@ -62,6 +63,7 @@ class MetaManagement(Monitor):
         self._task_gain, self._load_gain = self._filter.task_gain, self._filter.load_gain
         self._capacity = inf if deliberative.unlimited else float(deliberative.capacity)
         self._important = meta.important
+        self._backlog, self._dithering = meta.backlog, meta.dithering
         self.remedies.retune(meta, norms)
         self._perturbances.retune(meta)
         if self.valency is not None:
@@ -107,22 +109,36 @@ class MetaManagement(Monitor):
             self._commitment = cause
             self._timer.move(0)
 
+    def note_demand(self) -> None:
+        agenda = self._agenda
+        behind = agenda.demands() >= self._backlog or agenda.dithering >= self._dithering
+        if behind and self._enabled:
+            now = self._timeline.now
+            # An answer is given time to work, unless it was to hurry and that has run out.
+            if self.remedies.pace() == 1 and (self._hurried or now >= self._backlog_answered):
+                self._backlog_answered = now + self._parameters.patience
+                self.remedies.answer("backlog", None, None, self._agenda.latest)
+                self._hurried = self.remedies.pace() < 1
+
+    def pace(self) -> float:
+        return self.remedies.pace()
+
     def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
         self.wake_monitor()
         now = self._timeline.now
         if self._enabled and self._perturbances.count_return(topic, about, surfacing, now):
             self._timer.move(0)
 
-    def instruct(self, about: str, time: int, cause: int) -> None:
+    def instruct(self, topic: str, about: str | None, time: int, cause: int) -> None:
         """Suppress on request, as in an experiment."""
         if self.remedies.may_suppress:
-            self.remedies.hold_back(about, about, self._timeline.now + time, cause)
+            self.remedies.hold_back(topic, about, self._timeline.now + time, cause)
             self._resting = False
             self._timer.move(0)
 
     def chance_of_putting_off(self, about: str | None) -> float:
         """It rises with the pain that it reads."""
-        if about in self.remedies.suppressed:
+        if about in self.remedies.suppressed or self.remedies.pace() < 1:
             return 1.0
         tone = self.valency.tone if self.valency else None
         return 1 - exp(self._parameters.avoidance * min(0.0, tone or 0.0))

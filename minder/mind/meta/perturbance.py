@@ -27,7 +27,11 @@ class Preoccupation:
     onset: int | None = None
     """The event that began its perturbance, while that lasts."""
     began: int = 0
-    tried: list[int] = field(default_factory=list)
+    tried: list[str] = field(default_factory=list)
+    on_trial: str | None = None
+    """The strategy that has its turn, until that is assessed."""
+    in_spite: int = 0
+    """The returns that have come during that turn."""
     verdict_at: int = 0
     """A return after this time means that the last strategy has failed."""
 
@@ -50,6 +54,7 @@ class Perturbances:
         worry = self.topics.get(topic) or self.topics.setdefault(topic, Preoccupation(topic, about))
         worry.returns = self._returns(worry, now) + 1
         worry.counted, worry.latest = now, surfacing
+        worry.in_spite += now < worry.verdict_at
         return worry.onset is None and worry.returns >= self._parameters.perturbance
 
     def review(self, now: int, asleep: bool) -> None:
@@ -62,6 +67,11 @@ class Perturbances:
                     nan if valence is None else valence, detail=self._remedies.tone(),
                 )  # fmt: skip
                 worry.began = worry.verdict_at = now
+            # Sleep would make any strategy look good.
+            if worry.on_trial is not None and (asleep or now >= worry.verdict_at):
+                if now >= worry.verdict_at:
+                    self._remedies.assess(worry.on_trial, worry.about, worry.in_spite, worry.latest)
+                worry.on_trial = None
             if returns < _CALM:
                 del self.topics[worry.topic]
                 if worry.onset is not None:
@@ -71,7 +81,10 @@ class Perturbances:
                     )
             elif worry.onset is not None and worry.counted >= worry.verdict_at and not asleep:
                 worry.verdict_at = now + self._parameters.patience
-                self._remedies.try_next(worry.topic, worry.about, worry.tried, worry.onset)
+                worry.in_spite = 0
+                worry.on_trial = self._remedies.try_next(
+                    worry.topic, worry.about, worry.tried, worry.onset
+                )
 
     def _returns(self, worry: Preoccupation, now: int) -> float:
         return worry.returns * exp((worry.counted - now) / self._parameters.perturbance_memory)

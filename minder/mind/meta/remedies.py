@@ -24,7 +24,10 @@ class Remedies:
     ) -> None:
         self._timeline, self._recorder = timeline, recorder
         self._valency, self._prompt = valency, prompt
-        self._strategies: list[Strategy] = []
+        self._strategies: dict[str, Strategy] = {}
+        self.expected_returns: dict[str, float] = {}
+        """What it has learnt of each strategy: the returns that come in spite of it."""
+        self._pace, self._hurried_until = 1.0, 0
         self.norms: dict[str, Norm] = {}
         self._declared: Mapping[str, Norm] = {}
         self.may_suppress = False
@@ -52,9 +55,15 @@ class Remedies:
             self.suppressed_until = min(self.suppressed_until, self._timeline.now)
         if not parameters.enabled:
             self._weights.clear()
+            self._hurried_until = 0
 
     def use(self, strategies: Sequence[Strategy]) -> None:
-        self._strategies = [variant for each in strategies for variant in each.variants()]
+        self._strategies = {}
+        for strategy in [variant for each in strategies for variant in each.variants()]:
+            name = str(strategy.name)
+            while name in self._strategies:
+                name += "'"
+            self._strategies[name] = strategy
 
     def tone(self) -> str | None:
         return self._valency.sign if self._valency else None
@@ -62,20 +71,35 @@ class Remedies:
     def _state(self, name: Trouble, topic: str | None) -> Disturbance:
         return Disturbance(name, topic, self.tone(), self._valency.tone if self._valency else None)
 
-    def try_next(self, topic: str, about: str | None, tried: list[int], onset: int) -> None:
+    def try_next(self, topic: str, about: str | None, tried: list[str], onset: int) -> str | None:
         """One strategy against a perturbance. Once all have failed, the round begins again."""
         state = self._state("perturbance", topic)
-        for index, strategy in enumerate(self._strategies):
-            if index not in tried and self._suits(strategy, state):
-                tried.append(index)
-                self._apply(strategy, state, about, onset)
-                return
+        for name in sorted(self._strategies, key=self._standing):
+            if name not in tried and self._suits(self._strategies[name], state):
+                tried.append(name)
+                self._apply(self._strategies[name], state, about, onset)
+                return name
         tried.clear()
+        return None
+
+    def _standing(self, name: str) -> tuple[bool, float]:
+        """What has not yet been tried is hoped to work perfectly."""
+        return bool(self._strategies[name].last_resort), self.expected_returns.get(name, 0.0)
+
+    def assess(self, name: str, about: str | None, returns: int, cause: int) -> None:
+        """So many returns came while a strategy had its turn."""
+        if rate := self._parameters.learning_rate:
+            expected = self.expected_returns.get(name, float(returns))
+            self.expected_returns[name] = expected = expected + rate * (returns - expected)
+            self._recorder.event("assess", name, about, cause, expected)
+
+    def pace(self) -> float:
+        return self._pace if self._timeline.now < self._hurried_until else 1.0
 
     def answer(self, name: Trouble, topic: str | None, about: str | None, cause: int) -> None:
         """Every strategy that suits a state."""
         state = self._state(name, topic)
-        for strategy in self._strategies:
+        for strategy in self._strategies.values():
             if self._suits(strategy, state):
                 self._apply(strategy, state, about, cause)
 
@@ -85,7 +109,9 @@ class Remedies:
 
     def _apply(self, strategy: Strategy, state: Disturbance, about: str | None, cause: int) -> None:
         if strategy.announced:
-            cause = self._recorder.event("strategy", strategy.name, about, cause, detail=state.name)
+            # The bare word marks the plan of last resort itself.
+            detail = "after-last-resort" if state.name == "last-resort" else state.name
+            cause = self._recorder.event("strategy", strategy.name, about, cause, detail=detail)
         outer = self._topic, self._about, self._cause
         self._topic, self._about, self._cause = state.topic, about, cause
         strategy.apply(state, self._timeline.now)
@@ -123,6 +149,14 @@ class Remedies:
         self._weights[name] = weight, self._until(lasts)
         self._recorder.event("reappraise", name, about, self._cause, weight)
 
+    def hurry(self, pace: float, lasts: object) -> None:
+        if not 0 < pace < 1:
+            raise InputError(f"hurry: the pace must be above 0 and below 1, not {pace}")
+        self._pace, self._hurried_until = pace, self._until(lasts)
+        self._recorder.event(
+            "hurry", None, None, self._cause, self._hurried_until - self._timeline.now
+        )
+
     def call_on(self, name: str) -> None:
         if name not in self._declared:
             raise InputError(f"call_on: {unknown('norm', name, self._declared)}")
@@ -137,7 +171,9 @@ class Remedies:
 
     def _named(self, topic: object, lever: str) -> tuple[str, str | None]:
         if not isinstance(topic, str):
-            raise InputError(f"{lever}: needs a topic, not {topic!r}; an overload has none")
+            raise InputError(
+                f"{lever}: needs a topic, not {topic!r}; an overload or a backlog has none"
+            )
         return topic, self._about if topic == self._topic else topic
 
     def _until(self, lasts: object) -> int:
@@ -168,6 +204,9 @@ class LeverPanel:
 
     def reappraise(self, topic: object, weight: float, lasts: object = None) -> None:
         self._remedies.reappraise(topic, weight, lasts)
+
+    def hurry(self, pace: float, lasts: object = None) -> None:
+        self._remedies.hurry(pace, lasts)
 
     def call_on(self, norm: str) -> None:
         self._remedies.call_on(norm)

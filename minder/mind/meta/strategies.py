@@ -1,8 +1,12 @@
 """The bundled strategies."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
-from minder.mind.parts.strategy import Disturbance, Strategy
+from pydantic import Field
+
+from minder.mind.parts.strategy import Disturbance, Strategy, StrategyParameters
+from minder.spec.fields import Span, written
 
 
 class Suppress(Strategy):
@@ -31,7 +35,7 @@ class CallOnNorms(Strategy):
         norms, variants = self.levers.norms, []
         for name in sorted(norms, key=lambda name: norms[name].last_resort):
             variants.append(type(self)(self.parameters, self.draw, self.levers))
-            variants[-1].norm = name
+            variants[-1].norm, variants[-1].last_resort = name, norms[name].last_resort
         return variants
 
     def suits(self, state: Disturbance, now: int) -> bool:
@@ -42,3 +46,24 @@ class CallOnNorms(Strategy):
 
     def apply(self, state: Disturbance, now: int) -> None:
         self.levers.call_on(self.norm)
+
+
+class HurryParameters(StrategyParameters):
+    """Stops deliberating in a backlog: decisions are quick, and go by insistence, unassessed."""
+
+    pace: Annotated[float, Field(gt=0, lt=1)] = 0.02
+    """The share of its usual time that deciding, scheduling, expanding and switching then take."""
+    lasts: Span = written("20min")
+    """How long it goes on before the backlog is looked at again."""
+
+
+class Hurry(Strategy):
+    Parameters = HurryParameters
+    parameters: HurryParameters
+    announced = False
+
+    def suits(self, state: Disturbance, now: int) -> bool:
+        return state.name == "backlog"
+
+    def apply(self, state: Disturbance, now: int) -> None:
+        self.levers.hurry(self.parameters.pace, self.parameters.lasts)

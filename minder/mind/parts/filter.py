@@ -16,7 +16,7 @@ Gain = Annotated[float, Field(ge=0, le=10)]
 class FilterParameters(PartParameters):
     """The attention filter."""
 
-    kind: Kind = "threshold"
+    kind: Kind = "topics"
     """Which filter. All have the keys of "threshold", and may add others."""
     enabled: bool = True
     """If false, every motivator passes as soon as management has room."""
@@ -94,10 +94,14 @@ class Filter(Part):
     def surfaced(self, motivator: MotivatorView, now: int) -> None:
         """It has been let through."""
 
+    def discriminates(self) -> bool:
+        """For speed: False if all face `attention.level` until `attention.suppressed` changes."""
+        return True
+
     def group(self, motivator: MotivatorView) -> Hashable:
         """For speed: those of one group face one threshold, so only the foremost is asked about.
 
         It is asked anew when `attention.suppressed` changes. A subclass that overrides `threshold`
-        and not this has every motivator asked about.
+        and not these two has every motivator asked about.
         """
         return None

@@ -5,7 +5,7 @@ from minder.spec.plugins import Family
 FILTERS = Family(
     "minder.mind.parts.filter:Filter",
     key="kind",
-    default="threshold",
+    default="topics",
     bundled={
         "threshold": "minder.mind.attention.filters:OneThreshold",
         "topics": "minder.mind.attention.filters:TopicThresholds",
@@ -15,8 +15,9 @@ FILTERS = Family(
 SCHEDULERS = Family(
     "minder.mind.parts.scheduler:Scheduler",
     key="kind",
-    default="importance",
+    default="bids",
     bundled={
+        "bids": "minder.mind.management.bids:ByBids",
         "importance": "minder.mind.management.schedulers:ByImportance",
         "arrival": "minder.mind.management.schedulers:ByArrival",
         "insistence": "minder.mind.management.schedulers:ByInsistence",
@@ -25,8 +26,11 @@ SCHEDULERS = Family(
 PLANNERS = Family(
     "minder.mind.parts.planner:Planner",
     key="kind",
-    default="look-up",
-    bundled={"look-up": "minder.mind.management.planners:LookUp"},
+    default="search",
+    bundled={
+        "search": "minder.mind.management.planners:Search",
+        "look-up": "minder.mind.management.planners:LookUp",
+    },
 )
 STRATEGIES = Family(
     "minder.mind.parts.strategy:Strategy",
@@ -35,5 +39,6 @@ STRATEGIES = Family(
     bundled={
         "suppress": "minder.mind.meta.strategies:Suppress",
         "norms": "minder.mind.meta.strategies:CallOnNorms",
+        "hurry": "minder.mind.meta.strategies:Hurry",
     },
 )

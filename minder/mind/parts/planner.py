@@ -1,55 +1,31 @@
 """The contract of a planner."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Sequence
+from enum import Enum
 from typing import ClassVar
 
-from minder.core.conditions import parse_conditions
-from minder.core.repertoire import Action
-from minder.mind.motivator import Motivator
 from minder.mind.parts.part import Part, PartParameters
+from minder.mind.parts.prospect import Prospect
 from minder.mind.parts.view import MotivatorView
-from minder.mind.plans import Playbook
 from minder.spec.plugins import Kind
 
 
 class PlannerParameters(PartParameters):
     """The planner."""
 
-    kind: Kind = "look-up"
+    kind: Kind = "search"
     """Which planner."""
 
 
-class Prospect:
-    """How things stand for one motivator, as its producer takes them to be."""
+class Impasse(Enum):
+    """Its value is the reason for which the motivator is rejected."""
 
-    __slots__ = ("_motivator", "_playbook")
+    NO_WAY = "hopeless"
+    UNSOLVED = "unsolved"
 
-    def __init__(self, motivator: Motivator, playbook: Playbook) -> None:
-        self._motivator, self._playbook = motivator, playbook
 
-    @property
-    def plan(self) -> str:
-        """The declared plan that its producer uses."""
-        return self._motivator.producer.plan.name
-
-    @property
-    def plans(self) -> list[str]:
-        """All that its motive declares."""
-        return [plan.name for plan in self._motivator.producer.lineage.plans]
-
-    @property
-    def actions(self) -> Mapping[str, Action]:
-        """Every action, as declared."""
-        return self._playbook.actions
-
-    def holds(self, *conditions: str) -> bool:
-        """Whether all of these are so, each written as in a rule's `if`."""
-        motivator, parsed = self._motivator, parse_conditions(list(conditions))
-        return self._playbook.beliefs.hold(parsed, motivator.about, motivator.assumes)
-
-    def applies(self, plan: str) -> bool:
-        """Whether a rule of that declared plan can be followed now."""
-        return self._playbook.applies(plan, self._motivator.about, self._motivator.assumes)
+Answer = str | Sequence[str] | Impasse | None
+Thinking = Generator[str, None, Answer]
 
 
 class Planner(Part):
@@ -69,11 +45,24 @@ class Planner(Part):
     """
 
     Parameters: ClassVar[type[PlannerParameters]] = PlannerParameters
+    NO_WAY: ClassVar = Impasse.NO_WAY
+    """The answer that the goal cannot be reached, and so is hopeless."""
+    UNSOLVED: ClassVar = Impasse.UNSOLVED
+    """The answer that it has given up looking."""
 
-    def plan(self, motivator: MotivatorView, prospect: Prospect) -> str | Sequence[str] | None:
-        """The name of a declared plan, a list of actions to take in turn, or None for no way.
+    def plan(self, motivator: MotivatorView, prospect: Prospect) -> Answer:
+        """The name of a plan, a list of actions to take in turn, or None if it has none to hand.
 
         It is asked as management decides on the motivator, and again if the plan runs out of rules.
         """
         plan = prospect.plan
         return plan if prospect.applies(plan) else None
+
+    def rethink(self, motivator: MotivatorView, prospect: Prospect) -> Answer | Thinking:
+        """Asked next, if `plan` has none or an action on this topic has been failing.
+
+        As a generator, it yields the name of each step that it imagines, and returns its answer.
+        Each step takes `deliberative.imagine`, is paid for, and can be pre-empted. A list of
+        actions that fulfils one of `prospect.goals` is kept as a means of the motive.
+        """
+        return self.plan(motivator, prospect)

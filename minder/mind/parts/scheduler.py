@@ -1,10 +1,10 @@
 """The contract of a scheduler."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, Final, Literal, NamedTuple, Protocol
 
 from minder.core.streams import Draw
-from minder.mind.parts.part import Part, PartParameters
+from minder.mind.parts.part import Part, PartParameters, number
 from minder.mind.parts.view import MotivatorView
 from minder.spec.plugins import Kind
 
@@ -21,7 +21,7 @@ RESPONSES: Final = {
 class SchedulerParameters(PartParameters):
     """The scheduler."""
 
-    kind: Kind = "importance"
+    kind: Kind = "bids"
     """Which scheduler. By "arrival", those at `deliberative.interrupt` or above jump the queue."""
 
 
@@ -53,6 +53,9 @@ class AgendaView(Protocol):
     def interrupt(self) -> float:
         """`deliberative.interrupt`: the insistence that a newcomer needs to pre-empt."""
 
+    def thought(self, motivator: MotivatorView) -> int:
+        """The least time that management must still spend on it before it can act."""
+
 
 class Scheduler(Part):
     """Decides which commitment comes first, and who pre-empts whom. Only `priority` is required.
@@ -72,6 +75,8 @@ class Scheduler(Part):
     """
 
     Parameters: ClassVar[type[SchedulerParameters]] = SchedulerParameters
+    takes_bids: ClassVar[bool] = False
+    """Whether the trace is to say who lost each turn to whom."""
 
     def __init__(self, parameters: Any, draw: Draw, agenda: AgendaView) -> None:
         self.agenda = agenda
@@ -81,13 +86,21 @@ class Scheduler(Part):
         """The highest is worked on next. With too many commitments, the lowest is postponed."""
         raise NotImplementedError
 
+    def order(self, motivators: Sequence[MotivatorView], now: int) -> list[MotivatorView]:
+        """All of them, the first to be worked on first. As it stands, they go by `priority`."""
+        return sorted(motivators, key=lambda m: -number(self.priority(m, now), self, "priority"))
+
+    def gives_up(self, motivator: MotivatorView, now: int) -> bool:
+        """Whether one that has a deadline is rejected as late: when decided, or before it acts."""
+        return False
+
     def preempts(
         self, newcomer: MotivatorView, current: MotivatorView | None, step: str, now: int
     ) -> bool:
         """Whether a motivator that has just surfaced breaks off the step under way.
 
-        The step is "decide", "schedule", "expand", "act" or "revise", and `current` is whom it is
-        for, if anyone. As it stands, only a decision with as good a claim is left to finish.
+        The step is "decide", "schedule", "imagine", "expand", "act" or "revise", and `current` is
+        whom it is for, if anyone. As it stands, only a decision with as good a claim is finished.
         """
         return step != "decide" or current is None or newcomer.claim > current.claim
 

@@ -8,7 +8,7 @@ from minder.core.streams import Draw
 from minder.mind.parts.part import Part, PartParameters
 from minder.spec.plugins import Kind
 
-Trouble = Literal["perturbance", "overload", "last-resort"]
+Trouble = Literal["perturbance", "overload", "backlog", "last-resort"]
 
 
 class StrategyParameters(PartParameters):
@@ -22,9 +22,9 @@ class Disturbance(NamedTuple):
     """A state of its own that the mind has detected."""
 
     name: Trouble
-    """"last-resort" is the aftermath of the plan of last resort."""
+    """A "backlog" is more than there is time to think about. "last-resort" follows that plan."""
     topic: str | None
-    """What perturbs. None for an overload."""
+    """What perturbs. None for an overload or a backlog."""
     tone: str | None
     """"positive", "negative", or None if the mind is indifferent or has no valence."""
     valence: float | None
@@ -51,6 +51,9 @@ class Levers(Protocol):
     def reappraise(self, topic: str, weight: float, lasts: int | str | None = None) -> None:
         """Scale the insistence and the importance of motivators on a topic, from now on."""
 
+    def hurry(self, pace: float, lasts: int | str | None = None) -> None:
+        """Have management think in this share of the time, and take insistence for importance."""
+
     def call_on(self, norm: str) -> None:
         """Have a norm produce its motivator."""
 
@@ -76,6 +79,8 @@ class Strategy(Part):
     """
 
     Parameters: ClassVar[type[StrategyParameters]] = StrategyParameters
+    last_resort = False
+    """Whether it keeps its place at the end of the round, however well it is found to work."""
     announced: ClassVar[bool] = True
     """Whether each use is written in the trace, ahead of what its levers write."""
 

@@ -73,6 +73,11 @@ class MotivatorView:
         return self._motivator.importance
 
     @property
+    def assessed(self) -> bool:
+        """False if it was decided on in a hurry, and its importance is only its insistence."""
+        return self._motivator.assessed
+
+    @property
     def urgency(self) -> float:
         """What it gains in an hour of waiting."""
         return self._motivator.urgency
@@ -86,6 +91,27 @@ class MotivatorView:
     def takes(self) -> int:
         """How long its plan's remaining actions are declared to take."""
         return self._motivator.time_left(self._viewer.beliefs)
+
+    @property
+    def takes_at_least(self) -> int:
+        """How much of that is sure to be needed. Zero where the world times the actions."""
+        return self._motivator.least_time_left(self._viewer.beliefs, self._viewer.declared_times)
+
+    @property
+    def bid(self) -> float:
+        """What its theory of value offers for management's time, from 0 to 1."""
+        producer = self._motivator.producer
+        return 0.0 if producer.role == "norm" else float(producer.valuation.bid(producer))
+
+    @property
+    def important(self) -> bool:
+        """Whether it is an important task, as `meta.important` has it."""
+        return self._motivator.merit >= self._viewer.important
+
+    @property
+    def begun(self) -> bool:
+        """Whether management has acted on it, or begun to, since it was last adopted."""
+        return self._motivator.begun
 
     @property
     def failures(self) -> int:
@@ -102,8 +128,12 @@ class ViewCache:
     gate: Gate
     growth: Growth
 
-    def __init__(self, timeline: Timeline, beliefs: Beliefs) -> None:
-        self.timeline, self.beliefs = timeline, beliefs
+    def __init__(self, timeline: Timeline, beliefs: Beliefs, declared_times: bool) -> None:
+        self.timeline, self.beliefs, self.declared_times = timeline, beliefs, declared_times
+        self.important = 1.0
+
+    def retune(self, important: float) -> None:
+        self.important = important
 
     def connect(self, gate: Gate, growth: Growth) -> None:
         self.gate, self.growth = gate, growth
@@ -113,6 +143,9 @@ class ViewCache:
         if not isinstance(view, MotivatorView):
             view = motivator.view = MotivatorView(motivator, self)
         return view
+
+    def behind(self, view: MotivatorView) -> Motivator:
+        return view._motivator
 
     def all(self, motivators: Iterable[Motivator]) -> list[MotivatorView]:
         return [self.of(motivator) for motivator in motivators]

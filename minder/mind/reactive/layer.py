@@ -128,7 +128,7 @@ class ReactiveLayer(Reactions):
         if motivator is not None:
             if importance is not None:
                 self._control.reassess(motivator, importance, cause)
-            if not motivator.at_filter:
+            if motivator.assessed and not motivator.at_filter:
                 return
         claim = producer.valuation.produce(producer, cause)
         if claim is None:
@@ -140,12 +140,8 @@ class ReactiveLayer(Reactions):
             motivator.salience = salience
             self._rerate(motivator, insistence, now, cause)
             return
-        hopeless = producer.plan.hopeless
-        wish = (
-            bool(hopeless)
-            and beliefs.hold(hopeless, about, producer.assumes)
-            and self._draw() < self._parameters.wishing
-        )
+        plan, assumes = producer.plan, producer.assumes
+        wish = plan.is_hopeless(beliefs, about, assumes) and self._draw() < self._parameters.wishing
         id = self._recorder.event(
             "generate", producer.name, about, cause, insistence, NO_EVENT,
             WISH if wish else producer.attitude, producer.urgency,
@@ -160,7 +156,9 @@ class ReactiveLayer(Reactions):
             self._guarded.setdefault(producer.lineage.guard, {})[id] = motivator
         if motivator.deadline is not None:
             self._deadlines.watch(motivator, motivator.deadline)
-        if producer.automatic and not self._asleep and not wish:
+        habit = producer.automatic and not self._asleep and not wish
+        # A plan that was found covers only the cases on its way. Any other needs thought again.
+        if habit and (not plan.found or plan.step(beliefs, about, assumes) is not None):
             self.make_habit(motivator)
             motivator.aside = True
             self._execution.follow(motivator, self._recorder)
@@ -176,8 +174,9 @@ class ReactiveLayer(Reactions):
             "rerate", motivator.name, motivator.about, cause, motivator.insistence, motivator.id,
             None, motivator.urgency,
         )  # fmt: skip
-        self._gate.remove(motivator)
-        self._gate.offer(motivator)
+        if motivator.at_filter:
+            self._gate.remove(motivator)
+            self._gate.offer(motivator)
 
     def _expire(self, motivator: Motivator) -> None:
         if motivator.state in ("waiting", "postponed"):

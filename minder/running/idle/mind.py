@@ -10,7 +10,7 @@ from minder.core.news import News
 from minder.core.repertoire import SELF, Repertoire
 from minder.mind.attention.filters import TopicFilterParameters
 from minder.mind.parts.filter import FilterParameters
-from minder.mind.parts.kinds import STRATEGIES
+from minder.mind.parts.kinds import SCHEDULERS, STRATEGIES
 from minder.running.architecture import Architecture
 from minder.running.idle.keys import Idle
 from minder.spec.errors import nearest
@@ -108,27 +108,41 @@ def _management(mind: Architecture) -> Iterator[Rule]:
     if not management.enabled:
         reason = _no_meta(mind) or ""
         yield _all_but("deliberative", management, "enabled"), reason
+        yield "selection.plans", reason
         yield f"meta filter.enabled {_GAINS} {_EFFORT}", reason
         yield "attachment.dwell attachment.bias attachment.precedence", reason
         if mind.value.kind == "cle":
-            yield "value.management_fee value.management_bid value.aide_bid", reason
+            yield "value.management_fee value.management_bid value.aide_bid value.reserve", reason
         return
     yield "reactive.lead", "it is for a mind with no management, and deliberative.enabled is true"
     if management.unlimited:
         reason = "deliberative.unlimited is true, so it holds any number and thinks in no time"
-        yield _all_but("deliberative", management, "enabled", "unlimited", "worth"), reason
+        yield (
+            _all_but(
+                "deliberative", management, "enabled", "unlimited", "worth", "order", "planner"
+            ),
+            reason,
+        )
         yield "attachment.dwell revision.takes", reason
         yield "filter.load_gain meta.load_memory meta.overload", reason
     if not management.preemption:
         yield "deliberative.switch", "deliberative.preemption is false"
-        if management.order.kind in ("importance", "insistence"):
+        if management.order.kind in ("bids", "importance", "insistence"):
             yield "deliberative.interrupt", "deliberative.preemption is false"
+    if management.planner.kind == "look-up":
+        yield "deliberative.imagine selection.plans", "deliberative.planner is 'look-up'"
+    if management.order.kind in SCHEDULERS.bundled.keys() - {"bids"} and mind.value.kind == "cle":
+        yield (
+            "value.reserve",
+            f"deliberative.order is {management.order.kind!r}, which takes no bids",
+        )
     if management.capacity <= 2:
         yield "deliberative.schedule", "with a capacity of 1 or 2 it has one commitment at a time"
     if mind.reactive.persistence == 0:
         returns = "reactive.carry_over meta.perturbance meta.perturbance_memory"
         if all(strategy.kind in STRATEGIES.bundled for strategy in mind.meta.strategies):
             returns += " meta.patience"
+        returns += " meta.learning_rate"
         yield f"{returns} meta.last_resort", "reactive.persistence is 0, so no motivator returns"
 
 
@@ -143,6 +157,8 @@ def _meta(mind: Architecture) -> Iterator[Rule]:
     strategies = {strategy.kind for strategy in meta.strategies}
     if strategies <= STRATEGIES.bundled.keys() - {"norms"}:
         yield "meta.second_order meta.last_resort", "meta.strategies does not have 'norms'"
+    if strategies <= STRATEGIES.bundled.keys() - {"hurry"}:
+        yield "meta.backlog meta.dithering", "meta.strategies does not have 'hurry'"
     if not mind.filter.enabled and mind.deliberative.enabled:
         own = _all_but("filter", mind.filter, *FilterParameters.keys())
         yield own, "filter.enabled is false"
@@ -226,6 +242,10 @@ def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
     chains = any(action.raises for action in repertoire.actions.values())
     if mind.value.kind == "cle" and not (chains or mind.attachment.models):
         yield "value.brigade", "no action `raises` a cue and attachment.models is false"
+    changes = any(action.sets or action.clears for action in repertoire.actions.values())
+    if not changes and mind.deliberative.planner.kind == "search":
+        paths = "deliberative.imagine deliberative.planner.budget selection.plans"
+        yield paths, "no action `sets` or `clears` a fact, so there is nothing to search"
     if not repertoire.alarms:
         yield "reactive.alarms", "the scenario has no alarms"
     if not any(plan.automatic for plan in plans):

@@ -59,6 +59,7 @@ def _conditions(scenario: Habitat) -> set[str]:
     lists = [alarm.on for alarm in repertoire.alarms.values()]
     for motive in repertoire.generactivators.values():
         lists += [motive.on, motive.when, motive.observes]
+    lists += [action.needs for action in repertoire.actions.values()]
     for plan in repertoire.plans.values():
         lists += [plan.done, plan.hopeless, *(rule.if_ for rule in plan.rules)]
     if isinstance(scenario, LifeScenario):
@@ -99,6 +100,8 @@ def _unused(scenario: Habitat) -> Idle:
     followed = {plan for motive in motives for plan in motive.plan}
     done = {rule.do for plan in followed for rule in repertoire.plans[plan].rules}
     done |= {alarm.do for alarm in repertoire.alarms.values()}
+    # A planner may find a use for whatever changes a fact.
+    done |= {name for name, action in repertoire.actions.items() if action.sets or action.clears}
     for name in repertoire.plans.keys() - followed:
         idle |= _all_but(("plans", name), repertoire.plans[name], "no motive has this plan")
     # A user's world may read an action's keys for itself.

@@ -57,6 +57,11 @@ _SENTENCES = {
     "reject": "management rejects {subject} as {detail}",
     "postpone": "management postpones {subject}",
     "schedule": "management puts {subject} first",
+    "outbid": "{subject}, which offers {value:.2f}, {loses}",
+    "imagine": "management imagines a step for {subject}: {detail}",
+    "devise": "management finds a way for {subject}: {detail}",
+    "hurry": "meta-management has management hurry, for {duration}",
+    "assess": "meta-management now expects {value:.1f} returns in spite of {subject}",
     "expand": "management expands {subject} into the plan {detail}",
     "act": "{subject} does: {detail} ({duration})",
     "revise": "management works the news into {subject}: {value:.0%} of the way",
@@ -119,12 +124,15 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
         row["verdict"] = f"bars {subject}" if value is None else f"asks {value:.2f} of {subject}"
     elif row["kind"] == "strategy":
         row["remedy"] = _REMEDIES.get(detail, "calls on {subject}{aside}").format_map(row)
+    elif row["kind"] == "outbid":
+        lost = "is outbid by {}" if detail == "offer" else "gives way to {}, for a deadline's sake"
+        row["loses"] = lost.format(row["other"])
     elif row["kind"] == "generate":
         proposition = propositions.get(re.split("[:/]", subject)[0])
         row["wish"] = f" ({detail}: {proposition})" if proposition else ""
     elif row["kind"] == "link" and detail == "spawned":
         # The link is the same for a birth, and for an orphan that moves up.
         return f"{row['other']} comes under {subject} in the hierarchy"
-    elif row["kind"] in ("act", "predict"):
+    elif row["kind"] in ("act", "predict", "hurry"):
         row["duration"] = format_duration(int(value), terms=2)
     return _SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)

@@ -31,7 +31,7 @@ class LifeScenario(Habitat):
 
     ENTRIES = Habitat.ENTRIES | {
         "concerns": (*MOTIVE, *Recurring.keys()),
-        "actions": tuple(key for key in LifeAction.keys() if key not in ("enabled", "raises")),  # noqa: SIM118
+        "actions": tuple(set(LifeAction.keys()) - {"enabled", "raises", "needs"}),
     }
     ADJUSTABLE = ("concerns", "cues", "figures")
 
