@@ -136,7 +136,7 @@ def test_a_change_takes_hold_from_its_time_on(original, path, value, at, kind, l
 def test_meta_management_lets_go_of_the_threshold_and_can_come_back(original):
     off = fork(original, "2d 5h", settings={"architecture.meta.enabled": False}).trace
     assert original.at("2d 5h").threshold > 1
-    assert (off.at("2d 5h").threshold, off.at("3d").valence) == (0.25, 0)
+    assert (off.at("2d 5h").threshold, off.at("3d").valence) == (0.25, None)
     on = fork(off, "5d", settings={"architecture.meta.enabled": True}).trace
     assert on.at("5d 5h").threshold > 1
     assert on.at("6d").valence > 0

@@ -51,6 +51,7 @@ def test_valence_is_not_measured_while_monitoring_is_off():
     for name in ("valence", "pain", "intensity", "calm_valence"):
         assert fork.measure(name, start="2d") is None
         assert fork.measure(name) == pytest.approx(whole.measure(name, until="2d"))
+    assert fork.at("3d").valence is None
     assert fork.header.model_copy(update={"equipped": {}}).faculties == fork.header.faculties
 
 
@@ -92,6 +93,9 @@ def test_a_dead_mind_is_measured_over_its_life_alone():
     for name in ("goals", "valence", "pain", "threshold", "cue_flow", "calm_valence"):
         assert trace.measure(name) == pytest.approx(trace.measure(name, until="2d 3h")), name
     assert trace.of("ben").measure("goals", start="3d") > 5
+    assert trace.at("2d 2h").valence is not None and trace.at("3d").valence is None
+    last = [e for e in trace.events(kind=["valence"]) if e["agent"] == "ada"][-1]
+    assert not {"value", "intensity"} & last.keys()
 
 
 def test_a_dead_mind_answers_no_prompt(tmp_path):

@@ -30,8 +30,10 @@ class Valency:
     def monitor(self, memory: int | None, now: int) -> None:
         """Read the circulation with this memory or, given None, not at all."""
         if memory is None and self._memory is not None and self.tone is not None:
-            self.tone = self._intensity = 0.0
-            self._report()
+            self.tone, self._intensity = None, 0.0
+            # An event with no value ends the last reading, and is not one itself.
+            ending = self._recorder.event("valence", None, None, self._circulation.latest)
+            self._express(None, ending)
         if self._memory is None:
             self._read_at, (self._net, self._turnover) = now, self._totals()
         self._memory = memory
