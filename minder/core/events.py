@@ -28,7 +28,7 @@ Kind = Literal[
     # A theory of value that has no currency
     "signal",
     # The selective system and its graph
-    "deselect", "sink", "rise", "assume", "accept",
+    "load", "deselect", "sink", "rise", "assume", "accept",
 ]  # fmt: skip
 Relation = Literal["transfer", "substate", "link"]
 

@@ -15,8 +15,6 @@ from minder.mind.parameters import MindParameters
 from minder.mind.parts.part import Part
 from minder.spec.errors import InputError
 
-_LOAD: Any = "load"
-
 
 class SavedBelief(Record):
     fact: str
@@ -63,9 +61,9 @@ def load_mind(
     """Into a newborn mind. Raises `Mismatch`, or ValueError if what was saved makes no sense."""
     if saved.value.kind != (kind := _kind(mind.valuation)):
         raise Mismatch(f"it grew under value.kind = {saved.value.kind!r}, and this is {kind!r}")
-    causes: dict[str | None, int] = {None: recorder.event(_LOAD, origin, None, NO_EVENT)}
+    causes: dict[str | None, int] = {None: recorder.event("load", origin, None, NO_EVENT)}
     for topic in saved.growth.topics:
-        causes[topic.name] = recorder.event(_LOAD, origin, topic.name, causes[None])
+        causes[topic.name] = recorder.event("load", origin, topic.name, causes[None])
         mind.topics.found(topic.name, is_figure(topic.name), topic.lasting, causes[topic.name])
     Regrowth(
         mind.substates, mind.selection, mind.attachments, mind.reactive, parameters.reactive
@@ -110,9 +108,7 @@ def unsaveable(mind: Mind) -> str | None:
         own = type(component)
         if _is_ours(own):
             continue
-        saver, loader = (
-            next((c for c in own.__mro__ if m in vars(c)), Part) for m in ("save", "load")
-        )
+        saver, loader = (next(c for c in own.__mro__ if m in vars(c)) for m in ("save", "load"))
         if not _is_ours(saver) and _is_ours(loader) and _component(component)["saved"]:
             return f"{own.__name__} has a `save`, and no `load`"
         covered = [base for base in own.__mro__ if _is_ours(base) or base in saver.__mro__]
@@ -142,7 +138,7 @@ def _kind(component: Valuation | Part) -> str:
 
 
 def _component(component: Valuation | Part) -> dict[str, Any]:
-    saved: object = getattr(component, "save", dict)()
+    saved: object = component.save()
     if not isinstance(saved, dict):
         raise InputError(f"{type(component).__name__}.save gave {saved!r:.80}; it must give a dict")
     return {"kind": _kind(component), "saved": saved}
@@ -151,7 +147,7 @@ def _component(component: Valuation | Part) -> dict[str, Any]:
 def _load(component: Valuation | Part, saved: SavedComponent) -> None:
     try:
         # It may keep what it is given, and other runs start from the same.
-        getattr(component, "load")(deepcopy(saved.saved))  # noqa: B009
+        component.load(deepcopy(saved.saved))
     except (ValueError, LookupError, TypeError, ArithmeticError, AttributeError) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise ValueError(f"{saved.kind} cannot load it: {cause}") from None

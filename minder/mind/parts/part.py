@@ -32,6 +32,17 @@ class Part:
         """A fork has given it these parameters."""
         self.parameters = parameters
 
+    def save(self) -> dict[str, Any]:
+        """All that it has learnt, as values that JSON can hold, for a grown mind to carry.
+
+        Give any time as so long before now, since the run that loads it starts at 0. A class that
+        keeps attributes of its own must write this, or a mind that has it cannot be saved.
+        """
+        return {}
+
+    def load(self, saved: dict[str, Any]) -> None:
+        """Take up what `save` gave, just after `start`. Raise ValueError if it makes no sense."""
+
 
 def defining_class(part: Part, method: str) -> type:
     """The class whose version of a method the part has."""

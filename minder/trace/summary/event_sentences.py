@@ -37,6 +37,7 @@ _REMEDIES = {
 }
 
 _SENTENCES = {
+    "load": "what the mind knows{of} is loaded from {subject}",
     "meet": "the mind meets {about}",
     "cue": "cue: {subject}{of}",
     "sleep": "the mind falls asleep",
@@ -110,8 +111,6 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
         return script_sentence(subject, about, detail, value)
     if row["kind"] == "valence" and value is None:
         return "valence is no longer read"
-    if row["kind"] == "load":
-        return f"what the mind knows{f' of {about}' if about else ''} is loaded from {subject}"
     row.update(
         of=f" ({about})" if about else "",
         on=f" for {subject}" if subject else "",
