@@ -29,7 +29,7 @@ class SearchParameters(PlannerParameters):
     """How long after its last failure such an action is given another chance."""
 
 
-class Search(Planner):
+class Searcher(Planner):
     Parameters = SearchParameters
     parameters: SearchParameters
 

@@ -28,7 +28,7 @@ PLANNERS = Family(
     key="kind",
     default="search",
     bundled={
-        "search": "minder.mind.management.planners:Search",
+        "search": "minder.mind.management.planners:Searcher",
         "look-up": "minder.mind.management.planners:LookUp",
     },
 )
