@@ -7,9 +7,12 @@ from functools import cache
 from inspect import isfunction
 from typing import Any
 
+from pydantic import NonNegativeFloat
+
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.valuation import Valuation
-from minder.mind.development.saving import Mismatch, Record, Regrowth, SavedGrowth, save_growth
+from minder.mind.development.records import Mismatch, Record
+from minder.mind.development.saving import Regrowth, SavedGrowth, save_growth
 from minder.mind.mind import Mind
 from minder.mind.parameters import MindParameters
 from minder.mind.parts.part import Part
@@ -32,6 +35,8 @@ class SavedMind(Record):
     """By place, those that have learnt anything."""
     beliefs: list[SavedBelief]
     growth: SavedGrowth
+    expected_returns: dict[str, NonNegativeFloat] = {}
+    """What meta-management has learnt of each strategy."""
 
 
 def save_mind(mind: Mind, now: int, lasts: Callable[[str, str | None], object]) -> dict[str, Any]:
@@ -46,7 +51,8 @@ def save_mind(mind: Mind, now: int, lasts: Callable[[str, str | None], object]) 
             for fact, about in sorted(mind.beliefs.facts, key=lambda each: (each[0], each[1] or ""))
             if (about is not None and fact in news.bad) or lasts(fact, about)
         ],
-        "growth": save_growth(mind.graph, mind.selection, mind.attachments, now),
+        "growth": save_growth(mind.graph, mind.selection, mind.attachments, mind.playbook, now),
+        "expected_returns": dict(mind.meta.remedies.expected_returns),
     }
 
 
@@ -66,8 +72,11 @@ def load_mind(
         causes[topic.name] = recorder.event("load", origin, topic.name, causes[None])
         mind.topics.found(topic.name, is_figure(topic.name), topic.lasting, causes[topic.name])
     Regrowth(
-        mind.substates, mind.selection, mind.attachments, mind.reactive, parameters.reactive
-    ).restore(saved.growth, causes)
+        mind.substates, mind.selection, mind.attachments, mind.reactive, mind.playbook,
+        parameters.reactive,
+    ).restore(saved.growth, causes)  # fmt: skip
+    # As at a fork, what is known of a strategy that this run lacks is kept for one that has it.
+    mind.meta.remedies.expected_returns.update(saved.expected_returns)
     _load(mind.valuation, saved.value)
     for place, part in saved.parts.items():
         if (own := mind.parts.by_place.get(place)) is None or _kind(own) != part.kind:

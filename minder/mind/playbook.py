@@ -52,7 +52,7 @@ class Playbook:
     ) -> Goal | None:
         """The first of the goals that these actions would fulfil, from how things stand."""
         for goal in goals:
-            rules = self._regressed(actions, goal, motivator.subject_matter)
+            rules = self.regressed(actions, goal, motivator.subject_matter)
             if rules and self.beliefs.hold(rules[-1][1], motivator.about, motivator.assumes):
                 return goal
         return None
@@ -64,7 +64,7 @@ class Playbook:
         model = self.plans[goal.plan]
         steps = [
             Step.of(action, self.actions[action], conditions, finishes=False)
-            for action, conditions in self._regressed(actions, goal, topic)
+            for action, conditions in self.regressed(actions, goal, topic)
         ]
         if goal.action is None or model.ends_with(goal.action):
             steps[0].finishes = True
@@ -76,7 +76,7 @@ class Playbook:
             name, tuple(steps), model.done, model.hopeless, True, False, found, goal
         )
 
-    def _regressed(
+    def regressed(
         self, actions: Sequence[str], goal: Goal, topic: str | None
     ) -> list[tuple[str, tuple[Condition, ...]]]:
         """Each action, the last first, with what must hold before it. Empty if they cannot work."""

@@ -6,7 +6,7 @@ from pydantic import ValidationError
 
 from minder.core.events import Recorder
 from minder.core.topic_names import topic_name
-from minder.mind.development.saving import Count, Mismatch, Record
+from minder.mind.development.records import Count, Mismatch, Record
 from minder.mind.grown import (
     SavedBelief,
     SavedMind,

@@ -72,6 +72,7 @@ class LibidinalEconomy(Valuation):
     def forget(self, substate: Substate, cause: int) -> None:
         self._ledger.close(substate.name, substate.about, cause)
         del self._abouts[substate.name]
+        self._bought.pop(substate.name, None)
 
     def strength(self, substate: Substate) -> float:
         wealth = self._wealth[substate.name]

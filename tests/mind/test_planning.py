@@ -161,6 +161,19 @@ def test_a_plan_about_a_topic_is_found_for_that_topic():
     ]  # fmt: skip
 
 
+def test_a_motive_that_follows_its_cue_does_not_carry_a_plan_from_topic_to_topic():
+    actions = {
+        "wash": {"sets": "topic.clean"},
+        "dress": {"needs": "topic.clean", "sets": "ready"},
+        "toil": {"needs": "ready", "clears": "ready"},
+    }
+    lived = life(actions=actions, script=[cue("0h", "x", who="p"), cue("2h", "x", who="q")])
+    assert [(e["detail"], e["about"]) for e in lived.of("act")] == [
+        (action, topic) for topic in "pq" for action in ("wash", "dress", "toil")
+    ]
+    assert len(lived.of("satisfy")) == 2
+
+
 def test_an_unlimited_management_searches_in_no_time():
     lived = life({"deliberative": {"unlimited": True}})
     assert lived.log("devise", "satisfy") == ["1ms devise a", "50min 1ms satisfy a"]

@@ -3,29 +3,23 @@
 from typing import Annotated, Any
 
 import networkx as nx
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from minder.core.conditions import triggers
 from minder.core.repertoire import TOPIC_BITS, FirstOrder
 from minder.core.substate import Link, Role, Substate, SubstateGraph
 from minder.mind.development.attachment import Attachments, Structure
+from minder.mind.development.found_plans import SavedFinds, restore_finds, save_finds
+from minder.mind.development.records import Count, Mismatch, Record
 from minder.mind.development.selection import SubstateSelection
 from minder.mind.development.substates import Substates
 from minder.mind.motivator import Generactivator, Lineage
 from minder.mind.parameters import ReactiveParameters
 from minder.mind.plans import TeleoReactivePlan
+from minder.mind.playbook import Playbook
 from minder.mind.roles import Reactions
 
 MOST_SUBSTATES = 2_000_000
-
-Count = Annotated[int, Field(ge=0, lt=10**15)]
-"""Also a time in milliseconds, which is counted back, or on, from the moment of saving."""
-
-
-class Record(BaseModel):
-    model_config = ConfigDict(
-        strict=True, frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True
-    )
 
 
 class SavedSubstate(Record):
@@ -74,14 +68,15 @@ class SavedGrowth(Record):
     """In order of birth, which is the order in which a cue wakes them."""
     links: list[SavedLink]
     contests: list[SavedContest]
-
-
-class Mismatch(Exception):
-    """A saved mind has something that this run lacks."""
+    found: list[SavedFinds] = []
 
 
 def save_growth(
-    graph: SubstateGraph, selection: SubstateSelection, attachments: Attachments, now: int
+    graph: SubstateGraph,
+    selection: SubstateSelection,
+    attachments: Attachments,
+    playbook: Playbook,
+    now: int,
 ) -> dict[str, Any]:
     """As `SavedGrowth` reads it. What is at its default is left out."""
     origins: dict[str, dict[str, Any]] = {}
@@ -106,6 +101,12 @@ def save_growth(
             {"name": name, "about": about, "topics": list(contest.topics)}
             for (name, about), contest in selection.contests.items()
             if contest.topics
+        ],
+        "found": [
+            save_finds(lineage, playbook)
+            for lineages in selection.lineages.values()
+            for lineage in lineages
+            if lineage.devised
         ],
     }
 
@@ -142,15 +143,18 @@ class Regrowth:
         selection: SubstateSelection,
         attachments: Attachments,
         reactions: Reactions,
+        playbook: Playbook,
         parameters: ReactiveParameters,
     ) -> None:
         self._substates, self._graph = substates, substates.graph
         self._selection, self._attachments = selection, attachments
-        self._reactions, self._parameters = reactions, parameters
+        self._reactions, self._playbook, self._parameters = reactions, playbook, parameters
         self._lineages = {(x.name, x.about): x for its in selection.lineages.values() for x in its}
 
     def restore(self, saved: SavedGrowth, causes: dict[str | None, int]) -> None:
         """`causes` has an event for each topic, and one under None."""
+        for finds in saved.found:
+            restore_finds(finds, self._lineage(finds.motive, finds.about), self._playbook)
         for row in saved.substates:
             cause = causes.get(row.about, causes[None])
             substate = self._graph.substates.get(row.name) or self._add(row, cause)
@@ -159,6 +163,9 @@ class Regrowth:
             if isinstance(substate, Generactivator):
                 self._resume(substate, row, cause)
         for lineage in self._lineages.values():
+            for plan in lineage.found:
+                if plan.name not in lineage.means:
+                    raise ValueError(f"the plan {plan.name!r} of {lineage.name} has no means")
             for member in lineage.members.values():
                 if member.contest is None:
                     member.aides = self._attachments.aides(lineage, member.plan.name)
@@ -169,15 +176,19 @@ class Regrowth:
                 raise Mismatch(f"its contest {each.name!r} observes topics, and here it does not")
             contest.resume(each.topics)
 
+    def _lineage(self, motive: str, about: str | None) -> Lineage:
+        if (lineage := self._lineages.get((motive, about))) is None:
+            topic = f" about {about!r}" if about else ""
+            raise Mismatch(f"it has the motive {motive!r}{topic}, and this run does not")
+        return lineage
+
     def _add(self, row: SavedSubstate, cause: int) -> Substate | None:
         """None if there is no place for it."""
         if row.motive is None:
             if (structure := self._attachments.structures.get(row.about)) is None:
                 return None
             return self._attachments.regrow(structure, row.role, row.source, cause)
-        if (lineage := self._lineages.get((row.motive, row.about))) is None:
-            about = f" about {row.about!r}" if row.about else ""
-            raise Mismatch(f"it has the motive {row.motive!r}{about}, and this run does not")
+        lineage = self._lineage(row.motive, row.about)
         plan, declared = _plan_of(row, lineage), lineage.motive
         if not isinstance(declared, FirstOrder) or declared.contest is not None:
             return None
@@ -212,7 +223,7 @@ class Regrowth:
 
 
 def _plan_of(row: SavedSubstate, lineage: Lineage) -> TeleoReactivePlan:
-    for plan in lineage.plans:
+    for plan in (*lineage.plans, *lineage.found):
         if plan.name == row.plan:
             return plan
     raise Mismatch(f"{row.name} uses the plan {row.plan!r}, and here {lineage.name} lacks it")

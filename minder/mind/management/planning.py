@@ -109,9 +109,12 @@ class Planning:
         if not actions or len(actions) < len(given):
             raise wrong_answer(self.planner, method, answer, _WANTED)
         goals = Prospect(motivator, playbook).goals if method == "rethink" else []
-        if (goal := playbook.fulfilled(actions, goals, motivator)) is None:
+        goal, lineage = playbook.fulfilled(actions, goals, motivator), motivator.producer.lineage
+        # A motive that follows its cue would carry a plan for this topic over to the next.
+        general = playbook.operators_about(lineage.about)
+        particular = playbook.operators_about(motivator.subject_matter).keys() - general.keys()
+        if goal is None or not particular.isdisjoint(actions):
             return playbook.series(actions, motivator.producer.plan)
-        lineage = motivator.producer.lineage
         for known in lineage.found:
             if known.found == tuple(actions) and known.goal == goal:
                 return known

@@ -84,7 +84,8 @@ class Remedies:
 
     def _standing(self, name: str) -> tuple[bool, float]:
         """What has not yet been tried is hoped to work perfectly."""
-        return bool(self._strategies[name].last_resort), self.expected_returns.get(name, 0.0)
+        learnt = self.expected_returns if self._parameters.learning_rate else {}
+        return bool(self._strategies[name].last_resort), learnt.get(name, 0.0)
 
     def assess(self, name: str, about: str | None, returns: int, cause: int) -> None:
         """So many returns came while a strategy had its turn."""

@@ -49,7 +49,7 @@ def defining_class(part: Part, method: str) -> type:
     return next(base for base in type(part).__mro__ if method in vars(base))
 
 
-def wrong_answer(part: Part, method: str, given: object, wanted: str) -> InputError:
+def wrong_answer(part: object, method: str, given: object, wanted: str) -> InputError:
     return InputError(f"{type(part).__name__}.{method} gave {given!r:.80}; it must give {wanted}")
 
 

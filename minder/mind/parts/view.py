@@ -1,10 +1,12 @@
 """A motivator as a part sees it."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from minder.core.timer import Timeline
 from minder.mind.beliefs import Beliefs
 from minder.mind.motivator import WISH, Motivator
+from minder.mind.parts.part import wrong_answer
 from minder.mind.roles import Gate, Growth
 
 
@@ -101,7 +103,12 @@ class MotivatorView:
     def bid(self) -> float:
         """What its theory of value offers for management's time, from 0 to 1."""
         producer = self._motivator.producer
-        return 0.0 if producer.role == "norm" else float(producer.valuation.bid(producer))
+        if producer.role == "norm":
+            return 0.0
+        bid: Any = producer.valuation.bid(producer)
+        if not hasattr(bid, "__float__") or not 0 <= float(bid) <= 1:
+            raise wrong_answer(producer.valuation, "bid", bid, "a number from 0 to 1")
+        return float(bid)
 
     @property
     def important(self) -> bool:
