@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from minder.conformance.filters import ask_too_often, watch_groups, watch_waiting
+from minder.conformance.filters import ask_too_often, watch_groups, watch_resting, watch_waiting
 from minder.conformance.protocol import faults_of_form, watch_returns
 from minder.conformance.trials import Trial, trials
 from minder.core.valuation import Valuation
 from minder.mind.mind import Mind
+from minder.mind.motivator import Generactivator
 from minder.mind.parts.filter import Filter
 from minder.mind.parts.strategy import Strategy
 from minder.running.kinds import FAMILIES
@@ -167,7 +168,11 @@ def _examine(kind: str, base: type, parameters: dict[str, Any], executor: Execut
             )
             # These ask for thresholds, which would mislead if asking changed them.
             askable = base is Filter and unmoved
-            if askable and check("Those of one group face one threshold", _misgrouped):
+            if (
+                askable
+                and check("Those of one group face one threshold", _misgrouped)
+                and check("It discriminates only when it says that it does", _discriminating)
+            ):
                 check("It says when to look again", _left_waiting)
         check("Its accounts are conserved, and its trace adds up to its state", _unbalanced)
     return result
@@ -216,6 +221,9 @@ def _watch(runner: Runner, base: type, faults: dict[str, str]) -> None:
         for part in mind.parts.by_place.values():
             if isinstance(part, base):
                 watch_returns(part, base, faults)
+        if base is Filter:
+            # It was asked whether it discriminates as the mind was made, before anything watched.
+            mind.attention.use(mind.parts.filter)
         if base is Strategy:
             # Its variants were asked for as the mind was made, before anything watched.
             mind.meta.remedies.use(mind.parts.strategies)
@@ -224,6 +232,12 @@ def _watch(runner: Runner, base: type, faults: dict[str, str]) -> None:
 def _misgrouped(run: Trial) -> str | None:
     faults: dict[str, str] = {}
     _events(run, lambda runner: watch_groups(_minds(runner)[0], faults))
+    return "; ".join(faults.values())
+
+
+def _discriminating(run: Trial) -> str | None:
+    faults: dict[str, str] = {}
+    _events(run, lambda runner: watch_resting(_minds(runner)[0], faults))
     return "; ".join(faults.values())
 
 
@@ -250,6 +264,8 @@ def _observed(run: Trial, pestered: bool) -> pa.Table:
                 for substate in mind.graph.substates.values():
                     if substate.role not in ("norm", "reinforcer"):
                         mind.valuation.strength(substate)
+                        if isinstance(substate, Generactivator):
+                            mind.valuation.bid(substate)
 
     return _table(batches())
 

@@ -57,6 +57,32 @@ def watch_groups(mind: Mind, faults: dict[str, str]) -> None:
     setattr(filter, "threshold", asked)  # noqa: B010
 
 
+def watch_resting(mind: Mind, faults: dict[str, str]) -> None:
+    """Go on asking a filter that has said that there is no need to."""
+    filter = mind.parts.filter
+    threshold, discriminates = filter.threshold, filter.discriminates
+    resting = False
+
+    def overruled() -> bool:
+        nonlocal resting
+        resting = not discriminates()
+        return True
+
+    def asked(motivator: MotivatorView, now: int) -> float:
+        needs, level = threshold(motivator, now), filter.attention.level
+        if resting and not isclose(max(0.0, needs), level, abs_tol=1e-9):
+            faults.setdefault(
+                "discriminates",
+                f"at {format_duration(now)}, `discriminates` last gave False, and yet "
+                f"{motivator.name} faces {needs:.3g} where the mind's threshold is {level:.3g}",
+            )
+        return needs
+
+    setattr(filter, "discriminates", overruled)  # noqa: B010
+    setattr(filter, "threshold", asked)  # noqa: B010
+    mind.attention.use(filter)
+
+
 def watch_waiting(mind: Mind, capacity: int, faults: dict[str, str]) -> None:
     """Poll for a motivator that is due, as the mind itself never does."""
     filter, timeline = mind.parts.filter, mind.timeline

@@ -50,7 +50,7 @@ def _strategies(value: Any) -> bool:
     return isinstance(value, Sequence) and all(isinstance(each, Strategy) for each in value)
 
 
-# What every run checks needs no watching here: a choice, a threshold, a priority or a plan.
+# What every run checks needs no watching here: a choice, threshold, bid, priority, order or plan.
 _RETURNS: dict[type, dict[str, tuple[Callable[[Any], bool], str]]] = {
     World: {
         "act": (_outcome, "an Outcome, with a signal that is text and a magnitude from 0"),
@@ -63,13 +63,15 @@ _RETURNS: dict[type, dict[str, tuple[Callable[[Any], bool], str]]] = {
         "strength": (lambda value: _amount(value) and value < 1, "a number from 0 to below 1"),
         "match": (lambda value: value in (True, False), "True or False"),
         "produce": (lambda value: value is None or _amount(value), "None, or a number from 0"),
+        "buy": (lambda value: value in (True, False), "True or False"),
     },
     Learner: {},
     Filter: {
         "look_again": (_wait, "None, or milliseconds"),
         "group": (_hashable, "something that can be a key of a dict"),
+        "discriminates": (_truth, "True or False"),
     },
-    Scheduler: {"preempts": (_truth, "True or False")},
+    Scheduler: {"preempts": (_truth, "True or False"), "gives_up": (_truth, "True or False")},
     Planner: {},
     Strategy: {
         "suits": (_truth, "True or False"),

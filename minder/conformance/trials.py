@@ -9,6 +9,8 @@ from minder.core.learner import Learner
 from minder.core.valuation import Valuation
 from minder.mind.parts.filter import Filter
 from minder.mind.parts.part import Part
+from minder.mind.parts.planner import Planner
+from minder.mind.parts.scheduler import Scheduler
 from minder.running.architecture import Architecture
 from minder.running.catalogue import SHELVES, changed, resolve_architecture, resolve_scenario
 from minder.running.kinds import FAMILIES, LISTED
@@ -38,7 +40,8 @@ def trials(kind: str, base: type, parameters: dict[str, Any]) -> list[Trial]:
     if base is Valuation:
         build = _architecture("value", kind, parameters)
         # Every reward breeds and every failure deselects, so that no method goes uncalled.
-        churn = {"architecture.selection": {"bond": 0, "spread": 0, "deselection": 1}}
+        churn: Table = {"architecture.selection": {"bond": 0, "spread": 0, "deselection": 1}}
+        churn["architecture.deliberative.order"] = {"kind": "bids"}
         restless = changed("architecture", build, churn, kind)
         return [
             Trial("life", _life(), build),
@@ -91,7 +94,32 @@ def _of_a_part(kind: str, base: type, parameters: dict[str, Any]) -> list[Trial]
             "architecture", build, {"architecture.deliberative.enabled": False}, kind
         )
         found.append(Trial("with no management", _life(DAY), unmanaged))
+    if base in (Planner, Scheduler):
+        found.append(Trial("a kitchen, forked", _kitchen(), build, [Fork(at=DAY)]))
     return found
+
+
+def _kitchen() -> Scenario:
+    """Goals that take a search, have no way to them or keep failing, and too little time."""
+    actions = {
+        "earn": {"takes": "30min", "sets": "money"},
+        "buy": {"needs": "money", "sets": "stove", "clears": "money"},
+        "cook": {"needs": "stove", "clears": "stove", "yields": "food"},
+        "fly": {"needs": ["money", "not money"]},
+        "fumble": {"takes": "20min", "succeeds": 0},
+    }
+    goals = {"cook": "3h", "fly": "1h", "fumble": "25min"}
+    table: Table = {
+        "duration": format_duration(_SHORT),
+        "defaults": False,
+        "actions": actions,
+        "plans": {goal: {"rules": [{"do": goal}]} for goal in goals},
+        "concerns": {
+            goal: {"rate": "20/d", "plan": goal, "expires": time} for goal, time in goals.items()
+        },
+        "reinforcers": {"food": {"on": "food", "pays": 1}},
+    }
+    return Scenario(**table)
 
 
 def _harried() -> Scenario:
