@@ -10,11 +10,12 @@ from minder.learners.kinds import LEARNERS
 from minder.mind.parameters import MindParameters
 from minder.running.inheritance import Inherited
 from minder.spec.fields import Text
+from minder.spec.validation import Document
 from minder.value.kinds import VALUATIONS
 from minder.value.parameters import EconomyParameters
 
 
-class Architecture(MindParameters):
+class Architecture(MindParameters, Document):
     """How a mind is built. Whatever a file leaves out is as in `cle`.
 
     Its keyword arguments are the keys of an architecture file, with a dictionary for each table:

@@ -28,6 +28,22 @@ _WORDING = {
 }
 
 
+class Document(Spec):
+    """A whole file's table. Made in Python, it words its faults as it would a file's."""
+
+    def __init__(self, /, **table: Any) -> None:
+        try:
+            super().__init__(**table)
+        except ValidationError as error:
+            faults = map(_fault, error.errors())
+            raise refusal(
+                [f"{dotted(key)}: {why}" if key else why for key, why in faults]
+            ) from None
+
+    # Or else pydantic would validate files through it too, and their faults would lose their keys.
+    setattr(__init__, "__pydantic_base_init__", True)  # noqa: B010
+
+
 def validated(model: type[S], layers: Sequence[Layer]) -> S:
     """Merge the layers into one specification, or raise an InputError that lists its faults."""
     nothing: Table = {}

@@ -6,9 +6,10 @@ from typing import Annotated, Any, ClassVar, Self
 from pydantic import Field, model_validator
 
 from minder.spec.errors import InputError, Key, KeyFault, require
-from minder.spec.fields import Span, Spec, Text, written
+from minder.spec.fields import Span, Text, written
 from minder.spec.plugins import Kind
 from minder.spec.units import Clock
+from minder.spec.validation import Document
 from minder.trace.measures.declared_motives import motives_in
 from minder.trace.measures.definitions import MEASURES, STANDARD, Measure, Scope
 from minder.trace.measures.expectations import Expectation
@@ -20,7 +21,7 @@ AGENT = "mind"
 """The name of the agent, where there is only one."""
 
 
-class Scenario(Spec):
+class Scenario(Document):
     """What happens, and what is expected of it. The keys beyond these depend on the world.
 
     Its keyword arguments are the keys of a scenario file, with a dictionary for each table:

@@ -9,7 +9,6 @@ from unittest.mock import patch
 
 from hypothesis import HealthCheck, given, reject, settings
 from hypothesis import strategies as st
-from pydantic import ValidationError
 
 import minder
 from minder.running.catalogue import Resolved, cast
@@ -181,7 +180,7 @@ def started(tables, seed):
     try:
         scenario, architecture = minder.Scenario(**tables[0]), minder.Architecture(**tables[1])
         return start(scenario, architecture, seed, detail="everything")
-    except (ValidationError, minder.InputError):
+    except minder.InputError:
         reject()
 
 

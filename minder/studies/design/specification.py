@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from minder.spec.bounds import Bounded
 from minder.spec.errors import KeyFault
 from minder.spec.fields import Name, OneOrMore, Share, Spec, Text, Width, Window
+from minder.spec.validation import Document
 from minder.studies.design.experience_sampling import Sampling
 from minder.studies.design.parameter_tables import (
     Changes,
@@ -182,7 +183,7 @@ class Claim(Bounded):
         return self
 
 
-class Study(Spec):
+class Study(Document):
     """Architectures by scenarios by factors by ablations by seeds.
 
     Its keyword arguments are the keys of a study file, with a dictionary for each table:
