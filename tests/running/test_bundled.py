@@ -21,3 +21,12 @@ def test_the_variations_on_mourning_meet_theirs(scenario):
 def test_the_scenarios_far_from_mourning_meet_theirs(scenario):
     verdicts = minder.run(scenario, detail="measures").expectations
     assert {verdict.holds for verdict in verdicts} == {True}
+
+
+@pytest.mark.parametrize("scenario", ["sussman", "hanoi", "power-cuts"])
+def test_those_that_need_a_search_meet_theirs_only_with_one(scenario):
+    def outcomes(architecture):
+        result = minder.run(scenario, architecture, detail="measures")
+        return {verdict.holds for verdict in result.expectations}
+
+    assert (outcomes("cle"), outcomes("minder1")) == ({True}, {False})

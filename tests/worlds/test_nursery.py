@@ -210,3 +210,21 @@ def test_a_nursery_that_cannot_be_is_refused(tables, message, tmp_path):
 def test_one_body_cannot_follow_every_plan_at_once():
     with pytest.raises(minder.InputError, match="one body can follow only one"):
         minder.run("nursery", settings={"architecture.deliberative.unlimited": True})
+
+
+def test_an_added_action_that_changes_facts_is_done_on_the_spot():
+    tables = {
+        "duration": "1d",
+        "minibots": {"count": 0},
+        "generactivators": {"mend": {"on": "dark", "plan": "mend"}},
+        "plans": {"mend": {"rules": [{"do": "rewire"}]}},
+        "script": [{"at": "5h", "event": "fact", "fact": "dark"}],
+    }
+    rewire = {"takes": "7min", "clears": "dark"}
+    events = events_of(minder.Scenario(world="nursery", actions={"rewire": rewire}, **tables))
+    (act,) = of(events, "act", detail="rewire")
+    assert act["value"] == 7 * MINUTE
+    assert of(events, "belief", subject="dark")[-1]["time"] == act["time"]
+    assert of(events, "satisfy", subject="mend")
+    with pytest.raises(ValueError, match="action of this world 'rewire'"):
+        minder.Scenario(world="nursery", actions={"rewire": {"takes": "7min"}}, **tables)

@@ -248,14 +248,44 @@ MEASURES = {
     "kept_in_sadness": _special(
         "The same after sadness", "expand", "mean", column="kept-sad", least=0, most=1
     ),
+    "actions_done": _special("Actions carried through, whatever came of them", "act", "count"),
+    "managed_hours": _special(
+        "Hours of management's time won for actions, each counted as it ends. Habits take none",
+        "act", "sum", column="managed", least=0,
+    ),
+    "satisfied_share": _special(
+        "The share of motivators that end satisfied, and do not fail, lapse or meet rejection. "
+        "For a motive that `expires`, it is the share of deadlines met",
+        "satisfy", "mean", column="satisfied", also=("fail", "reject", "lapse"), least=0, most=1,
+    ),
+    "satisfaction_delay": _special(
+        "Hours from the generation of a motivator to its satisfaction", "satisfy", "mean", least=0
+    ),
+    "given_up_late": _special(
+        "Motivators given up because they can no longer meet their deadline", "reject",
+        details=("late",),
+    ),
+    "steps_imagined": _special("Steps that the planner imagines", "imagine", "count"),
+    "plans_devised": _special("New plans that the planner finds", "devise", "count"),
+    "devised_length": _special("The actions in such a plan", "devise", "mean", least=0),
+    "devising_time": _special(
+        "Minutes to such a plan, from the motivator's adoption or else its last action",
+        "devise", "mean", column="devising", least=0,
+    ),
+    "hurried_hours": _special(
+        "Hours of hurry, each spell counted as it begins", "hurry", "sum", column="hurried",
+        whole_mind=True, least=0,
+    ),
 }  # fmt: skip
 STANDARD = [name for name, measure in MEASURES.items() if measure.standard]
 
 _NEEDS = {
-    **dict.fromkeys(("surface", "adopt", "reject", "revise"), ("management", "waking")),
+    **dict.fromkeys(
+        ("surface", "adopt", "reject", "revise", "imagine", "devise"), ("management", "waking")
+    ),
     **dict.fromkeys(("satisfy", "fail", "habit", "act", "expand", "preempt"), ("waking",)),
     **dict.fromkeys(
-        ("perturbance", "overload", "suppress", "strategy", "defer"), ("meta", "waking")
+        ("perturbance", "overload", "suppress", "strategy", "defer", "hurry"), ("meta", "waking")
     ),
     "calm": ("meta",),
     "valence": ("monitoring",),
@@ -277,6 +307,8 @@ def _needs(measure: Measure, by_subject: bool) -> frozenset[str]:
     needs = set.intersection(*(set(_NEEDS.get(k, ())) for k in (measure.kind, *measure.also)))
     if measure.details == ("everyday",):
         needs.add("everyday")
+    if measure.column == "managed":
+        needs.add("management")
     if measure.kind == "transfer" and (measure.prefix or measure.details or by_subject):
         needs.add("wealth")
     return frozenset(needs)

@@ -6,12 +6,13 @@ from typing import Protocol
 import numpy as np
 
 from minder.core.ledger import CAPITAL, UNIT
-from minder.spec.units import MINUTE
+from minder.spec.units import HOUR, MINUTE
 from minder.trace.columns import Rows
 from minder.trace.replay import episodes
 
 # No more motivators than management can hold are undecided at once.
 _SURFACINGS_KEPT = 1000
+_ENDINGS = ("satisfy", "fail", "reject", "lapse", "withdraw")
 
 
 class Derivation(Protocol):
@@ -123,6 +124,59 @@ class Novel:
         return novel
 
 
+class ManagedHours:
+    """The hours that an action took, if it was management that carried it out."""
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        return np.asarray(rows.numbers("value") / HOUR * rows.among("layer", "deliberative"))
+
+
+class Satisfied:
+    """1 for a satisfaction, and 0 for anything else."""
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        return rows.among("kind", "satisfy").astype(float)
+
+
+class Devising:
+    """The minutes for which a motivator had wanted the plan that is found."""
+
+    def __init__(self) -> None:
+        self._since: dict[int, int] = {}
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        minutes = np.full(len(rows.batch), np.nan)
+        mask = rows.among("kind", "adopt", "act", "devise", *_ENDINGS)
+        records = rows.records(mask, "kind", "motivator")
+        for place, (kind, motivator) in zip(np.flatnonzero(mask), records, strict=True):
+            now = int(rows.numbers("time")[place])
+            if kind == "adopt":
+                # It is adopted anew after a postponement, but has been waiting all along.
+                self._since.setdefault(motivator, now)
+            elif kind == "devise":
+                minutes[place] = (now - self._since.get(motivator, now)) / MINUTE
+            elif kind in _ENDINGS:
+                self._since.pop(motivator, None)
+            elif motivator in self._since:
+                self._since[motivator] = now
+        return minutes
+
+
+class Hurried:
+    """The hours that a hurry adds. It takes the place of any that is still in force."""
+
+    def __init__(self) -> None:
+        self._until = 0.0
+
+    def __call__(self, rows: Rows) -> np.ndarray:
+        hours = np.full(len(rows.batch), np.nan)
+        for place in np.flatnonzero(rows.among("kind", "hurry")):
+            now, lasts = rows.numbers("time")[place], rows.numbers("value")[place]
+            hours[place] = (now + lasts - max(now, self._until)) / HOUR
+            self._until = now + lasts
+        return hours
+
+
 DERIVATIONS: dict[str, type[Derivation]] = {
     "waited": Waited,
     "tone": LatestValence,
@@ -131,6 +185,10 @@ DERIVATIONS: dict[str, type[Derivation]] = {
     "cue": AmountInCue,
     "minutes": Minutes,
     "novel": Novel,
+    "managed": ManagedHours,
+    "satisfied": Satisfied,
+    "devising": Devising,
+    "hurried": Hurried,
     "perturbed": episodes.Perturbed,
     "unperturbed": episodes.Unperturbed,
     "outlasted": episodes.Outlasted,

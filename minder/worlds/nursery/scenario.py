@@ -7,6 +7,7 @@ from pydantic import Field, model_validator
 from minder.core.conditions import FIGURE, TOPIC
 from minder.spec.errors import KeyFault, require
 from minder.spec.fields import Share, Span, Spec, written
+from minder.worlds.checks import Checker
 from minder.worlds.habitat import Habitat, Script
 from minder.worlds.nursery.geometry import Box, Point
 from minder.worlds.script import ScriptEvent
@@ -127,6 +128,12 @@ class NurseryScenario(Habitat):
     floor: Layout = Field(default_factory=Layout)
     minibots: Minibots = Field(default_factory=Minibots)
     minder: Minder = Field(default_factory=Minder)
+
+    def checker(self) -> Checker:
+        """An action that sets or clears facts needs nothing of the floor, so it may be added."""
+        words = self.implementation.vocabulary
+        added = [name for name, action in self.actions.items() if action.sets or action.clears]
+        return Checker(self, words._replace(actions=(*words.actions, *added)))
 
     def population(self) -> int:
         """With all those that arrive later."""

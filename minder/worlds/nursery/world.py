@@ -156,7 +156,8 @@ class Nursery(World):
         self.tell("holding", self.body.load is not None, cause=cause)
         self.tell("holding-fence", isinstance(self.body.load, Fence), cause=cause)
 
-    # Every action is a walk to some place, and then its own `takes` spent there.
+    # Every action is a walk to some place, and then its own `takes` spent there. One that a
+    # scenario adds only sets or clears facts, and is done on the spot.
 
     def begin(self, action: str, about: str | None, cause: int) -> int:
         resumed = self._broken_off and self._trip == (action, about)
@@ -197,9 +198,8 @@ class Nursery(World):
             "place-fence": lambda: body.load.slot.centre if isinstance(body.load, Fence) else None,
             "patrol": lambda: min(self._posts, key=lambda p: (self._posts[p], dist(p, body.place))),
             "wander": lambda: floor.random_place(lambda: self.draw("wander")),
-            "wait": lambda: body.place,
         }
-        return goals[action]()
+        return goals[action]() if action in goals else body.place
 
     def _expected_place(self, name: str, cause: int) -> Point | None:
         """Where it can meet a minibot that it sees. Of any other, it knows only where it was."""
@@ -268,7 +268,7 @@ class Nursery(World):
             floor.set_down(load, body.firm, cause)
         elif action in _ABOUT_FIGURES and isinstance(load, Minibot) and load is minibot:
             return self._deliver(action, load, cause)
-        elif action not in ("wander", "put-down"):
+        elif action in _ACTIONS and action not in ("wander", "put-down"):
             return _FAILED
         return _DONE
 
