@@ -9,6 +9,7 @@ import numpy as np
 from minder.spec.units import HOUR, MINUTE, format_duration
 from minder.trace.display import life_of, moment
 from minder.trace.explain.causes import EventDescriber
+from minder.trace.explain.deliberation_text import MOST_BIDDINGS, OBJECTIONS
 from minder.trace.explain.first_difference import Parting, parting
 from minder.trace.explain.regime import regime_at
 from minder.trace.measures.definitions import MEASURES
@@ -62,6 +63,7 @@ def trace_page(traces: list[Trace], window: Window | None) -> str:
         "colours": {"ink": palette.INK, "muted": palette.MUTED, "grey": palette.GREY}
         | {"positive": palette.PLEASANT, "negative": palette.PAINFUL, "sorts": palette.CONDITIONS},
         "rules": {"states": STATES, "endings": ENDINGS, "held": HELD}
+        | {"objections": OBJECTIONS, "mostBiddings": MOST_BIDDINGS}
         | {"intrusions": MEASURES["intrusions"].details},
         "graph": _graph(drawn),
         "lane": lanes.lane(end),

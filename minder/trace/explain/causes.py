@@ -9,6 +9,7 @@ from typing import Any
 from minder.spec.errors import InputError
 from minder.spec.units import on_clock
 from minder.trace.columns import Event
+from minder.trace.explain.deliberation import Deliberation, deliberated
 from minder.trace.explain.judgements import Judgement, last_judgements
 from minder.trace.explain.lookup import Lookup
 from minder.trace.explain.playhead import Playhead
@@ -64,6 +65,7 @@ class Explanation:
         chain: From the root cause to that event.
         producer: The substate that made its motivator, with what it had earned and spent.
         passage: How that motivator fared at the filter.
+        deliberation: Against whom it bid in management, and what it paid beforehand.
 
     >>> import minder
     >>> trace = minder.run(minder.Scenario(duration="1d")).trace
@@ -84,6 +86,7 @@ class Explanation:
     """From the root cause to the generation of that motivator."""
     producer: Producer | None = None
     passage: Passage | None = None
+    deliberation: Deliberation | None = None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, fit for JSON, with the prose under `text`."""
@@ -155,7 +158,7 @@ def why(trace: str | Path | Trace, event: int) -> Explanation:
 
 def _motivator(
     lookup: Lookup, told: EventDescriber, life: list[Event], asked: int
-) -> tuple[Producer, Passage]:
+) -> tuple[Producer, Passage, Deliberation]:
     trace, generation = lookup.trace, life[0]
     agent, name, born = generation["agent"], generation["subject"], generation["id"] + 1
 
@@ -172,6 +175,9 @@ def _motivator(
     waits = end is None or (end is exits[0] and end["kind"] != "habit")
     wait = waited(trace, generation, head.state, end) if waits else None
 
+    managed = any(e["kind"] == "surface" for e in exits)
+    deliberation = deliberated(lookup, life, head.state) if managed else Deliberation()
+
     stop = end["id"] if end else len(trace)
     head.seek(stop)
     state, history = head.state, head.history
@@ -185,7 +191,7 @@ def _motivator(
         more = round(judgement.threshold - judgement.level, 12)
         if more:
             threshold, terms = (threshold or 0.0) + more, terms | {"filter": more}
-    return producer, Passage(
+    passage = Passage(
         surfaced=surfaced,
         event=end,
         filtered=regime.enabled,
@@ -196,3 +202,4 @@ def _motivator(
         wait=wait,
         judgement=judgement,
     )
+    return producer, passage, deliberation

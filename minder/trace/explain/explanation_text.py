@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from minder.spec.units import format_duration
 from minder.trace.columns import Event
 from minder.trace.display import clock
+from minder.trace.explain.deliberation_text import fared, folded
 
 if TYPE_CHECKING:
     from minder.trace.explain.causes import Explanation, Passage, Producer
@@ -55,6 +56,10 @@ def tell(explanation: "Explanation") -> str:
             if passage.surfaced
             else ["Why it did not surface", *_staying_under(passage)]
         )
+    if (deliberation := explanation.deliberation) is not None and (
+        lines := list(fared(deliberation, explanation.life, explanation.units_per_cue))
+    ):
+        parts.append(["How it fared in management", *lines])
     later = {e["id"]: e for e in (*explanation.effects, *explanation.life) if e["id"] > event["id"]}
     if later:
         parts.append(["What followed", *_listed([later[id] for id in sorted(later)])])
@@ -62,6 +67,7 @@ def tell(explanation: "Explanation") -> str:
 
 
 def _listed(events: list[Event]) -> list[str]:
+    events = folded(events)
     skipped = len(events) - _FIRST - _LAST
     shown = events[:_FIRST] + events[-_LAST:] if skipped > 1 else events
     times = [clock(event["time"]) for event in shown]
@@ -123,7 +129,8 @@ def _release(passage: "Passage", wait: "Wait", life: list[Event]) -> str:
         return _relenting(passage.event, life)
     if (passage.threshold or 0) < (wait.last_threshold or 0):
         return f"Then the threshold fell from {wait.last_threshold:.2f}, and let it through."
-    if any(e["kind"] == "rerate" and e["time"] == passage.event["time"] for e in life):
+    ratings = (e for e in life if e["kind"] == "rerate" and e["id"] < passage.event["id"])
+    if any(e["time"] == passage.event["time"] for e in ratings):
         return "Then it was rated anew, and higher."
     return f"Urgency had raised it from {life[0]['value']:.2f}."
 

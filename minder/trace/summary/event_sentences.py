@@ -33,6 +33,7 @@ _SCRIPT = {
 _REMEDIES = {
     "perturbance": "tries the strategy {subject} against a perturbance{of}",
     "overload": "tries the strategy {subject} against overload",
+    "backlog": "tries the strategy {subject} against a backlog",
     "after-last-resort": "tries the strategy {subject} after its last resort{of}",
 }
 

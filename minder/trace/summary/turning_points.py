@@ -66,6 +66,7 @@ class Story:
         self._outdated: dict[str, set[str]] = defaultdict(set)
         self._scripted: Counter[tuple[str, str | None, str]] = Counter()
         self._at_news: dict[str, int] = {}
+        self._devised = False
         self._grown = False
         """Whether the mind was loaded, so that what it has at time 0 is no turning point."""
 
@@ -79,6 +80,8 @@ class Story:
         turns = {turn.id: turn for turn in self._topics.turns}
         if turns:
             mask = mask | np.isin(rows.numbers("id"), list(turns))
+        if not self._devised:
+            mask = mask | rows.among("kind", "devise")
         if self._since:
             about_figure = rows.among("about", *self._since)
             mask = mask | (rows.among("kind", *_KINDS) & about_figure & ~self._repeats(rows))
@@ -93,6 +96,12 @@ class Story:
                     self._turn(time, about, turns[id].event, turns[id].sentence)
             elif kind == "script":
                 self._script(time, subject, about, detail, value)
+            elif kind == "devise":
+                if not self._devised:
+                    self._devised = True
+                    self._tell(
+                        time, f"The mind first finds a plan of its own, for {subject}: {detail}."
+                    )
             elif kind == "note":
                 if self._is_news(subject, None, kind):
                     self._tell(time, self._sentences[subject].replace("{about}", str(about)))

@@ -2,6 +2,7 @@
 
 const MARKERS = { intrusion: "diamond", surfacing: "circle", unsurfaced: "x", asked: "dash", barred: "square" };
 const OUTLINED = ["unsurfaced", "asked"];
+const HURRIED = "#d98a00";
 const PICKING_REACH = 10;
 
 class Lane {
@@ -186,6 +187,10 @@ function drawCloseUp(lanes, life, behind, view, ghost, replay) {
       attention.marks.labels.push({ x: held.start, y: held.place + 0.5, text, text_color: colours.ink });
     }
   }
+  for (const { place, start, end } of scene.searches) {
+    attention.box(start, Math.max(end, start + 2 * pixel), place + 0.1, place + 0.28, colours.ink);
+  }
+  for (const [start, end] of scene.hurries) attention.box(start, Math.max(end, start + pixel), scene.places, scene.places + 0.2, HURRIED);
   for (const [start, end] of scene.sleeps) attention.box(start, end, 0, scene.places, "#e4e9f7", 0.85);
   filter.line(holding(scene.threshold, scene.end), colours.ink, 1.8);
   scene.valence.forEach(([time, tone], place) => {
@@ -209,7 +214,9 @@ function drawCloseUp(lanes, life, behind, view, ghost, replay) {
   const answers = [["asked", "the filter asks", "–"], ["barred", "barred", "■"]]
     .filter(([sort]) => scene.asked.some((dot) => dot.sort === sort)).map(([, ...entry]) => [colours.muted, ...entry]);
   const asleep = scene.sleeps.length ? [["#d3daee", "asleep"]] : [];
-  attention.show("a row for each place in management", [...topicLegend(life), ...asleep], [0, scene.places]);
+  const thought = [...(scene.searches.length ? [[colours.ink, "imagines", "▁"]] : []), ...(scene.hurries.length ? [[HURRIED, "hurries", "▔"]] : [])];
+  const top = scene.places + (scene.hurries.length ? 0.2 : 0);
+  attention.show("a row for each place in management", [...topicLegend(life), ...thought, ...asleep], [0, top]);
   filter.show(`insistence${cut}`, [
     [colours.muted, "intrudes", "◆"], [colours.muted, "surfaces", "●"], [colours.grey, "waits", "╱"],
     [colours.muted, "never surfaces", "×"], [colours.ink, "threshold", "─"], ...answers, ...(other ? ghost : []),

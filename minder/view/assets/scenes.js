@@ -1,6 +1,7 @@
 // What the lanes show of a stretch of time: from afar in bins, and close up event by event.
 
 const CLOSE_ROWS = 6000, MOST_ROWS = 60_000, FEWEST_BINS = 12, MOST_DOTS = 1400;
+const STEP_ENDS = ["adopt", "reject", "postpone", "schedule", "imagine", "expand", "act", "revise", "wake"];
 
 /** The window to draw event by event, if the view is close enough and its middle is held in full. */
 function closeUp(life, [start, end], time) {
@@ -73,7 +74,7 @@ function eventful(life, replay, view, mostBins) {
   const { held, endings } = life.data.rules, { rows } = replay;
   const width = ROUND_SPANS.find((span) => span * mostBins >= view[1] - view[0]);
   const scene = {
-    start, end, width, spells: [], waits: [], dots: [], asked: [], sleeps: [], flows: new Map(), places: 3,
+    start, end, width, spells: [], waits: [], dots: [], asked: [], sleeps: [], searches: [], hurries: [], flows: new Map(), places: 3,
     threshold: [[start, mind.threshold]], valence: [[start, mind.valence]], intensity: [],
   };
   const spells = new Map(), waits = new Map();
@@ -100,6 +101,16 @@ function eventful(life, replay, view, mostBins) {
 
   for (const motivator of mind.motivators.values()) follow(motivator, motivator.id, start);
   if (mind.asleep) scene.sleeps.push([start, end]);
+  const hurry = (row) => {
+    const [from, until] = [Math.max(start, rows.time[row]), Math.min(end, rows.time[row] + rows.value[row])];
+    // A new spell of hurry replaces what is left of the last.
+    if (scene.hurries.at(-1)?.[1] > from) scene.hurries.at(-1)[1] = from;
+    if (from < until) scene.hurries.push([from, until]);
+  };
+  const hurried = rows.kind.subarray(0, first).lastIndexOf(replay.words.indexOf("hurry"));
+  if (hurried >= 0) hurry(hurried);
+  // An `imagine` marks the end of a step, which began when management last did anything.
+  let busyUntil = start;
   for (let row = first; row < stop; row++) {
     const kind = replay.word("kind", row), time = rows.time[row], id = replay.reference("motivator", row);
     const before = mind.motivators.get(id);
@@ -117,7 +128,14 @@ function eventful(life, replay, view, mostBins) {
     } else if (beyondLevel(last)) {
       scene.asked.push({ ...dotOf(replay, row, "asked"), value: mind.threshold + beyondLevel(last) });
     }
-    if (kind === "surface") scene.dots.push(dotOf(replay, row));
+    if (kind === "imagine" && spells.has(id)) {
+      const { place } = spells.get(id), search = scene.searches.at(-1);
+      if (search?.place === place && search.end === busyUntil) search.end = time;
+      else scene.searches.push({ place, start: busyUntil, end: time });
+    }
+    if (STEP_ENDS.includes(kind)) busyUntil = time;
+    if (kind === "hurry") hurry(row);
+    else if (kind === "surface") scene.dots.push(dotOf(replay, row));
     else if (kind === "threshold" || kind === "valence") scene[kind].push([time, rows.value[row]]);
     else if (kind === "sleep") scene.sleeps.push([time, end]);
     else if (kind === "wake" && scene.sleeps.length) scene.sleeps.at(-1)[1] = time;

@@ -29,7 +29,7 @@ function booksOf(replay, account, stop) {
 }
 
 function eventList(events, asked) {
-  const items = events.map(({ id, time, text }) => html("li", { "data-id": id, class: id === asked ? "asked" : "" },
+  const items = folded(events).map(({ id, time, text }) => html("li", { "data-id": id, class: id === asked ? "asked" : "" },
     text, html("span", { class: "hint" }, clock(time))));
   const skipped = items.length - CHAIN_FIRST - CHAIN_LAST;
   if (skipped > 1) items.splice(CHAIN_FIRST, skipped, html("li", { class: "hint" }, counted(skipped, "more event")));
@@ -109,6 +109,7 @@ function drawWhy(stage, id, time) {
     html("p", { class: "verdict" }, swatch(topicOf(life.data, event.about).colour, "◆ "), html("b", {}, event.subject)),
     html("p", { id: "verdict" }, exit ? verdict(life, replay, exit) : "It is still waiting where this page's events end."),
     html("h3", {}, "How it came about"), eventList([...chain.reverse(), ...since], event.id),
+    ...deliberationOf(life, replay, events),
     ...(generation ? wealthOf(life, replay, generation) : []),
     ...(later.length ? [html("h3", {}, "What became of it"), eventList(later)] : []),
     fuller(event.id),
