@@ -98,7 +98,10 @@ class Valuation:
         return self.strength(producer)
 
     def buy(self, producer: Substate, time: int, cause: int) -> object:
-        """Pay for this much of management's time, before having it. Gives whether it can."""
+        """Pay for this much of management's time, before having it. Gives whether it can.
+
+        Time that it had without buying it, as in being rejected, is put to it as it leaves.
+        """
         return True
 
     def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:

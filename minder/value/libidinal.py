@@ -37,8 +37,8 @@ class LibidinalEconomy(Valuation):
     def start(self) -> None:
         self._ledger = Accounts(self.recorder)
         self._wealth = self._ledger.balances
-        self._bought: dict[str, int] = {}
-        """The time that each has paid for, since it came before management."""
+        self._buying: set[str] = set()
+        """Those that have paid their share of wealth, since they came before management."""
         self.circulation = self._ledger.circulation
         self._abouts: dict[str, str | None] = {}
 
@@ -72,7 +72,7 @@ class LibidinalEconomy(Valuation):
     def forget(self, substate: Substate, cause: int) -> None:
         self._ledger.close(substate.name, substate.about, cause)
         del self._abouts[substate.name]
-        self._bought.pop(substate.name, None)
+        self._buying.discard(substate.name)
 
     def strength(self, substate: Substate) -> float:
         wealth = self._wealth[substate.name]
@@ -103,23 +103,17 @@ class LibidinalEconomy(Valuation):
         return wealth / (wealth + price) if price else 1.0
 
     def buy(self, producer: Substate, time: int, cause: int) -> bool:
-        if not producer.innate and self._wealth[producer.name] < int(time * self._management_fee):
-            return False
-        self._pay_for(producer, time, cause)
-        self._bought[producer.name] = self._bought.get(producer.name, 0) + time
-        return True
-
-    def _pay_for(self, producer: Substate, time: int, cause: int) -> None:
-        name = producer.name
-        share = 0.0 if name in self._bought else self._wealth[name] * self._management_bid
-        fee = int(time * self._management_fee + share)
-        self._ledger.spend(name, PROCESSING, fee, producer.about, "management", cause)
+        name, price = producer.name, time * self._management_fee
+        wealth = self._wealth[name]
+        share = 0.0 if name in self._buying else wealth * self._management_bid
+        self._buying.add(name)
+        self._ledger.spend(
+            name, PROCESSING, int(price + share), producer.about, "management", cause
+        )
+        return producer.innate or wealth >= int(price)
 
     def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
-        # Nobody bids to be decided on, so what was never a commitment pays afterwards.
-        if (unpaid := time - self._bought.get(producer.name, 0)) > 0:
-            self._pay_for(producer, unpaid, cause)
-        self._bought.pop(producer.name, None)
+        self._buying.discard(producer.name)
         for aide in aides:
             fee = int(self._wealth[aide.name] * self.parameters.aide_bid)
             self._ledger.spend(aide.name, PROCESSING, fee, aide.about, "management", cause)

@@ -88,6 +88,22 @@ def test_time_is_paid_for_once_and_before_it_is_had():
     ]
 
 
+def test_two_motivators_of_one_producer_each_pay_for_their_own_time():
+    life = Life(
+        {"value": FREE | {"management_fee": 60}},
+        generactivators={"a": motive("x", capital=1000)},
+        script=[cue("0h", "x", who="p"), cue("5min", "x", who="q", importance=0.7)],
+    )
+    assert life.state.balances["@processing"] == 24_000_000
+
+
+def test_what_is_brief_and_offers_more_goes_ahead_of_a_deadline_that_can_wait():
+    def first(minutes, allowed):
+        return jobs((0, 45, allowed, 0.5), (0, minutes, 240, 0.7)).of("satisfy")[0]["subject"]
+
+    assert [first(4, 120), first(20, 120), first(4, 50)] == ["job-1", "job-0", "job-0"]
+
+
 def test_what_was_learnt_and_cannot_pay_gets_no_time():
     life = Life(
         {

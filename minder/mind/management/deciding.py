@@ -96,6 +96,9 @@ class Deciding:
             agenda.undecided.remove(motivator)
         self._gate.note_release()
         producer = motivator.producer
+        # Nobody bids to be decided on, so that time is paid for afterwards.
+        if (unpaid := motivator.attended - motivator.bought) > 0:
+            producer.valuation.buy(producer, unpaid, cause)
         producer.valuation.attend(producer, motivator.aides, motivator.attended, cause)
         motivator.attended = motivator.bought = 0
         motivator.begun = False

@@ -1,10 +1,13 @@
 """The bundled schedulers."""
 
+from mypy_extensions import mypyc_attr
+
 from minder.mind.parts.scheduler import Scheduler
 from minder.mind.parts.view import MotivatorView
 from minder.spec.units import DAY, HOUR
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ByImportance(Scheduler):
     """MINDER1: assessed importance, and the urgency gained since it was generated."""
 
@@ -14,6 +17,7 @@ class ByImportance(Scheduler):
         return (motivator.importance or 0.0) + motivator.urgency * (now - motivator.born) / HOUR
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ByArrival(Scheduler):
     """Simon's queue. A need that has grown urgent enough to interrupt goes to the front."""
 
@@ -22,6 +26,7 @@ class ByArrival(Scheduler):
         return pressing if pressing >= self.agenda.interrupt > 0 else -motivator.born / DAY
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class ByInsistence(Scheduler):
     """Frijda's control precedence: the strongest prevails, without being weighed up."""
 

@@ -1,6 +1,6 @@
 """Puts management's questions of order to the scheduler."""
 
-from collections import Counter
+from math import isnan
 from typing import Any
 
 from minder.core.events import Recorder
@@ -24,12 +24,15 @@ class Scheduling:
 
     def priority(self, motivator: Motivator) -> float:
         answer: object = self.scheduler.priority(self._viewer.of(motivator), self._timeline.now)
+        if isinstance(answer, float) and not isnan(answer):
+            return answer
         return number(answer, self.scheduler, "priority")
 
     def ordered(self, motivators: list[Motivator]) -> list[Motivator]:
         views = self._viewer.all(motivators)
         answer: Any = self.scheduler.order(views.copy(), self._timeline.now)
-        if not isinstance(answer, list | tuple) or Counter(answer) != Counter(views):
+        listed = isinstance(answer, list | tuple) and len(answer) == len(views)
+        if not listed or set(answer) != set(views):
             raise wrong_answer(self.scheduler, "order", answer, "the same motivators, in a list")
         return [self._viewer.behind(view) for view in answer]
 
