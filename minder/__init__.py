@@ -37,6 +37,7 @@ if TYPE_CHECKING:
     from minder.running.result import Interrupted, Result
     from minder.running.run import run
     from minder.running.verify import Verification, verify
+    from minder.spec.duration import Duration
     from minder.spec.errors import InputError
     from minder.spec.plugins import register
     from minder.studies.analysis.stored import StoredStudy, load
@@ -66,6 +67,7 @@ engine: str
 
 __all__ = [
     "Architecture",
+    "Duration",
     "Explanation",
     "Filter",
     "FitResult",
@@ -141,6 +143,7 @@ _HOMES = {
     "running.result": ("Interrupted", "Result"),
     "running.run": ("run",),
     "running.verify": ("Verification", "verify"),
+    "spec.duration": ("Duration",),
     "spec.errors": ("InputError",),
     "spec.plugins": ("register",),
     "studies.run_study": ("StudyResult", "compare", "study"),

@@ -225,12 +225,17 @@ class Motivator:
     def next_rule(self, beliefs: Beliefs) -> Step | None:
         return self.plan.step(beliefs, self.about, self.assumes, self.progress)
 
-    def time_left(self, beliefs: Beliefs) -> int:
+    def _left_of(self, step: Step, now: int) -> int:
+        if step is not self.step:
+            return step.takes
+        return self.remaining if self.action_ends is None else self.action_ends - now
+
+    def time_left(self, beliefs: Beliefs, now: int) -> int:
         if (step := self.next_rule(beliefs)) is None:
             return 0
-        return (self.remaining if step is self.step else step.takes) + self.plan.time_after(step)
+        return self._left_of(step, now) + self.plan.time_after(step)
 
-    def least_time_left(self, beliefs: Beliefs, declared: bool) -> int:
+    def least_time_left(self, beliefs: Beliefs, now: int, declared: bool) -> int:
         """What it cannot do without. Nothing is sure unless actions take as long as `declared`."""
         step, plan = self.next_rule(beliefs), self.plan
         # A goal that the action does not bring about may come about by itself at any time.
@@ -240,7 +245,7 @@ class Motivator:
             or (plan.done and not (step.finishes or step.changes_facts))
         ):
             return 0
-        time = self.remaining if step is self.step else step.takes
+        time = self._left_of(step, now)
         if plan.found or plan.serial:
             return time + plan.time_after(step)
         endings = [each.takes for each in plan.steps if each.finishes]

@@ -10,6 +10,7 @@ WORLDS = Family(
         "life": "minder.worlds.life.world:Life",
         "nursery": "minder.worlds.nursery.world:Nursery",
         "pond": "minder.worlds.pond.world:Pond",
+        "tileworld": "minder.tileworld.world:Tileworld",
         "gymnasium:": "minder.worlds.tasks.scenario:StepTasks",
     },
 )

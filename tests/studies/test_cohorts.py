@@ -47,6 +47,19 @@ def study(name, **options):
     return minder.study(name, workers=1, **options)
 
 
+def test_a_ratio_can_be_to_a_control(write_study):
+    factor = f"[factors.luck]\ngood = {{ {LUCK} = 0.9 }}\nbad = {{ {LUCK} = 0.3 }}\n"
+    ratio = 'statistic = "ratio"', 'versus = { luck = "bad" }'
+    claims = claim("done", *ratio, "above = 1.2") + claim("done", *ratio, "below = 1")
+    result = study(write_study(factor + MEASURES + claims, seeds=12))
+    means = result.runs.to_pandas().groupby("luck")["done"].mean()
+    found = result.claims[0]
+    assert [finding.holds for finding in result.claims] == [True, False]
+    assert found.measured == pytest.approx(means["good"] / means["bad"])
+    assert found.interval[0] < found.measured < found.interval[1]
+    assert found.expected == "done over that of bad, above 1.2"
+
+
 def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_statistic(write_study):
     claims = [
         claim("lucky", "above = 0.1", "below = 0.5", "interval = false"),
@@ -218,6 +231,10 @@ points = 8
         ("[classes]\na = { done = {} }", "needs a bound"),
         (claim("done", "above = 0", "effect = 1"), "effect: needs a control"),
         (claim("done", "above = 0", 'statistic = "ratio"'), "other: this key is required"),
+        (
+            claim("done", "above = 0", 'statistic = "ratio"', 'other = "failed"', "versus = {}"),
+            "and not both",
+        ),
         (claim("done", "above = 0", 'other = "failed"'), "other: needs a `statistic`"),
         (claim("done", "above = 0", 'statistic = "separation"'), "unknown class"),
         (claim("done", "above = 0", 'statistic = "ratio"', 'other = "faild"'), "'failed'"),

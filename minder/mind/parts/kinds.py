@@ -21,6 +21,7 @@ SCHEDULERS = Family(
         "importance": "minder.mind.management.schedulers:ByImportance",
         "arrival": "minder.mind.management.schedulers:ByArrival",
         "insistence": "minder.mind.management.schedulers:ByInsistence",
+        "payoff": "minder.tileworld.payoff:ByPayoff",
     },
 )
 PLANNERS = Family(

@@ -91,13 +91,14 @@ class MotivatorView:
 
     @property
     def takes(self) -> int:
-        """How long its plan's remaining actions are declared to take."""
-        return self._motivator.time_left(self._viewer.beliefs)
+        """What is left of the action in hand, and the declared time of its plan's further ones."""
+        return self._motivator.time_left(self._viewer.beliefs, self._viewer.timeline.now)
 
     @property
     def takes_at_least(self) -> int:
         """How much of that is sure to be needed. Zero where the world times the actions."""
-        return self._motivator.least_time_left(self._viewer.beliefs, self._viewer.declared_times)
+        viewer, now = self._viewer, self._viewer.timeline.now
+        return self._motivator.least_time_left(viewer.beliefs, now, viewer.declared_times)
 
     @property
     def bid(self) -> float:

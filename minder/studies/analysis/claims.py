@@ -106,7 +106,7 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> _Sample:
     if control is not None:
         other = design.variables(values[control])[claim.measure]
         terms += open_ended([-other], own)
-        columns = [*columns, other] if claim.statistic == "median" else [less(columns[0], other)]
+        columns = [less(columns[0], other)] if claim.statistic == "mean" else [*columns, other]
     elif claim.other is not None:
         other = variables[claim.other]
         paired = claim.statistic == "difference"
@@ -149,7 +149,7 @@ def _limits(design: Design, claim: Claim) -> Interval:
     """Where they depend on the measures. The other statistics keep to their own."""
     own, other = (limits.of_column(design, name or "") for name in (claim.measure, claim.other))
     if claim.versus is not None:
-        return limits.of_difference(own, own)
+        return (limits.of_ratio if claim.statistic == "ratio" else limits.of_difference)(own, own)
     return {
         "mean": own,
         "difference": limits.of_difference(own, other),
@@ -265,7 +265,11 @@ def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
 def _expectation(claim: Claim) -> str:
     subject = _IN_WORDS[claim.statistic].format(claim.measure, claim.other or "any one trait")
     if claim.versus is not None:
-        subject += f" less that of {', '.join(map(as_text, claim.versus.values()))},"
+        control = f"that of {', '.join(map(as_text, claim.versus.values()))}"
+        if claim.statistic == "ratio":
+            subject = f"{claim.measure} over {control},"
+        else:
+            subject += f" less {control},"
     effect = "" if claim.effect is None else f", with d of {claim.effect:g} or more"
     scope = " on every seed" if claim.every_seed else "" if claim.interval else " (the estimate)"
     return f"{subject} {claim.in_words()}{effect}{scope}"

@@ -131,7 +131,7 @@ class Claim(Bounded):
     where: Where = {}
     """The condition. Whatever it leaves out is at its first level."""
     versus: Where | None = None
-    """Changes to `where` that give a control. The bound is then on the difference from it."""
+    """Changes to `where` that give a control. The bound is on the difference, or the ratio."""
     across: str | None = None
     """A column, such as "architecture". The bound is tried at each of its levels, for a table."""
     met_by: OneOrMore[Any] | None = None
@@ -173,10 +173,15 @@ class Claim(Bounded):
             raise KeyFault(("across",), "names a column that `where` or `versus` fixes")
         if self.statistic in ("mean", "median") and self.other is not None:
             raise KeyFault(("other",), "needs a `statistic`, such as ratio or correlation")
-        if self.statistic not in ("mean", "median", "separation", "misfit") and self.other is None:
+        if self.statistic == "ratio" and self.versus is not None:
+            if self.other is not None:
+                raise KeyFault(("versus",), "a ratio is to `other` or to a control, and not both")
+        elif (
+            self.statistic not in ("mean", "median", "separation", "misfit") and self.other is None
+        ):
             raise KeyFault(("other",), f"this key is required when statistic = {self.statistic!r}")
-        if self.versus is not None and self.statistic not in ("mean", "median"):
-            raise KeyFault(("versus",), "goes only with the mean or the median")
+        if self.versus is not None and self.statistic not in ("mean", "median", "ratio"):
+            raise KeyFault(("versus",), "goes only with the mean, the median or a ratio")
         for key in ("effect", "every_seed"):
             if getattr(self, key) and self.statistic != "mean":
                 raise KeyFault((key,), "goes only with the mean")
