@@ -36,9 +36,7 @@ class Document(Spec):
             super().__init__(**table)
         except ValidationError as error:
             faults = map(_fault, error.errors())
-            raise refusal(
-                [f"{dotted(key)}: {why}" if key else why for key, why in faults]
-            ) from None
+            raise refusal([_placed(key, why) for key, why in faults]) from None
 
     # Or else pydantic would validate files through it too, and their faults would lose their keys.
     setattr(__init__, "__pydantic_base_init__", True)  # noqa: B010
@@ -54,7 +52,12 @@ def validated(model: type[S], layers: Sequence[Layer]) -> S:
         faults = [(fault.key, fault.cause)]
     except ValidationError as error:
         faults = [_fault(details) for details in error.errors()]
-    raise refusal([f"{author(layers, key).origin}: {dotted(key)}: {why}" for key, why in faults])
+    raise refusal([f"{author(layers, key).origin}: {_placed(key, why)}" for key, why in faults])
+
+
+def _placed(key: Key, why: str) -> str:
+    """A fault in the table as a whole has no key."""
+    return f"{dotted(key)}: {why}" if key else why
 
 
 def refusal(faults: Sequence[str]) -> InputError:

@@ -184,6 +184,11 @@ def test_bad_parameters_are_refused(keys, message):
         minder.Scenario(world="tileworld", **keys)
 
 
+def test_a_fault_of_the_whole_scenario_names_no_empty_key():
+    with pytest.raises(minder.InputError, match=r"\w: life over gap"):
+        minder.run("tileworld", settings={"scenario.gap": "1s"})
+
+
 def test_a_duration_is_written_back_as_text():
     table = Tileworld.Parameters(world="tileworld", step="90s").table()
     assert (table["gap"], minder.Duration(table["step"])) == ("20min", 90_000)
