@@ -115,11 +115,9 @@ class Execution:
         assert motivator.awaited is not None
         motivator.awaited.then(partial(call, *arguments))
 
-    def keeps_waiting(self, motivator: Motivator | None) -> bool:
-        """Whether it awaits the world under a rule that still holds, and so keeps its place."""
-        if motivator is None or motivator.awaited is None or self._reached(motivator):
-            return False
-        return motivator.next_rule(self._beliefs) is motivator.step
+    def still_right(self, motivator: Motivator) -> bool:
+        """Whether its plan still calls for the action that is under way."""
+        return not self._reached(motivator) and motivator.next_rule(self._beliefs) is motivator.step
 
     def stop(self, motivator: Motivator) -> None:
         """Break off its action, if one is under way."""

@@ -135,3 +135,12 @@ def test_a_goal_already_achieved_does_not_come_back():
         script=[fact("0d", "so"), cue("1h", "x")],
     )
     assert life.log("reject") == ["1h 1min reject a"]
+
+
+def test_a_change_of_belief_does_not_let_in_one_that_may_not_preempt():
+    life = Life(
+        {"deliberative": {"preemption": False}},
+        generactivators={"a": motive("x"), "b": motive("y", importance=0.7)},
+        script=[cue("0h", "x"), cue("4min", "y"), fact("6min", "raining")],
+    )
+    assert life.log("adopt", "satisfy")[:3] == ["1min adopt a", "12min satisfy a", "13min adopt b"]

@@ -282,11 +282,15 @@ class Management(Control):
         self._resume()
 
     def reconsider(self) -> None:
-        if self._asleep or (
-            self._activity == "act" and not self._execution.keeps_waiting(self._current)
-        ):
+        acting = self._current if self._activity == "act" else None
+        if self._asleep or (acting is not None and not self._must_go_on(acting)):
             self._break_off()
         self._resume()
+
+    def _must_go_on(self, acting: Motivator) -> bool:
+        """A pause would lose its place in a queue, or let in one that may not pre-empt it."""
+        at_stake = acting.awaited is not None or len(self._undecided) > 0
+        return at_stake and self._execution.still_right(acting)
 
     def sleep(self, asleep: bool) -> None:
         self._asleep = asleep

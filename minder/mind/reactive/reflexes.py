@@ -98,7 +98,9 @@ class Reflexes(Control):
         self._break_off()
 
     def reconsider(self) -> None:
-        if not self._execution.keeps_waiting(self._driver):
+        driver = self._driver
+        # One that awaits the world would lose its place in the queue.
+        if driver is None or driver.awaited is None or not self._execution.still_right(driver):
             self._break_off()
 
     def sleep(self, asleep: bool) -> None:
