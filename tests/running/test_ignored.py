@@ -186,12 +186,13 @@ def test_no_bundled_file_holds_an_idle_key():
     def as_a_users(resolved, kind, path):
         return replace(resolved, written=list(leaves(read_table(path), (kind,))))
 
-    builds = [*ARCHITECTURES.glob("*.toml"), *ARCHITECTURES.glob("studies/*/*.toml")]
+    lives = [*ARCHITECTURES.glob("studies/lives/*.toml")]
+    builds = {*ARCHITECTURES.glob("*.toml"), *ARCHITECTURES.glob("studies/*/*.toml")} - {*lives}
     found = {}
     for path in builds:
         if "world" not in read_table(path):
             build = as_a_users(resolve_architecture(path, {}), "architecture", path)
             found[path] = ignored_in(None, build)
-    for path in SHELVES["scenario"].bundled().values():
+    for path in [*SHELVES["scenario"].bundled().values(), *lives]:
         found[path] = ignored_in(as_a_users(resolve_scenario(path, {}), "scenario", path), None)
     assert {path.name: ignored for path, ignored in found.items() if ignored} == {}
