@@ -52,6 +52,15 @@ def test_winner_and_loser_are_told_the_same_offers():
     assert plain["biddings"][0]["winner"]["bought"] == pytest.approx(0.4 * 0.5 * 0.4)
 
 
+def test_what_is_added_for_work_begun_is_not_counted_as_bought():
+    rivals = {"a": motive("x"), "b": motive("y")}
+    trace = lived(generactivators=rivals, script=[cue("0h", "x"), cue("5min", "y")])
+    assert "a offered 0.60: importance 0.50 + 0.00 bought + 0.10 for work begun." in str(why(trace))
+    settings = {"architecture.deliberative.order.commitment": 0.3}
+    fork = minder.fork(trace, "3min", settings=settings).trace
+    assert "a offered 0.80: importance 0.50 + 0.00 bought + 0.30 for work begun." in str(why(fork))
+
+
 def test_a_deadline_decides():
     rivals = merged(RIVALS, {"poor": {"expires": "15min"}})
     told = str(why(lived(generactivators=rivals), "rich"))
@@ -68,7 +77,7 @@ def test_a_place_is_won_and_lost():
 
 @pytest.mark.parametrize("backlog", [1, 1000])
 def test_what_is_said_to_be_bought_is_nothing_where_nothing_can_be(backlog):
-    order = {"kind": "bids", "weight": 0, "commitment": 0}
+    order = {"kind": "bids", "weight": 0}
     mind = minder.Architecture(deliberative={"order": order}, meta={"backlog": backlog})
     trace = minder.run(minder.Scenario(duration="3d"), mind).trace
     offers = [
@@ -76,7 +85,7 @@ def test_what_is_said_to_be_bought_is_nothing_where_nothing_can_be(backlog):
         for event in list(trace.events(kind="outbid"))[:25]
         for bidding in minder.why(trace, event["id"]).deliberation.biddings
         for offer in (bidding.winner, bidding.loser)
-        if offer.total is not None
+        if offer.total is not None and offer.begun is not None
     ]
     assert len(offers) > 25 and max(offer.urgency for offer in offers) > 0.01
     assert [offer.bought for offer in offers] == pytest.approx([0] * len(offers), abs=1e-6)

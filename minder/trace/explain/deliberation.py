@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import takewhile
 
 from minder.spec.units import HOUR
 from minder.trace.columns import Event, Rows
 from minder.trace.explain.lookup import Lookup
+from minder.trace.explain.regime import regime_at
 from minder.trace.replay.state import ENDINGS, HELD, State
 
 _LEAVING = ("postpone", *ENDINGS)
@@ -28,8 +30,8 @@ class Offer:
     """What it had gained on top of that."""
     bought: float | None = None
     """The rest. None if the offer is not known, or is not made up in this way."""
-    begun: bool = False
-    """Whether its plan had been expanded. Then `bought` includes whatever is added for that."""
+    begun: float | None = 0.0
+    """What was added for work that it had begun. None if that cannot be told from `bought`."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,7 @@ def deliberated(lookup: Lookup, life: list[Event], state: State) -> Deliberation
     before_leaving = {event["id"] for event in life if event["kind"] not in _LEAVING}
     held = {id: m.subject for id, m in state.motivators.items() if m.state in HELD}
     choice: Event = {}
+    header = lookup.trace.header.of(generation["agent"])
     for batch in lookup.trace.batches(skip=own + 1, stop=stop, columns=_COLUMNS):
         rows = Rows(batch)
         mine = rows.among("agent", generation["agent"])
@@ -82,7 +85,8 @@ def deliberated(lookup: Lookup, life: list[Event], state: State) -> Deliberation
                 turn = choice if event.get("cause") == choice.get("id") else {}
                 winner = turn.get("motivator") or _named(held, event)
                 if own in (winner, event["motivator"]):
-                    found.biddings.append(_bidding(event, turn, winner, own, life_of))
+                    bonus = regime_at(header, event["time"]).commitment
+                    found.biddings.append(_bidding(event, turn, winner, own, life_of, bonus))
     return found
 
 
@@ -93,9 +97,14 @@ def _named(held: dict[int, str], outbid: Event) -> int | None:
 
 
 def _bidding(
-    outbid: Event, turn: Event, winner: int | None, own: int, life_of: Callable[[int], list[Event]]
+    outbid: Event,
+    turn: Event,
+    winner: int | None,
+    own: int,
+    life_of: Callable[[int], list[Event]],
+    bonus: float | None,
 ) -> Bidding:
-    theirs = None if winner is None else _offer(life_of(winner), outbid, turn.get("value"))
+    theirs = None if winner is None else _offer(life_of(winner), outbid, turn.get("value"), bonus)
     return Bidding(
         event=outbid["id"],
         time=outbid["time"],
@@ -103,11 +112,11 @@ def _bidding(
         prize="turn" if turn else "place",
         decided_by=outbid["detail"],
         winner=theirs or Offer(outbid["other"]),
-        loser=_offer(life_of(outbid["motivator"]), outbid, outbid["value"]),
+        loser=_offer(life_of(outbid["motivator"]), outbid, outbid["value"], bonus),
     )
 
 
-def _offer(life: list[Event], outbid: Event, total: float | None) -> Offer:
+def _offer(life: list[Event], outbid: Event, total: float | None, bonus: float | None) -> Offer:
     generation, before = life[0], [event for event in life if event["id"] < outbid["id"]]
     surfacing = [event for event in before if event["kind"] == "surface"][-1]
     weighed = [e for e in life if e["kind"] in _WEIGHED and e["id"] > surfacing["id"]]
@@ -119,12 +128,21 @@ def _offer(life: list[Event], outbid: Event, total: float | None) -> Offer:
         # It was decided on in a hurry, and goes by its insistence as last rated.
         rating = [event for event in before if event["kind"] in ("surface", "rerate")][-1]
         urgency = rating["value"] + slope * (outbid["time"] - rating["time"]) - importance
-    rest = None if total is None else round(total - importance - urgency, 9)
+    begun = _for_beginning(before, bonus)
+    rest = None if total is None else round(total - importance - urgency - (begun or 0.0), 9)
     return Offer(
         name=generation["subject"],
         total=total,
         importance=importance,
         urgency=urgency,
         bought=None if rest is None or rest < 0 else abs(rest),
-        begun=any(event["kind"] == "expand" for event in before),
+        begun=begun,
     )
+
+
+def _for_beginning(before: list[Event], bonus: float | None) -> float | None:
+    """An action that sleep or news breaks off leaves no event, so it is not always known."""
+    since = takewhile(lambda event: event["kind"] != "postpone", reversed(before))
+    if any(e["kind"] == "act" or (e["kind"], e.get("detail")) == ("preempt", "act") for e in since):
+        return bonus
+    return None if bonus != 0 and any(event["kind"] == "expand" for event in before) else 0.0

@@ -73,6 +73,7 @@ def _made_of(offer: Offer) -> str:
     if offer.bought is None:
         return f"{offer.name} offered {offer.total:.2f}, with importance {offer.importance:.2f}."
     urgency = f" + urgency {offer.urgency:.2f}" if offer.urgency >= 0.005 else ""
-    rest = f"{offer.bought:.2f} bought{' or for work begun' * offer.begun}"
+    rest = f"{offer.bought:.2f} bought{' or for work begun' * (offer.begun is None)}"
+    rest += f" + {offer.begun:.2f} for work begun" if offer.begun else ""
     terms = f"importance {offer.importance:.2f}{urgency} + {rest}"
     return f"{offer.name} offered {offer.total:.2f}: {terms}."

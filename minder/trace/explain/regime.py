@@ -1,4 +1,4 @@
-"""The settings that bear on a wait at the filter, as a trace's header and forks give them."""
+"""The settings that bear on a wait or a bid, as a trace's header and forks give them."""
 
 from typing import Any, NamedTuple
 
@@ -20,6 +20,8 @@ class Regime(NamedTuple):
     """Whether a filter is asked for thresholds. If not, the `threshold` events are all there is."""
     capacity: int | None
     """The places in management. None if it is never full."""
+    commitment: float | None = None
+    """What the scheduler `bids` adds to an offer for work that is begun, if that is known."""
 
 
 def regime_at(header: Header, time: int) -> Regime:
@@ -28,9 +30,20 @@ def regime_at(header: Header, time: int) -> Regime:
     own = header.scenario.get("minds", {}).get(agent, {}).get("architecture")
     path = ("scenario", "minds", agent, "architecture") if own else ("architecture",)
     tables = {name: (own or header.architecture).get(name, {}) for name in _DEFAULTS}
+    order = tables["deliberative"].get("order")
+    commitment = (
+        order.get("commitment") if isinstance(order, dict) and order["kind"] == "bids" else None
+    )
     for fork in (fork for fork in header.forks if fork.at <= time):
         for key, value in sorted(_changes(fork.settings, path), key=lambda change: len(change[0])):
             tables = with_setting(tables, key, value)
+        for setting, value in fork.settings.items():
+            if (key := split_path(setting)) == (
+                place := (*path, "deliberative", "order", "commitment")
+            ):
+                commitment = value
+            elif key == place[: len(key)] or key == (*place[:-1], "kind"):
+                commitment = None
     filter, management = (_DEFAULTS[name] | tables[name] for name in ("filter", "deliberative"))
     # With no management it is the filter that decides what drives the body.
     enabled = bool(filter["enabled"] or not management["enabled"])
@@ -40,6 +53,7 @@ def regime_at(header: Header, time: int) -> Regime:
         urgency=bool(filter["urgency"]),
         asks=enabled and filter["kind"] != "threshold",
         capacity=management["capacity"] if limited else None,
+        commitment=commitment,
     )
 
 

@@ -13,7 +13,14 @@ function folded(events) {
     : first));
 }
 
-function offerOf(replay, motivator, name, outbid, total) {
+/** What was added to an offer for work that was begun. Null if that is not known. */
+function forBeginning(before, bonus) {
+  const since = before.slice(before.findLastIndex(({ kind }) => kind === "postpone") + 1);
+  if (since.some(({ kind, detail }) => kind === "act" || (kind === "preempt" && detail === "act"))) return bonus;
+  return bonus !== 0 && before.some(({ kind }) => kind === "expand") ? null : 0;
+}
+
+function offerOf(life, replay, motivator, name, outbid, total) {
   const events = motivator === undefined ? [] : lifeOf(replay, motivator), before = events.filter(({ id }) => id < outbid.id);
   const generation = events[0], surfacing = before.findLast(({ kind }) => kind === "surface");
   if (generation?.kind !== "generate") return total === undefined ? `${name}'s offer is not on this page.` : `${name} offered ${total.toFixed(2)}.`;
@@ -24,14 +31,14 @@ function offerOf(replay, motivator, name, outbid, total) {
   const slope = replay.rows.urgency[generation.row] / HOUR;
   const rating = before.findLast(({ kind }) => kind === "surface" || kind === "rerate"), hurried = importance === Math.min(1, surfacing.value);
   const urgency = hurried ? rating.value + slope * (outbid.time - rating.time) - importance : slope * (outbid.time - generation.time);
-  const rest = total - importance - urgency, begun = before.some(({ kind }) => kind === "expand");
+  const begun = forBeginning(before, life.filterAt(outbid.time).commitment), rest = total - importance - urgency - (begun ?? 0);
   if (rest < -1e-9) return `${name} offered ${total.toFixed(2)}, with importance ${weight}.`;
   return `${name} offered ${total.toFixed(2)}: importance ${weight}${urgency >= 0.005 ? ` + urgency ${urgency.toFixed(2)}` : ""}`
-    + ` + ${Math.abs(rest).toFixed(2)} bought${begun ? " or for work begun" : ""}.`;
+    + ` + ${Math.abs(rest).toFixed(2)} bought${begun === null ? " or for work begun" : begun ? ` + ${begun.toFixed(2)} for work begun` : ""}.`;
 }
 
 /** Each turn or place that it won or lost, as a sentence and the two offers. */
-function biddingsOf(replay, events, stop) {
+function biddingsOf(life, replay, events, stop) {
   const { motivator: own, subject } = events[0], { held } = replay.rules, found = [];
   for (let row = events[0].row; row < stop; row++) {
     if (replay.word("kind", row) !== "outbid") continue;
@@ -47,8 +54,8 @@ function biddingsOf(replay, events, stop) {
     found.push(() => html("li", { "data-id": outbid.id },
       `It ${outcome}, ${outbid.detail === "offer" ? "on the offers" : "for a deadline's sake"}.`,
       html("span", { class: "hint" }, clock(outbid.time)),
-      html("div", {}, offerOf(replay, sole, other, outbid, turn?.value)),
-      html("div", {}, offerOf(replay, outbid.motivator, outbid.subject, outbid, outbid.value))));
+      html("div", {}, offerOf(life, replay, sole, other, outbid, turn?.value)),
+      html("div", {}, offerOf(life, replay, outbid.motivator, outbid.subject, outbid, outbid.value))));
   }
   return found;
 }
@@ -63,7 +70,7 @@ function deliberationOf(life, replay, events) {
     const fee = replay.word("detail", row) === "management" && replay.word("source", row) === last.subject;
     if (fee && causes.has(replay.reference("cause", row))) paid += replay.rows.amount[row] / life.unitsPerCue;
   }
-  const biddings = biddingsOf(replay, events, stop), untold = biddings.splice(mostBiddings).length;
+  const biddings = biddingsOf(life, replay, events, stop), untold = biddings.splice(mostBiddings).length;
   if (untold) lines.push(`It won or lost ${figures(untold)} more.`);
   if (paid) lines.push(`It paid ${paid.toFixed(paid >= 1 ? 2 : 4)} CUE beforehand for its time.`);
   const steps = events.filter(({ kind }) => kind === "imagine").length;
