@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from minder.core.repertoire import FATES, GeneractivatorTable, Norm, Reinforcer
 from minder.learners.kinds import LEARNERS
 from minder.mind.parameters import MindParameters
+from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
 from minder.running.catalogue import SHELVES, resolve_architecture, resolve_scenario
 from minder.spec.files import merged
 from minder.value.kinds import VALUATIONS
@@ -108,13 +109,29 @@ def _wiring():
 learners = kinds(LEARNERS, without=("planning",)).map(
     lambda learner: learner | _wiring() if learner["kind"] == "selection-network" else learner
 )
-architectures = st.tuples(
+parts = some(
+    filter=kinds(FILTERS),
+    deliberative=some(order=kinds(SCHEDULERS), planner=kinds(PLANNERS)),
+    meta=some(strategies=st.lists(kinds(STRATEGIES), max_size=3)),
+)
+
+
+def _with_parts(layers, parts):
+    """A part of another kind has other keys, so it takes the place of the one that was there."""
+    whole = {key: dict(table) if key in parts else table for key, table in layers.items()}
+    for key, own in parts.items():
+        whole[key] = own if key == "filter" else whole[key] | own
+    return whole
+
+
+_plain = st.tuples(
     one_of("cle", "cle", "minder1", "reactive", "simon", "frijda").map(_layers),
     keys_of(MindParameters, most=8),
     one_of({}, {"selection": {"bond": 0, "spread": 0, "fertility": 1}}),
     every(value=kinds(VALUATIONS)),
     some(learner=learners),
 ).map(_joined)
+architectures = st.builds(_with_parts, _plain, parts)
 
 who, spans = one_of("p", "q"), one_of(*SPANS)
 triggers = st.lists(
@@ -129,18 +146,25 @@ plans = every(
     done=conditions,
     hopeless=conditions,
     automatic=st.booleans(),
-)
+) | every(done=one_of("g", "not f", ["g", "not f"]))
 motive = {"plan": one_of("x", "y", ["x", "y"]), "about": one_of(None, "figure", "p")}
 rivals = {"plan": st.just(["x", "y"]), "contest": st.just("race"), "about": st.just("figure")}
 timing = ("every", "lasts", "until", "innate")
 own_motives = every(
     cues=every(c=table(CueFamily, timing[:3], rate=one_of(*UNITS["rate"][2:]))),
     actions=every(
-        a=table(LifeAction, ("reaches",), raises=st.just("echo"), sets=st.just(["f", "g"])),
+        a=table(
+            LifeAction,
+            ("reaches",),
+            raises=st.just("echo"),
+            needs=conditions,
+            sets=st.just(["f", "g"]),
+        ),
         b=table(
             LifeAction,
             ("reaches", "wears_off"),
             raises=one_of(None, "c", "contact"),
+            needs=conditions,
             clears=st.just("f"),
             yields=st.just("treat"),
         ),

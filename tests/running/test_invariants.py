@@ -41,6 +41,15 @@ scenarios = st.builds(
     minder.Scenario,
     duration=st.just(f"{DAYS}d"),
     day=tables(awake=st.sampled_from(["15h", "24h"])),
+    actions=st.fixed_dictionaries(
+        {
+            "earn": st.fixed_dictionaries({"sets": st.just("money"), "succeeds": shares}),
+            "buy": st.just({"needs": "money", "sets": "stove", "clears": "money"}),
+            "cook": tables(needs=st.just("stove"), clears=st.just("stove")),
+        }
+    ),
+    plans=st.just({"equip": {"done": ["stove", "money"]}}),
+    concerns=tables(kit=st.just({"rate": "4/d", "plan": "equip", "expires": "1h"})),
     figures=st.fixed_dictionaries({"p": st.just({"contact": "20/d"}), "q": figures}),
     script=st.lists(
         event("loss", who=who)
@@ -60,10 +69,18 @@ scenarios = st.builds(
 architectures = st.builds(
     minder.Architecture,
     reactive=tables(noise=shares, persistence=shares, wishing=shares, practice=st.integers(1, 4)),
-    filter=tables(enabled=st.booleans(), urgency=st.booleans(), threshold=shares),
+    filter=tables(
+        enabled=st.booleans(),
+        urgency=st.booleans(),
+        threshold=shares,
+        kind=st.sampled_from(["topics", "threshold", "ratchet"]),
+    ),
     deliberative=tables(
         enabled=st.sampled_from([True, True, True, False]),
-        order=st.sampled_from(["importance", "arrival", "insistence"]),
+        order=st.sampled_from(["importance", "arrival", "insistence"])
+        | st.fixed_dictionaries({"kind": st.just("bids"), "weight": shares, "commitment": shares}),
+        planner=st.sampled_from(["look-up", {"kind": "search", "budget": 1, "tolerance": 1}]),
+        imagine=st.sampled_from(["1ms", "10min"]),
         interrupt=shares,
         capacity=st.integers(1, 6),
         preemption=st.booleans(),
@@ -72,7 +89,14 @@ architectures = st.builds(
         switch=st.sampled_from(["0", "5min"]),
         schedule=st.sampled_from(["0", "5min"]),
     ),
-    meta=tables(enabled=st.booleans(), perturbance=st.floats(1.1, 3), overload=st.floats(0.2, 2)),
+    meta=tables(
+        enabled=st.booleans(),
+        perturbance=st.floats(1.1, 3),
+        overload=st.floats(0.2, 2),
+        backlog=st.integers(1, 4),
+        dithering=st.just("1min"),
+        learning_rate=shares,
+    ),
     modes=tables(enabled=st.booleans()),
     selection=tables(
         credit=st.sampled_from(["earned", "earned", "random"]),
@@ -80,6 +104,7 @@ architectures = st.builds(
         spread=shares,
         fertility=shares,
         deselection=shares,
+        plans=st.integers(1, 2),
     ),
     revision=tables(instant=st.booleans(), resistance=st.floats(0, 5), slip=shares),
     value=tables(
@@ -88,6 +113,8 @@ architectures = st.builds(
         matching_fee=shares,
         production_fee=shares,
         management_bid=shares,
+        management_fee=st.floats(0, 50),
+        reserve=spans,
     )
     | st.sampled_from(["bodily", "signals", "concerns"]),
 )
@@ -123,6 +150,8 @@ def test_the_replayed_state_equals_the_live_one_at_any_time(
 def audit(events, architecture, live):
     """The events of one mind, and its state after them."""
     balances, alive, held, threshold = Counter(), set(), set(), None
+    # What the filter last asked of each motivator, beyond the mind's threshold.
+    beyond = Counter()
     for e in events:
         kind, motivator = e["kind"], e["motivator"]
         if e["cause"] is None:
@@ -137,13 +166,18 @@ def audit(events, architecture, live):
             assert e["source"].startswith("@") or balances[e["source"]] >= 0
         elif kind == "threshold":
             threshold = e["value"]
+        elif kind == "judge":
+            beyond[motivator] = math.inf if e["value"] is None else e["value"] - threshold
+        elif kind in ("outbid", "imagine", "devise"):
+            assert motivator in held
         elif kind == "generate":
             alive.add(motivator)
         elif kind == "surface":
             held.add(motivator)
             limits = architecture.deliberative
             assert len(held) <= limits.capacity or limits.unlimited
-            assert e["value"] >= threshold or not architecture.filter.enabled
+            asked = threshold + beyond[motivator] - 1e-9 * (motivator in beyond)
+            assert e["value"] >= asked or not architecture.filter.enabled
         assert motivator is None or motivator in alive
         if kind in ("satisfy", "fail", "reject", "lapse", "withdraw", "postpone"):
             held.discard(motivator)

@@ -21,11 +21,20 @@ def declared(spec: Any) -> Idle:
     elif isinstance(spec, dict):
         inner = spec.items()
     elif isinstance(spec, list):
-        inner = enumerate(spec)
+        inner = [
+            (name, spec[place]) for place in range(len(spec)) for name in names_of(spec, place)
+        ]
     for name, value in inner:
         if isinstance(value, Spec | dict | list):
             idle |= below((str(name),), declared(value))
     return idle
+
+
+def names_of(entries: Sequence[Any], place: int) -> list[str]:
+    """A setting names an entry of a list by its place or, if no other has the same, by its kind."""
+    kind = getattr(entries[place], "kind", None)
+    alone = kind is not None and sum(getattr(each, "kind", None) == kind for each in entries) == 1
+    return [str(place), str(kind)] if alone else [str(place)]
 
 
 def below(place: Key, idle: Idle) -> Idle:

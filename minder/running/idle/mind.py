@@ -9,10 +9,12 @@ from collections.abc import Iterable, Iterator
 from minder.core.news import News
 from minder.core.repertoire import SELF, Repertoire
 from minder.mind.attention.filters import TopicFilterParameters
+from minder.mind.management.bids import BidParameters
 from minder.mind.parts.filter import FilterParameters
-from minder.mind.parts.kinds import SCHEDULERS, STRATEGIES
+from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
 from minder.running.architecture import Architecture
-from minder.running.idle.keys import Idle
+from minder.running.idle.keys import Idle, names_of
+from minder.running.idle.scenario import unused
 from minder.spec.errors import nearest
 from minder.spec.fields import Spec
 from minder.spec.settings import split_path
@@ -48,6 +50,9 @@ def idle_in(scenario: Habitat, agent: str, mind: Architecture) -> Idle:
 def unread_by(mind: Architecture, scenario: Habitat) -> Idle:
     """The keys of the scenario that such a mind makes nothing of."""
     kind, repertoire, idle = mind.value.kind, scenario.repertoire(), Idle()
+    # A user's planner may name any plan, and take any action.
+    if (planner := _planner(mind)) in PLANNERS.bundled:
+        idle |= unused(scenario, searches=planner == "search" or mind.learnt is not None)
     if unwatched := _no_meta(mind):
         for name, norm in repertoire.norms.items():
             idle |= {("norms", name, key): unwatched for key in _other_keys(norm, "enabled")}
@@ -103,6 +108,32 @@ def _no_meta(mind: Architecture) -> str | None:
     return None if mind.meta.enabled else "meta.enabled is false"
 
 
+def _planner(mind: Architecture) -> str:
+    return mind.deliberative.planner.kind if mind.deliberative.enabled else "look-up"
+
+
+def _may_find_plans(repertoire: Repertoire, mind: Architecture) -> bool:
+    if mind.learnt is not None or _planner(mind) not in PLANNERS.bundled:
+        return True
+    # With no fact to change, a way round a failing action can still be another rule's action.
+    rules = (
+        sum(len(repertoire.plans[plan].rules) for plan in motive.plan)
+        for motive in repertoire.generactivators.values()
+    )
+    return _planner(mind) == "search" and (_changes_facts(repertoire) or max(rules, default=0) > 1)
+
+
+def _changes_facts(repertoire: Repertoire) -> bool:
+    return any(action.sets or action.clears for action in repertoire.actions.values())
+
+
+def _reads_importance(mind: Architecture) -> bool:
+    """Whether any part may ask if a motivator is an important task."""
+    scheduler = mind.deliberative.order.kind
+    bundled = mind.filter.kind in FILTERS.bundled and _planner(mind) in PLANNERS.bundled
+    return scheduler == "bids" or not (bundled and scheduler in SCHEDULERS.bundled)
+
+
 def _management(mind: Architecture) -> Iterator[Rule]:
     management = mind.deliberative
     if not management.enabled:
@@ -124,6 +155,13 @@ def _management(mind: Architecture) -> Iterator[Rule]:
             reason,
         )
         yield "attachment.dwell revision.takes", reason
+        if management.order.kind == "bids":
+            yield _all_but("deliberative.order", management.order, "kind"), reason
+            if mind.value.kind == "cle":
+                yield "value.reserve", reason
+        for place, strategy in enumerate(mind.meta.strategies):
+            for name in names_of(mind.meta.strategies, place) if strategy.kind == "hurry" else ():
+                yield f"meta.strategies.{name}.pace", reason
         yield "filter.load_gain meta.load_memory meta.overload", reason
     if not management.preemption:
         yield "deliberative.switch", "deliberative.preemption is false"
@@ -136,6 +174,11 @@ def _management(mind: Architecture) -> Iterator[Rule]:
             "value.reserve",
             f"deliberative.order is {management.order.kind!r}, which takes no bids",
         )
+    if isinstance(management.order, BidParameters) and mind.value.kind == "cle":
+        if management.order.weight == 0:
+            yield "value.reserve", "deliberative.order.weight is 0, so a bid buys nothing"
+        if getattr(mind.value, "management_fee", None) == 0:
+            yield "value.reserve", "value.management_fee is 0, so all bid alike"
     if management.capacity <= 2:
         yield "deliberative.schedule", "with a capacity of 1 or 2 it has one commitment at a time"
     if mind.reactive.persistence == 0:
@@ -149,7 +192,8 @@ def _management(mind: Architecture) -> Iterator[Rule]:
 def _meta(mind: Architecture) -> Iterator[Rule]:
     meta = mind.meta
     if not meta.enabled:
-        yield f"{_all_but('meta', meta, 'enabled')} {_GAINS}", "meta.enabled is false"
+        live = ["enabled", "important"] if _reads_importance(mind) else ["enabled"]
+        yield f"{_all_but('meta', meta, *live)} {_GAINS}", "meta.enabled is false"
     if mind.value.kind == "fixed":
         yield f"meta.monitoring {_TONE}", "value.kind is 'fixed', so there is no valence to read"
     if not meta.monitoring:
@@ -159,6 +203,8 @@ def _meta(mind: Architecture) -> Iterator[Rule]:
         yield "meta.second_order meta.last_resort", "meta.strategies does not have 'norms'"
     if strategies <= STRATEGIES.bundled.keys() - {"hurry"}:
         yield "meta.backlog meta.dithering", "meta.strategies does not have 'hurry'"
+    if strategies <= {"hurry"}:
+        yield "meta.learning_rate", "meta.strategies has nothing to try against a perturbance"
     if not mind.filter.enabled and mind.deliberative.enabled:
         own = _all_but("filter", mind.filter, *FilterParameters.keys())
         yield own, "filter.enabled is false"
@@ -242,13 +288,19 @@ def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
     chains = any(action.raises for action in repertoire.actions.values())
     if mind.value.kind == "cle" and not (chains or mind.attachment.models):
         yield "value.brigade", "no action `raises` a cue and attachment.models is false"
-    changes = any(action.sets or action.clears for action in repertoire.actions.values())
-    if not changes and mind.deliberative.planner.kind == "search":
-        paths = "deliberative.imagine deliberative.planner.budget selection.plans"
+    finds = _may_find_plans(repertoire, mind)
+    if mind.deliberative.order.kind == "bids" and all(
+        m.expires is None for m in (*motives, *norms)
+    ):
+        yield "deliberative.order.patience", "no motive `expires`, so there are no deadlines"
+    if not _changes_facts(repertoire) and mind.deliberative.planner.kind == "search":
+        paths = "deliberative.imagine deliberative.planner.budget"
+        paths += "" if finds else " selection.plans"
         yield paths, "no action `sets` or `clears` a fact, so there is nothing to search"
     if not repertoire.alarms:
         yield "reactive.alarms", "the scenario has no alarms"
-    if not any(plan.automatic for plan in plans):
+    # A plan that is found can become a habit.
+    if not finds and not any(plan.automatic for plan in plans):
         yield "reactive.habits reactive.practice reactive.setback", "no plan is `automatic`"
     if not any(plan.hopeless for plan in plans):
         yield "reactive.wishing", "no plan can be `hopeless`"

@@ -16,7 +16,7 @@ from minder.worlds.script import ScriptEvent
 
 def idle_in_habitat(scenario: Habitat) -> Idle:
     idle = _in_life(scenario) if isinstance(scenario, LifeScenario) else {}
-    return idle | _unused(scenario) | _disabled(scenario)
+    return idle | _disabled(scenario)
 
 
 def unheeded(scenario: Habitat) -> dict[int, str]:
@@ -94,20 +94,23 @@ def _still_presented(scenario: Habitat, place: Key) -> bool:
     return place[1] in evoked | {event.presented.partition(".")[0] for event in scenario.script}
 
 
-def _unused(scenario: Habitat) -> Idle:
+def unused(scenario: Habitat, searches: bool) -> Idle:
+    """The plans and actions that a bundled planner never comes to."""
     repertoire, idle = scenario.repertoire(), Idle()
     motives = (*repertoire.generactivators.values(), *repertoire.norms.values())
     followed = {plan for motive in motives for plan in motive.plan}
     done = {rule.do for plan in followed for rule in repertoire.plans[plan].rules}
     done |= {alarm.do for alarm in repertoire.alarms.values()}
-    # A planner may find a use for whatever changes a fact.
-    done |= {name for name, action in repertoire.actions.items() if action.sets or action.clears}
+    if searches:
+        done |= {name for name, each in repertoire.actions.items() if each.sets or each.clears}
     for name in repertoire.plans.keys() - followed:
         idle |= _all_but(("plans", name), repertoire.plans[name], "no motive has this plan")
     # A user's world may read an action's keys for itself.
     for name in repertoire.actions.keys() - done if scenario.world == "life" else ():
         reason = "no alarm, and no motive's plan, does this action"
-        idle |= _all_but(("actions", name), repertoire.actions[name], reason)
+        # Its effects would give a search a use for it, and declare their facts.
+        live = ("enabled", "sets", "clears")
+        idle |= _all_but(("actions", name), repertoire.actions[name], reason, live)
     return idle
 
 
