@@ -18,12 +18,24 @@ CROWDED = {
     "duration": "4d",
     "figures": {"kim": {"contact": "20/d", "conflict": 0.1}},
     "concerns": {
+        "bake": {"rate": "10/d", "plan": "bake", "importance": 0.7},
         "seek": {"rate": "30/d", "satiates": "5min"},
         # It is always rejected, and at a cost, which makes a painful perturbance.
         "pine": {"rate": "20/d", "from": "3d", "plan": "pine", "insistence": 1, "capital": 200},
     },
-    "plans": {"pine": {"hopeless": "not busy", "rules": [{"do": "reflect"}]}},
-    "actions": {"talk": {"succeeds": 0.8}, "look-round": {"yields": "comfort"}},
+    "plans": {
+        "bake": {"rules": [{"do": "cook"}]},
+        "pine": {"hopeless": "not busy", "rules": [{"do": "reflect"}]},
+    },
+    "actions": {
+        "talk": {"succeeds": 0.8},
+        "look-round": {"yields": "comfort"},
+        # A stove takes a search, and the quick ways to one keep failing.
+        "cook": {"needs": "stove", "clears": "stove"},
+        "beg": {"takes": "1min", "sets": "stove", "succeeds": 0.1},
+        "borrow": {"takes": "2min", "sets": "stove", "succeeds": 0.2},
+        "build": {"takes": "3min", "sets": "stove"},
+    },
     "cues": {"danger": {"rate": "3/d"}},
     "script": [
         {"at": "1d 2h", "event": "task", "lasts": "2h"},
@@ -33,6 +45,7 @@ CROWDED = {
     ],
 }
 QUICK = {
+    "filter": {"thresholds": {"kim": 0.3}},
     "reactive": {"practice": 6, "recurrence": "5min", "persistence": 1},
     "deliberative": {"decide": "4min"},
     "meta": {"perturbance": 1.5, "patience": "10min", "review": "10min", "indifference": 0.1},
