@@ -43,7 +43,7 @@ def test_a_step_is_one_moment_and_a_poke_happens_at_the_pause():
     live.world().show("fly")
     cue = next(live.advance("1s"))
     assert (cue["time"], cue["text"]) == (5 * HOUR, "cue: fly")
-    assert [event["kind"] for event in live.step()] == ["adopt"]
+    assert [event["kind"] for event in live.step()] == ["adopt", "transfer"]
     assert repr(live) == "<Live run at 5h 1min of 60d>"
 
 
