@@ -7,6 +7,7 @@ from typing import Any
 
 from simpy import Event, Interrupt, Process
 from simpy.events import ProcessGenerator
+from simpy.resources.base import Get, Put
 from simpy.resources.resource import Request
 
 from minder.core.clock import Clock
@@ -26,7 +27,10 @@ class Awaited:
         self._clock, self._takes = clock, takes
         self.began = clock.now
         self._granted: int | None = None
-        self._broken_off = False
+        self._broken_off: int | None = None
+        self._interrupted = False
+        self.came = False
+        """Whether what it waited for came, no later than the millisecond of breaking off."""
         self._process: Process | None = None
         if isinstance(given, Request):
             given = self._hold(given)
@@ -38,11 +42,12 @@ class Awaited:
         def arrived(event: Event) -> None:
             if not event.ok:
                 raise event.value  # type: ignore[misc]
+            self.came = self._broken_off in (None, self._clock.now) and not self._interrupted
             # An action takes at least a tick, so that time always advances.
             self._clock.timeout(self._clock.now == self.began).callbacks.append(over)
 
         def over(_: Event) -> None:
-            if not self._broken_off:
+            if self._broken_off is None:
                 call()
 
         if self._event.processed:
@@ -52,7 +57,10 @@ class Awaited:
 
     def break_off(self) -> int:
         """Gives how much of the action's own time is left."""
-        self._broken_off = True
+        self._broken_off = self._clock.now
+        if isinstance(self._event, Get | Put):
+            # Left in the queue of a store, it would take what comes next, for nobody.
+            self._event.cancel()
         # The process may itself be the cause, and SimPy does not let one interrupt itself.
         self._clock.timeout(0).callbacks.append(self._interrupt)
         used = 0 if self._granted is None else self._clock.now - self._granted
@@ -60,6 +68,7 @@ class Awaited:
 
     def _interrupt(self, _: Event) -> None:
         if self._process is not None and self._process.is_alive:
+            self._interrupted = True
             self._process.interrupt()
 
     def _hold(self, request: Request) -> ProcessGenerator:

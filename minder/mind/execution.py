@@ -70,6 +70,7 @@ class Execution:
             self._end(motivator, "fail", _FAILED, recorder)
         elif step is not motivator.step:
             motivator.step, motivator.remaining, motivator.length = step, step.takes, step.takes
+            motivator.abandoned = None
         return step
 
     def _reached(self, motivator: Motivator) -> bool:
@@ -98,6 +99,12 @@ class Execution:
     def begin(self, motivator: Motivator) -> int | None:
         """Start or resume its action. Gives the time to go, or None if the world will say when."""
         assert motivator.step is not None
+        abandoned, motivator.abandoned = motivator.abandoned, None
+        if abandoned is not None and abandoned.came:
+            # To ask again would lose what a store has already handed over.
+            motivator.length += 1 - motivator.remaining
+            motivator.remaining, motivator.action_ends = 1, self._timeline.now + 1
+            return 1
         left: Any = self._world.begin(motivator.step.action, motivator.about, motivator.latest)
         if left is not None:
             if is_awaitable(left):
@@ -123,7 +130,7 @@ class Execution:
         """Break off its action, if one is under way."""
         now, awaited = self._timeline.now, motivator.awaited
         if awaited is not None:
-            motivator.remaining = awaited.break_off()
+            motivator.remaining, motivator.abandoned = awaited.break_off(), awaited
             motivator.length += now - awaited.began + motivator.remaining
         elif motivator.action_ends is not None:
             motivator.remaining = motivator.action_ends - now

@@ -190,6 +190,8 @@ class Motivator:
         """When that action will end, while it is under way."""
         self.awaited: Awaited | None = None
         """What it waits for instead, if only the world can say when."""
+        self.abandoned: Awaited | None = None
+        """What it was waiting for, when the action in `step` was broken off."""
         self.attended = 0
         self.bought = 0
         """Management's time that it has paid for, since it last surfaced."""

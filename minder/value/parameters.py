@@ -1,17 +1,18 @@
 """The [value] table of the libidinal economy."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 from pydantic import Field
 
 from minder.core.valuation import ValueParameters
 from minder.spec.fields import Amount, Share, Span, written
+from minder.spec.plugins import Kind
 
 
 class EconomyParameters(ValueParameters):
     """The libidinal economy, and `fixed`, which is the same mind with the economy taken out."""
 
-    kind: Literal["cle", "fixed"] = "cle"
+    kind: Kind = "cle"
     """"cle" is the libidinal economy. "fixed" is hand-set insistence, with nothing learnt."""
     fixed_strength: Annotated[float, Field(ge=0, lt=1)] = 0.7
     """The strength of every substate under `fixed`."""

@@ -100,3 +100,27 @@ def test_sleep_breaks_it_off_until_waking(awaits, end):
 def test_a_habit_awaits_too():
     shift = Shift("generator", {"reactive": {"practice": 1}}, script=[cue("4h", "x")])
     assert shift.log("habit", "satisfy")[1:] == ["4h habit a", "4h 30min satisfy a"]
+
+
+class Delivery(Workshop):
+    """One part is delivered, at 2h."""
+
+    def start(self):
+        super().start()
+        self.parts = simpy.Store(self.clock)
+        self.after("2h", self.parts.put, "part")
+
+    def begin(self, action, about, cause):
+        if action == "toil":
+            return self.parts.get() if self.scenario.awaits == "store" else self.turn()
+
+    def turn(self):
+        with self.parts.get() as request:
+            yield request
+
+
+@pytest.mark.parametrize("awaits", ["store", "generator"])
+@pytest.mark.parametrize("at", ["1h 30min", "2h"])
+def test_what_a_store_gives_is_not_lost_to_a_preemption(awaits, at):
+    shift = Shift(awaits, world=Delivery, script=[cue(at, "y")])
+    assert [event["subject"] for event in shift.of("satisfy")] == ["b", "a"]

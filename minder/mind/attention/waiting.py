@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from math import ceil, inf, nan
+from typing import Any
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.timer import NEVER, Schedule, Timeline
@@ -15,7 +16,8 @@ from minder.spec.units import HOUR, LONGEST
 
 
 class Attention(Gate):
-    filter: Filter
+    filter: Any
+    """Untyped, or compiled code would refuse an answer not of the declared type, as NumPy's."""
     _control: Control
 
     def __init__(

@@ -346,8 +346,11 @@ class Management(Control):
             motivator.expanded, self._chosen = False, None
 
     def _think_at_once(self, motivator: Motivator) -> None:
+        steps = 0
         while motivator.search is not None:
+            self._planning.require_progress(motivator, steps)
             self._imagine(motivator)
+            steps += 1
         if motivator.state != "ended":
             self._expand(motivator)
 

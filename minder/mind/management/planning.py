@@ -1,5 +1,6 @@
 """Asks the planner how a motivator is to be satisfied, and gives the motivator that plan."""
 
+from collections.abc import Sequence
 from math import nan
 from types import GeneratorType
 from typing import Any
@@ -13,8 +14,11 @@ from minder.mind.parts.view import ViewCache
 from minder.mind.plans import TeleoReactivePlan
 from minder.mind.playbook import Playbook
 from minder.mind.roles import Growth
+from minder.spec.errors import InputError
 
 _WANTED = "the name of a plan, a list of declared actions, NO_WAY, UNSOLVED or None"
+MOST_AT_ONCE = 2_000_000
+"""As many steps as the bundled planner can imagine, in two searches with the largest budget."""
 
 
 class Planning:
@@ -65,6 +69,15 @@ class Planning:
         )  # fmt: skip
         return self._think_on(motivator)
 
+    def require_progress(self, motivator: Motivator, steps: int) -> None:
+        """Where thought takes no time, nothing else would stop a search that never ends."""
+        if steps >= MOST_AT_ONCE:
+            raise InputError(
+                f"{type(self.planner).__name__}.rethink has imagined {steps:,} steps for "
+                f"{motivator.name} with no answer, and under `deliberative.unlimited` no time "
+                "passes meanwhile. Have it give up, and return UNSOLVED"
+            )
+
     def _think_on(self, motivator: Motivator) -> str | None:
         assert motivator.search is not None
         try:
@@ -95,13 +108,16 @@ class Planning:
             self._growth.employ(motivator, motivator.latest)
         return None if self._can_go_on(motivator) else "impossible"
 
-    def _plan(self, answer: object, motivator: Motivator, method: str) -> TeleoReactivePlan:
+    def _plan(self, answer: Any, motivator: Motivator, method: str) -> TeleoReactivePlan:
         playbook = self._playbook
         if isinstance(answer, str) and (named := playbook.named(answer, motivator)) is not None:
             return named
-        given = list(answer) if isinstance(answer, list | tuple) else []
+        # An array is a sequence in all but name.
+        steps: Any = answer.tolist() if hasattr(answer, "tolist") else answer
+        listed = isinstance(steps, Sequence) and not isinstance(steps, str)
+        given = list(steps) if listed else []
         actions = [each for each in given if isinstance(each, str) and each in playbook.actions]
-        if answer == []:
+        if listed and not given:
             # Nothing is left to do, so it has whichever plan is done.
             for plan in motivator.producer.plans():
                 if plan.is_done(self._beliefs, motivator.about, motivator.assumes):

@@ -12,7 +12,8 @@ from minder.mind.parts.view import ViewCache
 
 
 class Scheduling:
-    scheduler: Scheduler
+    scheduler: Any
+    """Untyped, or compiled code would refuse an answer not of the declared type, as NumPy's."""
 
     def __init__(self, timeline: Timeline, viewer: ViewCache, recorder: Recorder) -> None:
         self._timeline, self._viewer, self._recorder = timeline, viewer, recorder
@@ -31,10 +32,10 @@ class Scheduling:
     def ordered(self, motivators: list[Motivator]) -> list[Motivator]:
         views = self._viewer.all(motivators)
         answer: Any = self.scheduler.order(views.copy(), self._timeline.now)
-        listed = isinstance(answer, list | tuple) and len(answer) == len(views)
-        if not listed or set(answer) != set(views):
+        listed = list(answer) if hasattr(answer, "__iter__") else []
+        if len(listed) != len(views) or set(listed) != set(views):
             raise wrong_answer(self.scheduler, "order", answer, "the same motivators, in a list")
-        return [self._viewer.behind(view) for view in answer]
+        return [self._viewer.behind(view) for view in listed]
 
     def gives_up(self, motivator: Motivator) -> bool:
         if motivator.deadline is None or not self._judges_lateness:

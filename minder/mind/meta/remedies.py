@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from math import isfinite
+from numbers import Real
+from typing import Any
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
@@ -24,7 +26,7 @@ class Remedies:
     ) -> None:
         self._timeline, self._recorder = timeline, recorder
         self._valency, self._prompt = valency, prompt
-        self._strategies: dict[str, Strategy] = {}
+        self._strategies: dict[str, Any] = {}
         self.expected_returns: dict[str, float] = {}
         """What it has learnt of each strategy: the returns that come in spite of it."""
         self._pace, self._hurried_until = 1.0, 0
@@ -104,9 +106,9 @@ class Remedies:
             if self._suits(strategy, state):
                 self._apply(strategy, state, about, cause)
 
-    def _suits(self, strategy: Strategy, state: Disturbance) -> bool:
-        answer: object = strategy.suits(state, self._timeline.now)
-        return bool(answer)
+    def _suits(self, strategy: Any, state: Disturbance) -> bool:
+        # Untyped, or compiled code would refuse any answer but Python's own True and False.
+        return bool(strategy.suits(state, self._timeline.now))
 
     def _apply(self, strategy: Strategy, state: Disturbance, about: str | None, cause: int) -> None:
         if strategy.announced:
@@ -180,8 +182,9 @@ class Remedies:
     def _until(self, lasts: object) -> int:
         if lasts is None:
             return self._timeline.now + self._parameters.patience
-        time = parse_duration(lasts) if isinstance(lasts, str) else lasts
-        if not isinstance(time, int | float) or not 0 < time < 2**61:
+        given: Any = parse_duration(lasts) if isinstance(lasts, str) else lasts
+        time = float(given) if isinstance(given, Real) else 0.0
+        if not 0 < time < 2**61:
             raise InputError(f'lasts: must be milliseconds above 0, or such as "2h"; not {lasts!r}')
         return self._timeline.now + max(1, round(time))
 

@@ -84,7 +84,7 @@ class Scheduler(Part):
 
     def priority(self, motivator: MotivatorView, now: int) -> float:
         """The highest is worked on next. With too many commitments, the lowest is postponed."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} has no `priority`")
 
     def order(self, motivators: Sequence[MotivatorView], now: int) -> list[MotivatorView]:
         """All of them, the first to be worked on first. As it stands, they go by `priority`."""

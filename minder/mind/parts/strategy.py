@@ -99,7 +99,7 @@ class Strategy(Part):
 
     def apply(self, state: Disturbance, now: int) -> None:
         """Pull the levers."""
-        raise NotImplementedError
+        raise NotImplementedError(f"{type(self).__name__} has no `apply`")
 
     def variants(self) -> Sequence["Strategy"]:
         """The strategies that it stands for, each to have a turn of its own."""
