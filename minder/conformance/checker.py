@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ import pyarrow as pa
 
 from minder.conformance.filters import ask_too_often, watch_groups, watch_resting, watch_waiting
 from minder.conformance.protocol import faults_of_form, watch_returns
+from minder.conformance.saving import fault_of_saving, saves
 from minder.conformance.trials import Trial, trials
 from minder.core.valuation import Valuation
 from minder.mind.mind import Mind
@@ -153,11 +155,16 @@ def _examine(kind: str, base: type, parameters: dict[str, Any], executor: Execut
                 raise
         return "; ".join(faults.values())
 
+    ended: dict[str, Runner] = {}
+
+    def repeated(run: Trial) -> str | None:
+        return unlike(run, _events(run, partial(ended.__setitem__, run.name)))
+
     def unlike(run: Trial, again: pa.Table) -> str | None:
         return first_difference(events[run.name], again, 0).difference
 
     if check("It runs, and gives the values that the protocol asks for", first):
-        if check("The same seed gives the same events", lambda run: unlike(run, _events(run))):
+        if check("The same seed gives the same events", repeated):
             check(
                 "It gives them in another process too",
                 lambda run: unlike(run, executor.submit(_events, run).result()),
@@ -174,6 +181,11 @@ def _examine(kind: str, base: type, parameters: dict[str, Any], executor: Execut
                 and check("It discriminates only when it says that it does", _discriminating)
             ):
                 check("It says when to look again", _left_waiting)
+            if not kind.endswith(":") and saves(implementation, base):
+                check(
+                    "What it saves comes back when it is loaded",
+                    lambda run: fault_of_saving(ended[run.name], base, _SEED),
+                )
         check("Its accounts are conserved, and its trace adds up to its state", _unbalanced)
     return result
 

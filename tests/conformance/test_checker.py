@@ -19,7 +19,7 @@ def test_all_of_ours_conform(capsys, monkeypatch):
     reports = json.loads(out)
     assert [report for report in reports if not report["holds"]] == []
     counts = {(report["protocol"] == "filter", len(report["checks"])) for report in reports}
-    assert counts == {(False, 6), (True, 8)}
+    assert counts == {(False, 6), (False, 7), (True, 9)}
     assert (status, len(reports)) == (
         0,
         sum(len(f.bundled) for f in (WORLDS, *FAMILIES.values())),
