@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from minder.core.news import News
 from minder.core.repertoire import SELF, Repertoire
 from minder.mind.attention.filters import TopicFilterParameters
-from minder.mind.management.bids import BidParameters
+from minder.mind.management.parameters import BidParameters
 from minder.mind.parts.filter import FilterParameters
 from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
 from minder.running.architecture import Architecture

@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cache
 
+from minder.core.repertoire import enabled
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Resolved, Settings, cast
 from minder.running.ending import left_out, when
@@ -13,13 +15,16 @@ from minder.running.idle.mind import deaf_to, idle_in, idle_in_any_world, unread
 from minder.running.idle.scenario import idle_in_habitat, unheeded
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
+from minder.spec.units import format_duration
 from minder.spec.validation import refusal
 from minder.trace.columns import Rows
 from minder.trace.summary.event_sentences import MISSED
 from minder.worlds.habitat import Habitat
+from minder.worlds.life.declarations import Figure
 from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.scenario import Scenario
 
+_OF_A_MEETING = {"enabled", "from"}
 _OF_A_STEP_TASK = ("description", "learner", "learnt")
 
 
@@ -36,7 +41,8 @@ def idle_keys(scenario: Scenario | None, architecture: Architecture | None) -> I
     """By their whole paths. With only one of the two, those that are idle whatever the other."""
     idle = below(("scenario",), declared(scenario))
     if isinstance(scenario, Habitat):
-        idle |= below(("scenario",), idle_in_habitat(scenario))
+        minds = {} if architecture is None else cast(scenario, architecture)
+        idle |= below(("scenario",), idle_in_habitat(scenario) | _never_met(scenario, minds))
     if architecture is None:
         return idle
     if isinstance(scenario, Habitat):
@@ -83,6 +89,15 @@ def _already_met(scenario: Habitat, minds: dict[str, Architecture]) -> Idle:
     }
     reason = "the mind that is loaded has met this figure already"
     return {("figures", name, "from"): reason for name in set(scenario.figure_names()) - unmet}
+
+
+def _never_met(scenario: Habitat, minds: dict[str, Architecture]) -> Idle:
+    idle = Idle()
+    for section, name, _ in _never_begun(scenario, minds):
+        if section == "figures":
+            reason = f"the run ends before the meeting at figures.{name}.from"
+            idle |= {(section, name, key): reason for key in set(Figure.keys()) - _OF_A_MEETING}
+    return idle
 
 
 def _has_its_own(scenario: Habitat, agent: str) -> bool:
@@ -154,7 +169,7 @@ def ignored_in(
 def script_notes(
     scenario: Scenario | None, architecture: Architecture | None, marks: Collection[object] = ()
 ) -> list[Ignored]:
-    """The script events that are left out, or that are lost on the minds.
+    """The script events that are left out or lost on the minds, and what would start too late.
 
     Those whose labels are among the `marks` are of use even so, since measures count from them.
     """
@@ -167,11 +182,36 @@ def script_notes(
         reasons = [deaf_to(mind, event.event) for mind in hearers]
         if reasons and all(reasons) and event.enabled and event.at < scenario.duration:
             lost[entry] = str(reasons[0])
-    said = list(left_out(scenario).items())
+    said = [*left_out(scenario).items(), *_never_begun(scenario, minds).items()]
     for entry, reason in lost.items():
         if (event := scenario.script[entry]).label not in marks:
             said.append((("script", entry), f"the {event.event} changes nothing, as {reason}"))
     return [Ignored(dotted(("scenario", *place)), reason) for place, reason in sorted(said)]
+
+
+def _never_begun(scenario: Habitat, minds: dict[str, Architecture]) -> dict[Key, str]:
+    """These are named and not refused, since a later `from` may be a study's control."""
+    if not isinstance(scenario, LifeScenario):
+        return {}
+    met, found = _already_met(scenario, minds), dict[Key, str]()
+    for section in ("figures", "cues", "concerns"):
+        for name, entry in enabled(getattr(scenario, section)).items():
+            place = section, name, "from"
+            # What is about a figure counts from their meeting, which may be in an earlier run.
+            earlier = place in met or (met and getattr(entry, "about", None))
+            if entry.from_ > scenario.duration and not earlier:
+                if entry == getattr(_ordinary_life(), section).get(name):
+                    continue
+                what = f"{name} is never met" if section == "figures" else "it never starts"
+                late = format_duration(entry.from_)
+                found[place] = f"{what}, as {late} is past the end of the run"
+    return found
+
+
+@cache
+def _ordinary_life() -> Scenario:
+    """What every life has, such as anniversaries, the user did not write."""
+    return Scenario()
 
 
 class MissedEvents:

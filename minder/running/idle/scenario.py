@@ -124,9 +124,6 @@ def _in_life(scenario: LifeScenario) -> Idle:
             idle[*place, "hurt"] = f"{dotted(place)}.conflict is 0"
         if not figure.contact and name not in visitors and not scenario.minds:
             idle[*place, "visit"] = f"{dotted(place)}.contact is 0, so there are no visits"
-        if figure.from_ > scenario.duration:
-            reason = f"the run ends before the meeting at {dotted(place)}.from"
-            idle |= _all_but(place, figure, reason, ("enabled", "from"))
     recurring: dict[Key, Recurring] = {("cues", name): e for name, e in scenario.cues.items()}
     recurring |= {("concerns", name): entry for name, entry in scenario.concerns.items()}
     for place, entry in recurring.items():
