@@ -7,8 +7,10 @@ import minder
 @pytest.mark.parametrize("scenario", ["mourning", "separation", "triumph"])
 def test_bundled_scenarios_meet_their_expectations(scenario, architecture):
     result = minder.run(scenario, architecture, detail="measures")
-    assert [verdict.name for verdict in result.expectations if not verdict.holds] == []
-    assert result.expectations or architecture == "minder1"
+    # Those that are `under` the other theory are listed, and not tested.
+    tested = [verdict for verdict in result.expectations if verdict.tested]
+    assert [verdict.name for verdict in tested if not verdict.holds] == []
+    assert tested or architecture == "minder1"
 
 
 @pytest.mark.parametrize("scenario", ["forewarned", "moving-house", "new-attachment"])
