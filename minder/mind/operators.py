@@ -13,12 +13,15 @@ class Operator(NamedTuple):
     needs: tuple[Condition, ...]
     effects: tuple[Condition, ...]
     """What it sets, and what it clears. A fact that it does both to ends up cleared."""
+    wears_off: int | None
+    """How long what it sets stays so."""
 
     @classmethod
     def of(cls, name: str, action: Action) -> "Operator":
         cleared = [each._replace(holds=False) for each in parse_conditions(action.clears)]
         made = [c for c in parse_conditions(action.sets) if c._replace(holds=False) not in cleared]
-        return cls(name, action.takes, parse_conditions(action.needs), (*made, *cleared))
+        needs = parse_conditions(action.needs)
+        return cls(name, action.takes, needs, (*made, *cleared), action.wears_off)
 
     @property
     def needs_topic(self) -> bool:

@@ -61,7 +61,7 @@ class Searcher(Planner):
     def _search(
         self, prospect: Prospect, avoided: Collection[str]
     ) -> Generator[str, None, list[str] | Impasse]:
-        space = StateSpace(prospect.goals, prospect.operators, avoided)
+        space = StateSpace(prospect.goals, prospect.operators, prospect.actions, avoided)
 
         def state() -> int:
             return sum(bit for atom, bit in space.facts.items() if prospect.believes(*atom))
