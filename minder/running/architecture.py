@@ -21,6 +21,9 @@ class Architecture(MindParameters, Document):
     Its keyword arguments are the keys of an architecture file, with a dictionary for each table:
     `minder.reference()` lists them. A class of your own can stand where a file names a kind.
 
+    Args:
+        table: Those keys. A fault in them raises `InputError`, worded as for a file.
+
     >>> import minder
     >>> calm = minder.Architecture(filter={"threshold": 0.6}, meta={"enabled": False})
     >>> calm.filter.threshold, calm.value.kind

@@ -27,6 +27,9 @@ class Scenario(Document):
     Its keyword arguments are the keys of a scenario file, with a dictionary for each table:
     `minder.reference()` lists them. `world` takes a bundled name, or a `World` of your own.
 
+    Args:
+        table: Those keys. A fault in them raises `InputError`, worded as for a file.
+
     >>> import minder
     >>> loss = minder.Scenario(
     ...     duration="4d",

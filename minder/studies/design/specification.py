@@ -194,6 +194,9 @@ class Study(Document):
     Its keyword arguments are the keys of a study file, with a dictionary for each table:
     `minder.reference()` lists them. Give it to `study`, or with a `fit` table to `fit`.
 
+    Args:
+        table: Those keys. A fault in them raises `InputError`, worded as for a file.
+
     >>> import minder
     >>> thresholds = minder.Study(
     ...     scenarios="separation", factors={"architecture.filter.threshold": [0.2, 0.4]}
