@@ -67,7 +67,12 @@ class Awaited:
         return max(1, self._takes - used)
 
     def _interrupt(self, _: Event) -> None:
-        if self._process is not None and self._process.is_alive:
+        if self._process is None or not self._process.is_alive:
+            return
+        if isinstance(target := self._process.target, Get | Put) and target.triggered:
+            # An interrupt would overtake what a store has already handed over.
+            self._clock.timeout(0).callbacks.append(self._interrupt)
+        else:
             self._interrupted = True
             self._process.interrupt()
 

@@ -124,3 +124,23 @@ class Delivery(Workshop):
 def test_what_a_store_gives_is_not_lost_to_a_preemption(awaits, at):
     shift = Shift(awaits, world=Delivery, script=[cue(at, "y")])
     assert [event["subject"] for event in shift.of("satisfy")] == ["b", "a"]
+
+
+@pytest.mark.parametrize("awaits", ["store", "generator"])
+@pytest.mark.parametrize("turns", range(6))
+def test_nor_whatever_the_order_of_events_within_that_millisecond(awaits, turns):
+    class Race(Delivery):
+        def start(self):
+            Workshop.start(self)
+            self.parts = simpy.Store(self.clock)
+            self.clock.process(self.later(turns, self.parts.put, "part"))
+            self.clock.process(self.later(3, self.show, "y"))
+
+        def later(self, turns, call, argument):
+            yield self.clock.timeout(120 * MINUTE)
+            for _ in range(turns):
+                yield self.clock.timeout(0)
+            call(argument)
+
+    shift = Shift(awaits, world=Race)
+    assert sorted(event["subject"] for event in shift.of("satisfy")) == ["a", "b"]
