@@ -160,3 +160,15 @@ def test_an_evaluator_puts_its_figure_first(precedence, first):
         script=[cue("0d", "x"), cue("1h", "y"), cue("1h", "x")],
     )
     assert life.of("adopt")[1]["subject"] == first
+
+
+def test_an_attempt_at_revision_that_keeps_being_broken_off_still_ends():
+    life = Life(
+        figures={"p": {"contact": "0/d"}},
+        generactivators={"a": motive("x", about="p", plan="seek")},
+        concerns={"nag": motive([], rate="1/3min", regular=True, importance=0.1)},
+        plans={"seek": {"hopeless": "figure.gone", "rules": [{"do": "toil"}]}},
+        script=[{"at": "1min", "event": "loss", "who": "p"}, cue("1h", "x")],
+        duration="2h",
+    )
+    assert life.of("preempt", detail="revise") and life.of("revise")

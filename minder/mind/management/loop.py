@@ -58,6 +58,8 @@ class Management(Control):
         self._chosen: Motivator | None = None
         """The commitment to work on. None if that has to be scheduled anew."""
         self._revisions: deque[Callable[[], None]] = deque()
+        self._revised = 0
+        """The time that the first of them has had. Begun afresh each time, it might never end."""
         timeline.clock.process(self._manage())
 
     def connect(self, reactions: Reactions, monitor: Monitor, growth: Growth) -> None:
@@ -105,7 +107,7 @@ class Management(Control):
                 return self._begin_deciding()
             if self._revisions:
                 self._activity = "revise"
-                return self._revise_time
+                return max(0, self._revise_time - self._revised)
             if self._postponed and len(self._adopted) < self._commitments:
                 self._recall()
                 continue
@@ -185,6 +187,7 @@ class Management(Control):
         elif activity == "schedule" and self._adopted:
             self._schedule()
         elif activity == "revise":
+            self._revised = 0
             self._revisions.popleft()()
 
     def _has_room(self) -> bool:
@@ -304,6 +307,8 @@ class Management(Control):
 
     def _break_off(self) -> None:
         motivator = self._current
+        if self._activity == "revise":
+            self._revised += self._timeline.now - self._began
         if motivator is not None and self._activity is not None:
             motivator.attended += self._timeline.now - self._began
             self._execution.stop(motivator)
