@@ -35,6 +35,12 @@ def test_with_equal_importance_hours_rise_with_wealth():
     assert all(fewer < more for fewer, more in pairwise(won))
 
 
+def test_hours_rise_with_wealth_between_rivals_that_are_always_waiting():
+    eager = {"rate": "200/d", "regular": False, "expires": None}
+    won = [hours(a=eager | {"capital": w}, b=eager | {"capital": 30})[0] for w in (0, 30, 10_000)]
+    assert won[0] + 10 < won[1] < won[2] - 10
+
+
 def test_wealth_outweighs_a_small_difference_of_importance_unless_time_is_free():
     rivals = {"rich": {"capital": 10_000}, "poor": {"importance": 0.55}}
     rich, poor = hours(**rivals)

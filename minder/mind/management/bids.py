@@ -22,7 +22,8 @@ class ByBids(ByImportance):
         """Its offer."""
         parameters, headroom = self.parameters, max(0.0, 1 - (motivator.importance or 0.0))
         offer = super().priority(motivator, now) + parameters.weight * motivator.bid * headroom
-        return offer + parameters.commitment if motivator.begun else offer
+        # Insistence wavers with every cue, and an assessment does not.
+        return offer + parameters.commitment * (motivator.begun and not motivator.assessed)
 
     def gives_up(self, motivator: MotivatorView, now: int) -> bool:
         deadline = motivator.deadline

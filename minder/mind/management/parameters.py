@@ -10,7 +10,7 @@ class BidParameters(SchedulerParameters):
     weight: Share = 0.4
     """How much of the way from a motivator's importance up to 1 the highest bid can buy."""
     commitment: Share = 0.1
-    """What is added to the offer of one that has been begun, so that it is not lightly dropped."""
+    """What a hurried one adds to its offer once begun, so that it is not lightly dropped."""
     brief: Duration = written("5min")
     """What takes no longer than this goes ahead of lower offers that can wait for it."""
     patience: Duration = written("2h")
