@@ -54,7 +54,7 @@ class Execution:
 
     def next_step(self, motivator: Motivator, recorder: Recorder) -> Step | None:
         """The rule to follow now. If there is none, it has ended or is back with management."""
-        if self._reached(motivator):
+        if self.reached(motivator):
             changed = self._beliefs.last_change(motivator.plan.done, motivator.about)
             motivator.latest = max(motivator.latest, changed)
             self._end(motivator, "satisfy", _REACHED, recorder)
@@ -73,7 +73,7 @@ class Execution:
             motivator.abandoned = None
         return step
 
-    def _reached(self, motivator: Motivator) -> bool:
+    def reached(self, motivator: Motivator) -> bool:
         return motivator.plan.is_done(self._beliefs, motivator.about, motivator.assumes)
 
     def first_step(self, motivator: Motivator) -> Step | None:
@@ -124,7 +124,7 @@ class Execution:
 
     def still_right(self, motivator: Motivator) -> bool:
         """Whether its plan still calls for the action that is under way."""
-        return not self._reached(motivator) and motivator.next_rule(self._beliefs) is motivator.step
+        return not self.reached(motivator) and motivator.next_rule(self._beliefs) is motivator.step
 
     def stop(self, motivator: Motivator) -> None:
         """Break off its action, if one is under way."""

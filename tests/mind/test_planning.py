@@ -122,6 +122,12 @@ def test_a_change_during_the_search_is_not_missed():
     assert [event["detail"] for event in lived.of("devise")] == ["build, toil"]
 
 
+@pytest.mark.parametrize(("key", "ending"), [("done", "satisfy"), ("hopeless", "reject")])
+def test_a_search_ends_as_soon_as_its_goal_is_reached_or_lost(key, ending):
+    lived = life(plans={"job": {key: "over"}}, script=[cue("0h", "x"), fact("1min 5s", "over")])
+    assert lived.log("imagine", "devise", ending) == ["1min 10s imagine a", f"1min 10s {ending} a"]
+
+
 def test_it_goes_round_an_action_that_keeps_failing_and_later_forgives_it():
     lived = life(
         actions={"toil": {"succeeds": 0}, "order": {}},

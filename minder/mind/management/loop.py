@@ -128,7 +128,12 @@ class Management(Control):
     def _begin_on(self, motivator: Motivator) -> int | None:
         """Take up a commitment's next step, unless it turns out to have ended or need a plan."""
         if motivator.search is not None:
-            return self._think(motivator, "imagine", self._imagine_time)
+            if self._deciding.is_hopeless(motivator):
+                self._object(motivator, "hopeless")
+                return None
+            if not self._execution.reached(motivator):
+                return self._think(motivator, "imagine", self._imagine_time)
+            motivator.search, motivator.expanded = None, True
         if not motivator.expanded:
             return self._think(motivator, "expand", self._paced(self._expand_time))
         if self._execution.next_step(motivator, self._recorder) is None:
