@@ -7,6 +7,7 @@ from minder.core.learner import Problem
 from minder.learners.governors.governor import GovernorRules, Need
 from minder.learners.governors.q_governor import QGovernor
 from minder.learners.q_learning import QLearning, QParameters
+from minder.running.catalogue import resolve_architecture
 
 EPISODES, STEPS = {"scenario.episodes": 4, "scenario.max_steps": 300}, {"scenario.steps": 60}
 RUNS = [
@@ -129,9 +130,11 @@ def test_a_wayfinder_with_a_map_comes_to_take_the_shortest_way():
 
 
 def test_the_schedule_ends_learning_and_a_dynamic_rate_does_not():
+    brief = resolve_architecture("appraisal", {"architecture.learner.rate_ends": 2}).spec
+
     def values(episodes, **learner):
         scene = {"episodes": episodes, "max_steps": 50}
-        return saved(run("eaters", "appraisal", scene, rate_ends=2, **learner))["values"]
+        return saved(run("eaters", brief, scene, **learner))["values"]
 
     def changed(**learner):
         first, second = values(1, **learner), values(2, **learner)

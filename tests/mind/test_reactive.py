@@ -153,4 +153,4 @@ def test_a_live_motivator_has_the_parts_that_the_theory_names():
     )
     (held,) = life.simulation.minds["mind"].parts.scheduler.agenda.adopted
     assert (held.proposition, held.attitude, held.importance) == ("it is dry", "keep-true", 0.5)
-    assert (held.insistence, held.urgency, held.motive, held.takes) == (0.5, 0, "a", 600_000)
+    assert (held.insistence, held.urgency, held.motive, held.takes) == (0.5, 0, "a", 420_000)

@@ -11,8 +11,8 @@ import minder
 from tests.conftest import SHORT_LIFE
 
 MINDS = (
-    "appraisal", "cle", "frijda", "governors", "hayek", "minder1", "oatley-johnson-laird",
-    "q-learning", "reactive", "selection-network", "simon", "xcs",
+    "adaptive", "appraisal", "bold", "cautious", "cle", "frijda", "governors", "hayek", "minder1",
+    "oatley-johnson-laird", "q-learning", "reactive", "selection-network", "simon", "xcs",
 )  # fmt: skip
 LEARNERS = {
     "appraisal": "eaters",
@@ -36,6 +36,8 @@ def tour(folder):
     for world, name in (("nursery", "minder1"), ("simfrog", "cle")):
         settings = {"scenario.duration": "1d"}
         minder.run(world, name, settings=settings, output=folder / f"{world}.parquet")
+    minder.run("tileworld", "adaptive", output=folder / "tileworld.parquet")
+    minder.run("hanoi", output=folder / "hanoi.parquet")
     for name, task in LEARNERS.items():
         settings = {"scenario.steps": 300} if task == "thorns" else {"scenario.episodes": 8}
         minder.run(task, name, settings=settings, output=folder / f"{task}-{name}.parquet")

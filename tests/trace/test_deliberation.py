@@ -53,8 +53,12 @@ def test_winner_and_loser_are_told_the_same_offers():
 
 
 def test_what_is_added_for_work_begun_is_not_counted_as_bought():
-    rivals = {"a": motive("x"), "b": motive("y")}
-    trace = lived(generactivators=rivals, script=[cue("0h", "x"), cue("5min", "y")])
+    tables = {
+        "generactivators": {"a": motive("x", importance=0.4), "b": motive("y", importance=0.3)},
+        "script": [cue("0h", "x"), cue("5min", "y")],
+    }
+    assert "a offered 0.40: importance 0.40 + 0.00 bought." in str(why(lived(**tables)))
+    trace = lived({"meta": {"backlog": 1}}, **tables)
     assert "a offered 0.60: importance 0.50 + 0.00 bought + 0.10 for work begun." in str(why(trace))
     settings = {"architecture.deliberative.order.commitment": 0.3}
     fork = minder.fork(trace, "3min", settings=settings).trace

@@ -124,11 +124,12 @@ def _offer(life: list[Event], outbid: Event, total: float | None, bonus: float |
     importance = ([e for e in weighed if e["id"] < outbid["id"]] or weighed[:1])[-1]["value"]
     slope = generation.get("urgency", 0.0) / HOUR
     urgency = slope * (outbid["time"] - generation["time"])
-    if importance == min(1.0, surfacing["value"]):
+    hurried = importance == min(1.0, surfacing["value"])
+    if hurried:
         # It was decided on in a hurry, and goes by its insistence as last rated.
         rating = [event for event in before if event["kind"] in ("surface", "rerate")][-1]
         urgency = rating["value"] + slope * (outbid["time"] - rating["time"]) - importance
-    begun = _for_beginning(before, bonus)
+    begun = _for_beginning(before, bonus) if hurried else 0.0
     rest = None if total is None else round(total - importance - urgency - (begun or 0.0), 9)
     return Offer(
         name=generation["subject"],

@@ -31,7 +31,8 @@ function offerOf(life, replay, motivator, name, outbid, total) {
   const slope = replay.rows.urgency[generation.row] / HOUR;
   const rating = before.findLast(({ kind }) => kind === "surface" || kind === "rerate"), hurried = importance === Math.min(1, surfacing.value);
   const urgency = hurried ? rating.value + slope * (outbid.time - rating.time) - importance : slope * (outbid.time - generation.time);
-  const begun = forBeginning(before, life.filterAt(outbid.time).commitment), rest = total - importance - urgency - (begun ?? 0);
+  const begun = hurried ? forBeginning(before, life.filterAt(outbid.time).commitment) : 0;
+  const rest = total - importance - urgency - (begun ?? 0);
   if (rest < -1e-9) return `${name} offered ${total.toFixed(2)}, with importance ${weight}.`;
   return `${name} offered ${total.toFixed(2)}: importance ${weight}${urgency >= 0.005 ? ` + urgency ${urgency.toFixed(2)}` : ""}`
     + ` + ${Math.abs(rest).toFixed(2)} bought${begun === null ? " or for work begun" : begun ? ` + ${begun.toFixed(2)} for work begun` : ""}.`;
