@@ -10,7 +10,10 @@ from pathlib import Path
 
 import minder
 
-NAMES = ("attention", "xcs", "scaling", "commands", "exploring", "stepping", "studies", "intervals")
+NAMES = (
+    "attention", "parts", "xcs", "scaling", "commands", "exploring", "stepping", "studies",
+    "intervals",
+)  # fmt: skip
 
 
 def main(name=None, *options):
