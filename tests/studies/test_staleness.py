@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -132,7 +133,8 @@ def test_it_starts_afresh_after_a_change_that_only_one_condition_shows(levers):
     Path("extra.json").write_text('{"b": 2}')
     result = minder.study("s.toml", workers=1, output="out")
     assert (result.resumed, paid(result)) == (0, [1] * 4 + [3] * 4 + [1] * 4)
-    assert "run 4 no longer gives what was stored" in result.afresh
+    # Its runs are repeated side by side, so any of that condition's may be the first to differ.
+    assert re.search("run [4-7] no longer gives what was stored", result.afresh)
 
 
 def test_a_stopped_fit_starts_afresh_too(levers):
