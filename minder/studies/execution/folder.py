@@ -7,11 +7,11 @@ import logging
 import shutil
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from minder.running.idle.report import Ignored
 from minder.spec.errors import InputError
@@ -110,19 +110,25 @@ def in_folder(
 def _by_other_software(name: str, provenance: Provenance) -> tuple[str, Path] | None:
     """What has changed since this same study was last run in a default folder, and that folder."""
     ours = provenance.specification
-    wanted = json.dumps({key: ours[key] for key in ours if key not in _SOFTWARE})
     manifests = Path("traces").glob(f"{glob.escape(name)}-*/{MANIFEST}")
     for path in sorted(manifests, key=lambda path: -path.stat().st_mtime):
         try:
             theirs = read_manifest(path.parent)
         except InputError:
             continue
-        if json.dumps({key: theirs.get(key) for key in ours if key not in _SOFTWARE}) == wanted:
+        if not _differing(theirs, ours, (key for key in ours if key not in _SOFTWARE)):
             if other := differences(theirs.get("versions", {}), ours["versions"]):
                 return f"the earlier runs were made with {', '.join(other)}", path.parent
             if theirs.get("code") != ours["code"]:
                 return "Minder itself has changed", path.parent
     return None
+
+
+def _differing(
+    theirs: Mapping[str, Any], ours: Mapping[str, Any], keys: Iterable[str]
+) -> list[str]:
+    # Compared as text, since the order of factors and of measures decides the order of runs.
+    return [key for key in keys if json.dumps(theirs.get(key)) != json.dumps(ours.get(key))]
 
 
 def _latest(name: str) -> tuple[Path, Path]:
@@ -209,10 +215,7 @@ def _sweep(folder: Path) -> None:
 def _refuse_another(folder: Path, text: str) -> None:
     if (folder / MANIFEST).exists():
         theirs, ours = read_manifest(folder), json.loads(text)
-        # Compared as text, since the order of factors and of measures decides the order of runs.
-        keys = [k for k in ours | theirs if json.dumps(theirs.get(k)) != json.dumps(ours.get(k))]
-        keys = [key for key in keys if key != "inputs"]
-        if keys:
+        if keys := _differing(theirs, ours, (key for key in ours | theirs if key != "inputs")):
             other = ", ".join(differences(theirs.get("versions", {}), ours["versions"]))
             made = f". It was made with {other}" if other else ""
             raise InputError(
