@@ -154,9 +154,7 @@ def fit(
 
     def work(journal: StudyJournal) -> FitResult:
         search = Search(design, plan, targets, runner, journal, progress)
-        result = _report(design, plan, targets, search, observations, journal.folder)
-        ignored, untested = design.ignored + journal.missed(), not_tested(design)
-        result = replace(result, afresh=journal.afresh, ignored=ignored, untested=untested)
+        result = _report(design, plan, targets, search, observations, journal)
         tables.write(journal.folder, "trials", [search.trials()])
         with writing(journal.folder / "fit.json") as file:
             file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())
@@ -167,7 +165,12 @@ def fit(
 
 
 def _report(
-    design: Design, plan: Fit, targets: Targets, search: Search, data: Observations, folder: Path
+    design: Design,
+    plan: Fit,
+    targets: Targets,
+    search: Search,
+    data: Observations,
+    journal: StudyJournal,
 ) -> FitResult:
     best = int(np.nanargmin(search.losses))
     point, least = search.points[best], float(search.losses[best])
@@ -200,7 +203,7 @@ def _report(
         for place, (name, probe) in enumerate(zip(targets.names, targets.probes, strict=True))
     ]
     return FitResult(
-        folder=folder,
+        folder=journal.folder,
         parameters=parameters,
         rows=rows,
         loss=least,
@@ -213,6 +216,9 @@ def _report(
         first_error=search.error,
         skipped_lines=data.skipped,
         ignored_columns=data.ignored,
+        afresh=journal.afresh,
+        ignored=design.ignored + journal.missed(),
+        untested=not_tested(design),
     )
 
 
