@@ -30,6 +30,7 @@ FREE = {
     "management_bid": 0,
     "action_bid": 0,
     "aide_bid": 0,
+    "shock": 0,
     "ceiling": 0.85,
 }
 

@@ -99,6 +99,20 @@ class Accounts:
             self._transfer(source, held, target, paid, about, purpose, cause)
             self.circulation.lost += paid
 
+    def fine(
+        self,
+        source: str,
+        target: str,
+        amount: SupportsIndex,
+        about: str | None,
+        purpose: str,
+        cause: i64,
+    ) -> None:
+        """Take all of it, so that all is felt. What the account lacks is drawn from capital."""
+        shortfall = _whole(amount) - self.balances[source]
+        self.receive(CAPITAL, source, shortfall, about, "shortfall", cause)
+        self.spend(source, target, amount, about, purpose, cause)
+
     def settle(self, account: str, amount: SupportsIndex, about: str | None, cause: i64) -> None:
         """Bring an account to the balance that it was saved with. As capital, it is not felt."""
         held, wanted = self.balances[account], _whole(amount)

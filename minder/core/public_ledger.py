@@ -80,6 +80,18 @@ class Ledger(ledger.Accounts):
         """Take CUE out of the economy, as far as `source` can bear. It is felt as a loss."""
         super().spend(source, target, amount, about, purpose, cause)
 
+    def fine(
+        self,
+        source: str,
+        target: str,
+        amount: SupportsIndex,
+        about: str | None,
+        purpose: str,
+        cause: int,
+    ) -> None:
+        """As `spend`, but all of it is taken and felt. What `source` lacks comes from capital."""
+        super().fine(source, target, amount, about, purpose, cause)
+
     def exchange(
         self,
         source: str,

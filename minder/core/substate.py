@@ -20,7 +20,7 @@ class Substate:
 
     __slots__ = (
         "about", "assumes", "automatic", "capital", "doubt", "innate", "insistence", "motive",
-        "name", "role", "selected",
+        "name", "role", "selected", "surprise",
     )  # fmt: skip
 
     def __init__(
@@ -45,6 +45,8 @@ class Substate:
         """What it still takes to be so of its figure, against the mind's belief."""
         self.doubt = 0
         """Attempts so far to make it give those assumptions up."""
+        self.surprise = 0.0
+        """How far the facts will take it by surprise, when it next meets them."""
         self.automatic = False
         self.selected = True
 
@@ -118,6 +120,6 @@ class SubstateGraph:
         self._recorder.event("assume", substate.name, substate.about, cause, holds, detail=fact)
 
     def accept(self, substate: Substate, fact: str, cause: int) -> int:
-        substate.doubt = 0
+        substate.doubt, substate.surprise = 0, 0.0
         del substate.assumes[fact], self.graph.nodes[substate.name]["assumes"][fact]
         return self._recorder.event("accept", substate.name, substate.about, cause, detail=fact)

@@ -115,6 +115,9 @@ class Valuation:
     ) -> None:
         """How a motivator fared. `chain` is its producer, then each supplier further back."""
 
+    def shock(self, substate: Substate, surprise: float, cause: int) -> None:
+        """A substate has met bad news that it has yet to take in. Its surprise is from 0 to 1."""
+
     def balances(self) -> dict[str, int]:
         """The accounts, if it keeps any."""
         return {}

@@ -92,7 +92,8 @@ def load_mind(
         for fact in row.assumes.keys() - news.bad.keys():
             raise Mismatch(f"{row.name} has yet to take in {fact!r}, which is no news in this run")
         cause = causes.get(row.about, causes[None])
-        mind.revision.resume(mind.graph.substates[row.name], row.assumes, row.doubt, cause)
+        substate = mind.graph.substates[row.name]
+        mind.revision.resume(substate, row.assumes, row.doubt, row.surprise, cause)
     for topic in saved.growth.topics:
         structure = mind.attachments.structures[topic.name]
         structure.backdate(topic.met, topic.mentioned, topic.last_contact, topic.gap)

@@ -149,6 +149,10 @@ class Monitor:
         """Something has happened that may be felt."""
         raise NotImplementedError
 
+    def read_at_once(self) -> None:
+        """Something has happened that is felt too sharply to wait for the next review."""
+        raise NotImplementedError
+
     def note_commitment(self, merit: float, cause: int) -> None:
         """Management has taken up, or let go of, a motivator."""
         raise NotImplementedError

@@ -135,7 +135,7 @@ class LibidinalEconomy(Valuation):
                 earned += amount
             if amount < 0 or forfeits:
                 penalty = max(-amount, 0) + int(self._wealth[name] * forfeits)
-                self._ledger.spend(name, PENALTY, penalty, about, reinforcer, cause)
+                self._ledger.fine(name, PENALTY, penalty, about, reinforcer, cause)
         if aides and (earned or responded):
             self._reward_aides(chain[0], aides, earned, bool(responded), cause)
         if earned and len(chain) > 1:
@@ -163,6 +163,10 @@ class LibidinalEconomy(Valuation):
                 amount = units(self.parameters.learnt_reward * self.strength(aide))
                 self._ledger.receive(REWARD, name, amount, about, aide.name, cause)
             self._ledger.exchange(name, aide.name, commission, about, "commission", cause)
+
+    def shock(self, substate: Substate, surprise: float, cause: int) -> None:
+        loss = int(self._wealth[substate.name] * self.parameters.shock * surprise)
+        self._ledger.spend(substate.name, PENALTY, loss, substate.about, "shock", cause)
 
     def balances(self) -> dict[str, int]:
         return dict(self._wealth)

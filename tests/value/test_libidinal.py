@@ -61,7 +61,7 @@ def test_reward_is_handed_back_along_the_chain_that_led_to_it():
     ]
 
 
-def test_a_negative_reinforcer_takes_no_more_than_there_is():
+def test_a_penalty_is_paid_in_full_whatever_the_account_holds():
     life = Life(
         {"value": FREE},
         generactivators={"a": motive("x", capital=10)},
@@ -69,7 +69,13 @@ def test_a_negative_reinforcer_takes_no_more_than_there_is():
         reinforcers={"r": {"on": "failed", "pays": -2, "forfeits": 0.5}},
         script=[cue(f"{hour}h", "x") for hour in (1, 2, 3)],
     )
-    assert [amount for _, target, amount, _ in life.transfers() if target == "@penalty"] == [7, 3]
+    assert life.transfers()[1:] == [
+        ("a", "@penalty", 7, "reinforcer.r"),
+        ("@capital", "a", 0.5, "shortfall"),
+        ("a", "@penalty", 3.5, "reinforcer.r"),
+        ("@capital", "a", 2, "shortfall"),
+        ("a", "@penalty", 2, "reinforcer.r"),
+    ]
 
 
 def test_under_fixed_value_nothing_is_paid_or_felt():

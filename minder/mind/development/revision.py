@@ -1,6 +1,6 @@
 """Belief revision: news moves down the hierarchy one substate at a time, and the strong resist."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import partial
 from typing import Final
 
@@ -16,6 +16,7 @@ from minder.mind.parameters import RevisionParameters
 from minder.mind.roles import Control, Monitor
 
 _ACCEPTED: Final = Outcome(False, ACCEPTED)
+_LEAST_SURPRISE: Final = 0.01
 
 
 class Revision:
@@ -56,12 +57,28 @@ class Revision:
                 continue
             substate.doubt = int(substate.doubt * self._parameters.preparation)
             self._graph.assume(substate, fact, not holds, cause)
+            if holds == self.news.bad[fact]:
+                substate.surprise = 1 - self._progress(substate)
+                self._shock(substate, cause)
             if self._parameters.instant:
                 self._accept(substate, cause)
+        self._monitor.read_at_once()
 
-    def resume(self, substate: Substate, assumes: dict[str, bool], doubt: int, cause: int) -> None:
+    def _shock(self, substate: Substate, cause: int) -> None:
+        """Each meeting with the facts is half as surprising as the last."""
+        surprise = substate.surprise
+        substate.surprise = surprise / 2 if surprise >= 2 * _LEAST_SURPRISE else 0.0
+        self._substates.valuation.shock(substate, surprise, cause)
+
+    def _progress(self, substate: Substate) -> float:
+        needed = 1 + self._parameters.resistance * self._substates.strength(substate)
+        return min(1.0, substate.doubt / needed)
+
+    def resume(
+        self, substate: Substate, assumes: dict[str, bool], doubt: int, surprise: float, cause: int
+    ) -> None:
         """It is as out of date as when it was saved."""
-        substate.doubt = doubt
+        substate.doubt, substate.surprise = doubt, surprise
         for fact, assumed in assumes.items():
             self._graph.assume(substate, fact, assumed, cause)
         if assumes and self._parameters.instant:
@@ -72,8 +89,11 @@ class Revision:
             return producer.assumes
         return NO_ASSUMPTIONS
 
-    def meet_facts(self, involved: Iterable[Substate], cause: int) -> None:
+    def meet_facts(self, involved: Sequence[Substate], cause: int) -> None:
         """These substates have met the facts. Management works on what is out of date near them."""
+        for substate in involved:
+            if substate.surprise and substate.selected:
+                self._shock(substate, cause)
         targets = [target for s in involved if (target := self._frontier(s)) is not None]
         if not targets:
             return
@@ -100,9 +120,7 @@ class Revision:
         for substate in targets:
             if substate.selected and substate.assumes:
                 substate.doubt += 1
-                strength = self._substates.strength(substate)
-                needed = 1 + self._parameters.resistance * strength
-                progress = min(1.0, substate.doubt / needed)
+                progress = self._progress(substate)
                 attempt = self._recorder.event(
                     "revise", substate.name, substate.about, cause, progress
                 )

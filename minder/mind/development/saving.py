@@ -36,6 +36,7 @@ class SavedSubstate(Record):
     sated_for: Count = 0
     assumes: dict[str, bool] = {}
     doubt: Count = 0
+    surprise: Annotated[float, Field(ge=0, le=1)] = 0.0
 
 
 class SavedLink(Record):
@@ -130,7 +131,7 @@ def _substate(substate: Substate, now: int) -> dict[str, Any]:
         row |= {"motive": substate.motive, "plan": substate.plan.name, "cue": substate.cue}
         row |= {"practice": substate.practice, "automatic": substate.automatic}
         row |= {"sated_for": max(0, substate.lineage.sated_until - now)}
-    row |= {"assumes": substate.assumes, "doubt": substate.doubt}
+    row |= {"assumes": substate.assumes, "doubt": substate.doubt, "surprise": substate.surprise}
     return {key: value for key, value in row.items() if value}
 
 

@@ -89,6 +89,10 @@ class MetaManagement(Monitor):
         if self._resting:
             self._resume_reviews()
 
+    def read_at_once(self) -> None:
+        self.wake_monitor()
+        self._timer.move(0)
+
     def _resume_reviews(self) -> None:
         self._resting = False
         # The quiet spell counts as no load, not as the load that the next review happens to see.
