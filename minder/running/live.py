@@ -268,4 +268,4 @@ class Live:
 def _events(batches: list[pa.RecordBatch]) -> Iterator[Event]:
     for batch in batches:
         for event in Rows(batch).events(np.ones(len(batch), bool)):
-            yield event | {"text": sentence(event, UNIT, {})}
+            yield event | {"text": sentence(event, UNIT, {}, {})}

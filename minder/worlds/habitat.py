@@ -186,13 +186,24 @@ class Habitat(Scenario):
 
     def woken_by(self, cue: str, who: str | None) -> list[FirstOrder]:
         """The motives that a cue can wake, which may be about a topic."""
-        triggers = {cue, cue.partition(".")[0]}
+        triggers = self._triggers(cue)
         return [
             motive
             for motive in self.repertoire().generactivators.values()
             if (who is None or motive.about is None or self.concerns_topic(motive, who))
             and (triggers & set(motive.on) or (motive.spreads and self.is_associable(cue)))
         ]
+
+    def raises_alarm(self, cue: str) -> bool:
+        triggers = self._triggers(cue)
+        return any(triggers & set(alarm.on) for alarm in self.repertoire().alarms.values())
+
+    def _triggers(self, cue: str) -> set[str]:
+        return {self.cue_called(cue), cue.partition(".")[0]}
+
+    def cue_called(self, text: str) -> str:
+        """The name that a cue has in the run, where a file may write it in more ways than one."""
+        return text
 
     def is_associable(self, cue: str) -> bool:
         """Whether discovery can tie a generactivator to it."""

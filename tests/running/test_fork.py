@@ -116,7 +116,7 @@ def test_forks_of_forks_share_the_past_verify_and_replay(original, steps):
             {"detail": "learnt.reinforcer.affection:robin"},
         ),
         ("scenario.concerns.work.rate", "0/d", "3d", "cue", {"subject": "work"}),
-        ("scenario.cues.everyday.enabled", False, "3d", "cue", {"subject": "everyday.1"}),
+        ("scenario.cues.everyday.enabled", False, "3d", "cue", {"subject": "everyday.the-kitchen"}),
         ("scenario.figures.robin.contact", "0/d", "3d", "cue", {"subject": "contact"}),
         ("scenario.concerns.work.importance", 0, "3d", "adopt", {"subject": "work"}),
         ("scenario.actions.work.succeeds", 0, "3d", "satisfy", {"subject": "work"}),

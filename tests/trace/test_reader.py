@@ -64,7 +64,7 @@ def test_measures_agree_with_a_plain_count(short_run):
 def test_every_kind_of_event_has_a_sentence(short_run):
     assert {*_SENTENCES, "script"} == {*get_args(Kind), *get_args(Relation)}
     told = [
-        sentence(event, 10**6, short_run.trace.propositions())
+        sentence(event, 10**6, short_run.trace.propositions(), {})
         for event in short_run.trace.events("39d", "45d")
     ]
     assert "robin is gone (death)." in told

@@ -27,11 +27,10 @@ def unheeded(scenario: Habitat) -> dict[int, str]:
 
     def wakes(cue: str, who: str | None) -> bool:
         if (cue, who) not in woken:
-            alarming = any({cue, cue.partition(".")[0]} & set(a.on) for a in alarms)
-            woken[cue, who] = alarming or bool(scenario.woken_by(cue, who))
+            woken[cue, who] = scenario.raises_alarm(cue) or bool(scenario.woken_by(cue, who))
         return woken[cue, who]
 
-    alarms, life = enabled(scenario.alarms).values(), isinstance(scenario, LifeScenario)
+    life = isinstance(scenario, LifeScenario)
     for entry, event in enumerate(scenario.script):
         if not event.enabled or event.at >= scenario.duration:
             continue
@@ -80,9 +79,9 @@ def _disabled(scenario: Habitat) -> Idle:
             if isinstance(entry, Declaration | ScriptEvent) and not entry.enabled:
                 place = (section, str(name))
                 # The script, or another family, can still present the cues of a disabled one.
-                live = (
-                    ("enabled", "variants") if _still_presented(scenario, place) else ("enabled",)
-                )
+                live = ["enabled"]
+                if _still_presented(scenario, place):
+                    live += ["variants", "names"]
                 idle |= _all_but(place, entry, f"{dotted(place)}.enabled is false", live)
     return idle
 
@@ -117,7 +116,7 @@ def unused(scenario: Habitat, searches: bool) -> Idle:
 def _in_life(scenario: LifeScenario) -> Idle:
     idle: Idle = {}
     quarrels = {event.who for event in scenario.script if event.conflict}
-    visitors = {event.who for event in scenario.script if event.cue == CONTACT}
+    visitors = {event.who for event in scenario.script if event.cue == CONTACT or event.contact}
     for name, figure in scenario.figures.items():
         place: Key = ("figures", name)
         if not figure.conflict and name not in quarrels:
@@ -132,8 +131,8 @@ def _in_life(scenario: LifeScenario) -> Idle:
             idle |= {(*place, key): f"{dotted(place)}.rate is 0" for key in timing}
     for name, family in scenario.cues.items():
         if family.evokes:
-            for key in ("variants", "skew"):
+            for key in ("variants", "names", "skew"):
                 idle["cues", name, key] = "it `evokes` the cues of other families, equally often"
-        elif family.variants == 1:
+        elif family.size == 1:
             idle["cues", name, "skew"] = "the family has one variant"
     return idle

@@ -6,6 +6,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from minder.core.cue_names import cues_in_words
 from minder.spec.errors import InputError
 from minder.spec.units import on_clock
 from minder.trace.columns import Event
@@ -111,11 +112,16 @@ class EventDescriber:
 
     def __init__(self, trace: Trace) -> None:
         self._units, self._propositions = trace.header.units_per_cue, trace.propositions()
+        with trace.reading():
+            self._cues = cues_in_words(trace.header.scenario)
         self._clock, self._several = trace.header.clock, len(trace.header.agents) > 1
 
     def __call__(self, event: Event) -> Event:
         whose = f"{event['agent']}: " if self._several and "agent" in event else ""
-        told = event | {"text": whose + sentence(event, self._units, self._propositions)}
+        text = sentence(event, self._units, self._propositions, self._cues)
+        told = event | {"text": whose + text}
+        if event["kind"] == "substate" and event.get("other") in self._cues:
+            told["cue"] = self._cues[event["other"]]
         if self._clock != "ms":
             told["time"] = on_clock(event["time"], self._clock)
         return told

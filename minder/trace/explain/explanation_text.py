@@ -85,6 +85,8 @@ def _wealth(producer: "Producer", units_per_cue: int) -> Iterator[str]:
     if (birth := producer.birth) is not None:
         origin = f"arose at {_span(birth['time'])}" if "cause" in birth else "is innate"
         tie = f", tied to the cue {birth['other']}" if "other" in birth else ""
+        if "cue" in birth:
+            tie = f", tied to {birth['cue']}"
         yield f"The {birth.get('detail', 'substate')} {producer.name} {origin}{tie}."
     if not producer.entries:
         yield "It had never held any CUE, so its insistence owes nothing to wealth."

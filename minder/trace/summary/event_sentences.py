@@ -104,8 +104,10 @@ def script_sentence(label: str, about: str | None, event: str, value: float | No
     return f"{text}." if event.startswith(label) else f"{text} ({label})."
 
 
-def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, str]) -> str:
-    """`event` is as `Trace.events` gives it."""
+def sentence(
+    event: dict[str, Any], units_per_cue: int, propositions: dict[str, str], cues: dict[str, str]
+) -> str:
+    """`event` is as `Trace.events` gives it, and `cues` has the words for those that have any."""
     row: dict[str, Any] = defaultdict(lambda: None, event)
     subject, about, detail, value = row["subject"], row["about"], row["detail"], row["value"]
     if row["kind"] == "script":
@@ -120,6 +122,8 @@ def sentence(event: dict[str, Any], units_per_cue: int, propositions: dict[str, 
     )
     if row["kind"] == "belief":
         row["belief"] = Condition(subject, about, bool(value))
+    elif row["kind"] == "cue":
+        row["subject"] = cues.get(subject, subject)
     elif row["kind"] == "judge":
         row["verdict"] = f"bars {subject}" if value is None else f"asks {value:.2f} of {subject}"
     elif row["kind"] == "strategy":

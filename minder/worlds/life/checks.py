@@ -35,6 +35,11 @@ class LifeChecker(Checker):
             figure_actions={name for name, action in actions.items() if action.reaches},
         )
         super().__init__(scenario, words)
+        self._cues |= {
+            family.cue(name, rank)
+            for name, family in scenario.cues.items()
+            for rank in range(1, min(family.size, len(family.names)) + 1)
+        }
 
     def check(self) -> None:
         spellings: dict[str, str] = {}
@@ -59,6 +64,9 @@ class LifeChecker(Checker):
         variants = 0
         for name, figure in enabled(scenario.figures).items():
             loads["figures", name, "contact"] = figure.contact * days
+        for index, event in enumerate(scenario.script):
+            if event.contact is not None and event.enabled:
+                loads["script", str(index), "contact"] = event.contact * days
         for section in ("cues", "concerns"):
             entries: dict[str, CueFamily | Concern] = enabled(getattr(scenario, section))
             for name, entry in entries.items():
@@ -75,10 +83,10 @@ class LifeChecker(Checker):
                 seasons = span / entry.every if entry.every else 1
                 active = min(span, seasons * entry.lasts) if entry.lasts else span
                 loads[section, name, "rate"] = copies * (entry.rate * active / DAY + seasons)
-                variants += copies * getattr(entry, "variants", 1)
+                variants += copies * (entry.size if isinstance(entry, CueFamily) else 1)
                 for family in getattr(entry, "evokes", ()):
                     self._check_evoked((section, name, "evokes"), family)
-                    variants += copies * scenario.cues[family].variants
+                    variants += copies * scenario.cues[family].size
                 if variants * len(self._minds) > MOST_VARIANTS:
                     cause = f"over the limit of {MOST_VARIANTS:,} distinct cues, in all the minds"
                     raise KeyFault((section, name), cause)
@@ -94,11 +102,7 @@ class LifeChecker(Checker):
             )
 
     def _is_cue(self, name: str) -> bool:
-        family, _, number = name.partition(".")
-        if family in self._scenario.cues and number.isascii() and number.isdecimal():
-            variants = self._scenario.cues[family].variants
-            return len(number) < 9 and number[0] != "0" and 1 < variants >= int(number)
-        return name in self._cues
+        return name in self._cues or self._scenario.rank_of(name) is not None
 
     def _check_script(self) -> None:
         super()._check_script()
@@ -128,7 +132,7 @@ class LifeChecker(Checker):
 
     def _check_topic(self, key: Key, event: LifeEvent, brought_up: set[str]) -> None:
         """For an event about what is no figure."""
-        if event.cue == vocabulary.CONTACT:
+        if event.cue == vocabulary.CONTACT or event.contact is not None:
             require((*key, "who"), "figure", event.who or "", self._figures)
         if event.event == "suppress":
             motives = self._scenario.repertoire().generactivators

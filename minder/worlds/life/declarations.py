@@ -4,6 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
+from minder.core.cue_names import named_cue, spelling
 from minder.core.repertoire import Action, Declaration, FirstOrder
 from minder.spec.errors import KeyFault
 from minder.spec.fields import (
@@ -20,6 +21,9 @@ from minder.spec.fields import (
 from minder.spec.units import DAY
 from minder.worlds.life.vocabulary import REMINDER
 from minder.worlds.script import ScriptEvent
+
+CHANGEABLE = ("reward", "conflict", "contact", "responds")
+"""The keys of a figure that a `change` in the script can set."""
 
 
 class Day(Spec):
@@ -82,8 +86,11 @@ class Recurring(Spec):
 class CueFamily(Recurring, Declaration):
     """Things that catch the eye. Discovery ties generactivators to them."""
 
-    variants: Annotated[int, Field(ge=1, le=100_000)] = 1
-    """How many different cues there are, named NAME.1, NAME.2 and so on."""
+    names: Annotated[list[Annotated[str, Field(max_length=80)]], Field(max_length=100_000)] = []
+    """Its cues in words, the commonest first. "the kitchen" is spelt NAME.the-kitchen."""
+    variants: Annotated[int, Field(ge=1, le=100_000)] | None = None
+    """How many different cues there are: by default one for each name, or else one. They answer
+    to NAME.1, NAME.2 and so on, and the first of them take the `names`."""
     skew: Annotated[float, Field(ge=0, le=10)] = 0.0
     """The Zipf exponent of their frequencies. At 0 all are equally common."""
     about: str | None = None
@@ -92,6 +99,28 @@ class CueFamily(Recurring, Declaration):
     """Families whose cues it presents, all equally often, in place of cues of its own."""
     when: OneOrMore[str] = []
     """Facts, each perhaps with "not", without which it does not come."""
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        taken: set[str] = set()
+        for place, words in enumerate(self.names):
+            spelt = spelling(words)
+            if not any(map(str.isalpha, spelt)):
+                raise KeyFault(("names", place), "needs a letter, since numbers stand for places")
+            if spelt in taken:
+                raise KeyFault(("names", place), f"is spelt {spelt!r}, as an earlier name is")
+            taken.add(spelt)
+        return self
+
+    @property
+    def size(self) -> int:
+        return self.variants or len(self.names) or 1
+
+    def cue(self, family: str, rank: int) -> str:
+        """The name of one of its cues in a trace. Ranks count from 1."""
+        if rank <= len(self.names):
+            return named_cue(family, self.names[rank - 1])
+        return f"{family}.{rank}" if self.size > 1 else family
 
 
 class Concern(Recurring, FirstOrder):
@@ -119,7 +148,7 @@ class LifeEvent(ScriptEvent):
         "absence": (("who",), ("lasts",)),
         "return": (("who",), ()),
         "warning": (("who",), ("mind",)),
-        "change": (("who",), ("reward", "conflict", "mind")),
+        "change": (("who",), (*CHANGEABLE, "mind")),
         "gain": (("who", "amount"), ("signal", "mind")),
         "cue": ((), ("cue", "who", "importance", "mind")),
         "task": (("lasts",), ("importance", "mind")),
@@ -139,12 +168,21 @@ class LifeEvent(ScriptEvent):
     """The figure's `reward` from a change on."""
     conflict: Share | None = None
     """Their `conflict`, likewise."""
+    contact: Rate | None = None
+    """Their `contact`, likewise."""
+    responds: Share | None = None
+    """Their `responds`, likewise."""
 
     @model_validator(mode="after")
     def _check_change(self) -> Self:
-        if self.event == "change" and self.reward is None and self.conflict is None:
-            raise ValueError("a change needs a `reward` or a `conflict`")
+        if self.event == "change" and not self.changes:
+            raise ValueError("a change needs a `reward`, `conflict`, `contact` or `responds`")
         return self
+
+    @property
+    def changes(self) -> dict[str, float]:
+        """What it sets of its figure."""
+        return {key: value for key in CHANGEABLE if (value := getattr(self, key)) is not None}
 
     @property
     def presented(self) -> str:

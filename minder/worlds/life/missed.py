@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import inf
 from typing import TYPE_CHECKING
 
-from minder.core.repertoire import enabled
 from minder.spec.units import DAY, format_duration
 from minder.worlds.life.declarations import LifeEvent
 from minder.worlds.life.turns import ScriptTurn, turns
@@ -95,7 +94,6 @@ class _MayWait:
         scenario = self._scenario
         if cue == CONTACT:
             return scenario.figures[who or ""].visit
-        triggers = {cue, cue.partition(".")[0]}
-        if any(triggers & set(alarm.on) for alarm in enabled(scenario.alarms).values()):
+        if scenario.raises_alarm(cue):
             return inf
         return max((motive.expires or inf for motive in scenario.woken_by(cue, who)), default=inf)

@@ -122,8 +122,8 @@ class Routine:
                     self._senses.notice(cue, self._recorder.event("cue", cue.name, about, NO_EVENT))
 
     def _cues(self, family: str, about: str | None) -> list[Cue]:
-        count = self.scenario.cues[family].variants
-        names = [f"{family}.{rank}" for rank in range(1, count + 1)] if count > 1 else [family]
+        declared = self.scenario.cues[family]
+        names = [declared.cue(family, rank) for rank in range(1, declared.size + 1)]
         return [Cue(name, about, family, associable=True) for name in names]
 
     def _visit(self, name: str, timing: Recurring) -> ProcessGenerator:

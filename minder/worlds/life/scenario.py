@@ -2,11 +2,11 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated, Self, TypeVar
 
 from pydantic import Field
 
-from minder.core.repertoire import FirstOrder, Repertoire, enabled
+from minder.core.repertoire import Alarm, FirstOrder, Repertoire, enabled
 from minder.core.topic_names import TopicName
 from minder.spec.errors import Key
 from minder.worlds.habitat import MOTIVE, Declared, Habitat, Script
@@ -24,6 +24,8 @@ from minder.worlds.life.missed import missed
 from minder.worlds.life.turns import turns
 from minder.worlds.life.vocabulary import NEWS
 from minder.worlds.script import Miss, Occurrences
+
+W = TypeVar("W", FirstOrder, Alarm)
 
 
 class LifeScenario(Habitat):
@@ -71,9 +73,29 @@ class LifeScenario(Habitat):
         return replace(
             declared,
             concerns=frozenset(concerns),
-            generactivators=generactivators,
+            generactivators={name: self._watching(each) for name, each in generactivators.items()},
+            alarms={name: self._watching(each) for name, each in declared.alarms.items()},
             facts=NEWS | dict(declared.facts),
         )
+
+    def _watching(self, watcher: W) -> W:
+        on = [self.cue_called(text) if "." in text else text for text in watcher.on]
+        return watcher if on == watcher.on else watcher.model_copy(update={"on": on})
+
+    def rank_of(self, cue: str) -> int | None:
+        """Its place in its family, if it is written as one, such as "everyday.3"."""
+        family, dot, number = cue.partition(".")
+        if family not in self.cues:
+            return None
+        size = self.cues[family].size
+        if not dot:
+            return 1 if size == 1 else None
+        is_number = number.isascii() and number.isdecimal() and len(number) < 9 and number[0] != "0"
+        return int(number) if is_number and 1 < size >= int(number) else None
+
+    def cue_called(self, text: str) -> str:
+        family, rank = text.partition(".")[0], self.rank_of(text)
+        return text if rank is None else self.cues[family].cue(family, rank)
 
     def landmarks(self) -> list[tuple[int, str, str]]:
         """The turns in the script that change how things stand with a figure."""

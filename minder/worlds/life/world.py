@@ -30,7 +30,10 @@ class Life(World):
     """Days and nights, ordinary concerns, cues and figures."""
 
     Parameters = LifeScenario
-    defaults = Path(__file__).with_name("defaults.toml").read_text(encoding="utf-8")
+    defaults = "\n".join(
+        Path(__file__).with_name(name).read_text(encoding="utf-8")
+        for name in ("defaults.toml", "default_cues.toml")
+    )
     shared = True
     scenario: LifeScenario
 
@@ -190,14 +193,15 @@ class Life(World):
             case "warning":
                 senses.believe(FAILING, who, True, staged)
             case "change":
-                changes = event.model_dump(include={"reward", "conflict"}, exclude_none=True)
-                self.whereabouts[who].change(changes)
+                self.whereabouts[who].change(event.changes)
+                if event.contact is not None:
+                    self.routine.renew(who)
             case "gain":
                 self.give(Outcome(True, event.signal or TRIUMPH, size or 0.0, False), who, staged)
             case "cue" if event.cue == CONTACT:
                 self.routine.come_together(who, staged, event.importance)
             case "cue":
-                name = event.presented
+                name = self.scenario.cue_called(event.presented)
                 cue = Cue(
                     name, event.who, name.partition(".")[0], self.scenario.is_associable(name)
                 )
