@@ -110,6 +110,26 @@ def test_what_is_brief_and_offers_more_goes_ahead_of_a_deadline_that_can_wait():
     assert [first(4, 120), first(20, 120), first(4, 50)] == ["job-1", "job-0", "job-0"]
 
 
+def test_a_higher_offer_goes_first_if_the_earlier_deadline_keeps_an_hour_to_spare():
+    def first(allowed):
+        return jobs((0, 45, allowed, 0.5), (0, 60, 480, 0.7)).of("satisfy")[0]["subject"]
+
+    assert [first(160), first(180)] == ["job-0", "job-1"]
+
+
+def test_wealth_wins_hours_between_rivals_whose_deadlines_are_loose():
+    eager = {"rate": "200/d", "regular": False, "expires": "8h"}
+    rich, poor = hours(a=eager | {"capital": 10_000}, b=eager)
+    assert rich > 3 * poor > 0
+
+
+def test_trivial_messages_do_not_starve_a_report_that_is_slow_to_resume():
+    events = list(minder.Live("interruptions").advance("2w"))
+    fates = [e["kind"] for e in events if e.get("subject") == "report"]
+    assert fates.count("satisfy") == fates.count("generate") >= 10
+    assert sum(e["kind"] == "act" and e["subject"] == "message" for e in events) > 100
+
+
 def test_what_was_learnt_and_cannot_pay_gets_no_time():
     life = Life(
         {

@@ -42,7 +42,11 @@ class ByBids(ByImportance):
         for rank, motivator in enumerate(ranked):
             deadline, takes = motivator.deadline, motivator.takes
             slot = Slot(rank, takes + agenda.thought(motivator), deadline or NEVER)
-            slot.brief = takes <= parameters.brief
+            if deadline is not None and takes > parameters.brief:
+                slot.margin = parameters.margin
+            # Whatever else surfaces will set it back, so it needs more time than it seems to.
+            if motivator.resumes:
+                slot.reserve = parameters.margin + takes
             slot.pressing = deadline is None and (
                 motivator.important or now >= motivator.born + parameters.patience
             )

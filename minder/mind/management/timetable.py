@@ -8,8 +8,10 @@ class Slot:
         self.rank = rank
         """By its offer, from 0 for the highest."""
         self.takes, self.deadline = takes, deadline
-        self.brief = False
-        """Whether it may go ahead of an earlier deadline, since it costs that so little."""
+        self.margin = 0
+        """The time to spare that it must leave to a lower offer, to go ahead of that."""
+        self.reserve = 0
+        """The time to spare that a lower offer must leave to it, to go ahead of it."""
         self.pressing = False
         """Whether it has no deadline, and goes ahead of lower offers though they be late for it."""
 
@@ -26,10 +28,10 @@ def timetable(slots: list[Slot], now: int) -> list[Slot]:
             while place and order[place - 1].deadline > slot.deadline:
                 place -= 1
             order.insert(place, slot)
-            if not _fits(order, now):
+            if not _fits(order, place, now):
                 crowded_out.append(order.pop(place))
     for slot in slots:
-        if slot.brief and slot in order:
+        if slot in order:
             _bring_forward(order, order.index(slot), now)
     for slot in crowded_out:
         slot.deadline = NEVER
@@ -44,16 +46,24 @@ def _bring_forward(order: list[Slot], place: int, now: int) -> None:
     """Past each lower offer that can wait for it."""
     slot = order[place]
     while place and order[place - 1].rank > slot.rank:
-        order[place], order[place - 1] = order[place - 1], slot
-        if not slot.pressing and not _fits(order, now):
-            order[place - 1], order[place] = order[place], slot
+        passed = order[place - 1]
+        if not slot.pressing and _end(order, place, now) + slot.margin > passed.deadline:
             return
+        order[place - 1], order[place] = slot, passed
         place -= 1
 
 
-def _fits(slots: list[Slot], now: int) -> bool:
-    for slot in slots:
+def _end(order: list[Slot], place: int, now: int) -> int:
+    """When all is done, up to and including that place."""
+    for index in range(place + 1):
+        now += order[index].takes
+    return now
+
+
+def _fits(order: list[Slot], newest: int, now: int) -> bool:
+    """Whether there is time for the one in that place, which offers least."""
+    for place, slot in enumerate(order):
         now += slot.takes
-        if now > slot.deadline:
+        if now + (slot.reserve if place > newest else 0) > slot.deadline:
             return False
     return True

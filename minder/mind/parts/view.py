@@ -101,6 +101,12 @@ class MotivatorView:
         return self._motivator.least_time_left(viewer.beliefs, now, viewer.declared_times)
 
     @property
+    def resumes(self) -> int:
+        """The time that it takes to pick up its next action again after a pre-emption."""
+        step = self._motivator.next_rule(self._viewer.beliefs)
+        return 0 if step is None else step.resumes
+
+    @property
     def bid(self) -> float:
         """What its theory of value offers for management's time, from 0 to 1."""
         producer = self._motivator.producer
