@@ -168,7 +168,7 @@ def test_no_selection_that_has_events_is_refused(short_run):
     for name, measure in MEASURES.items():
         for kind, detail, subject, about in seen:
             counted = kind == measure.kind and detail in (measure.details or [detail])
-            if counted and subject in motives and not measure.whole_mind:
+            if counted and subject in motives and not (measure.whole_mind or measure.is_affect):
                 trace.header.scope().query(name, about, (0, DAY), subject)
                 accepted += 1
     assert accepted > 100

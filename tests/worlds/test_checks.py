@@ -41,7 +41,7 @@ CROWD = entries("minds", 100)
         ('[[script]]\nat = "1d"\nevent = "los"', "script.0.event", "did you mean 'loss'"),
         ('[[script]]\nat = "1d"\nevent = "cue"\ncue = "dangr"', "script.0.cue", "'danger'"),
         (ROBIN + LOSS + 'who = "robin"\ntimes = 3', "script.0", "both `every` and `times`"),
-        (ROBIN + LOSS.replace("loss", "change") + 'who = "robin"', "script.0", "`reward`, `conflict`"),
+        (ROBIN + LOSS.replace("loss", "change") + 'who = "robin"', "script.0", "`responds`"),
         ('[cues.tour]\nrate = "1/d"\nevokes = "rar"', "cues.tour.evokes", "did you mean 'rare'"),
         ('[cues.tour]\nrate = "1/d"\nevokes = "tour"', "cues.tour.evokes", "no cues of its own"),
         ('[script]\nat = "1d"', "script", "double brackets"),

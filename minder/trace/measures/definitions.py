@@ -10,6 +10,7 @@ from minder.core.repertoire import SELF
 from minder.core.topic_names import refuse_a_slip, topic_name
 from minder.spec.errors import InputError, KeyFault, require, unknown
 from minder.spec.units import Clock
+from minder.trace.measures.affect import AFFECTS
 from minder.trace.measures.declared_motives import DeclaredMotive
 from minder.trace.measures.derived_values import DERIVATIONS
 
@@ -82,6 +83,11 @@ class Measure:
         return self.reduce in ("level", "deficit", "hours")
 
     @property
+    def is_affect(self) -> bool:
+        """Whether it reads the gains or the losses that are left once flows have been netted."""
+        return self.reduce == "flow" and self.column in AFFECTS
+
+    @property
     def looks_back(self) -> bool:
         """Whether events before its window bear on it."""
         return self.is_level or self.reduce in ("last", "running") or self.column in DERIVATIONS
@@ -91,6 +97,7 @@ class Measure:
         if about is not None and self.whole_mind:
             return "about"
         subjectless = self.note is not None or (self.whole_mind and not self.details)
+        subjectless = subjectless or self.is_affect
         return "subject" if subject is not None and subjectless else None
 
 
@@ -152,6 +159,14 @@ MEASURES = {
         "valence",
         "deficit",
         whole_mind=True,
+    ),
+    "positive_affect": Measure(
+        "Gains as felt: what flows about one topic in one instant, where that is above zero",
+        "transfer", "flow", column="gains", also=("signal",), least=0,
+    ),
+    "negative_affect": Measure(
+        "Losses as felt: how far that is below zero, where it is",
+        "transfer", "flow", column="losses", also=("signal",), least=0,
     ),
     "disbelief": Measure(
         "Motivators and predictions that count on what the mind believes is no longer so",
@@ -307,6 +322,8 @@ def _needs(measure: Measure, by_subject: bool) -> frozenset[str]:
     needs = set.intersection(*(set(_NEEDS.get(k, ())) for k in (measure.kind, *measure.also)))
     if measure.details == ("everyday",):
         needs.add("everyday")
+    if measure.is_affect:
+        needs.add("tone")
     if measure.column == "managed":
         needs.add("management")
     if measure.kind == "transfer" and (measure.prefix or measure.details or by_subject):
@@ -377,6 +394,9 @@ class Scope(NamedTuple):
         if query.agent is not None:
             require(("mind",), "mind", query.agent, self.agents)
         query = query._replace(own=self.own.get(query.measure))
+        if query.subject is not None and query.rule.is_affect:
+            cause = f"{query.measure!r} is felt by topic; use `about`, or 'cue_flow' for a motive"
+            raise KeyFault(("subject",), cause)
         if misfit := query.rule.misfit(query.about, query.subject):
             whose = "world" if query.own else "whole mind"
             cause = f"{query.measure!r} is a measure of the {whose}; leave out `{misfit}`"

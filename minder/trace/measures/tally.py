@@ -9,6 +9,7 @@ import numpy as np
 
 from minder.spec.units import DAY, HOUR
 from minder.trace.columns import Rows
+from minder.trace.measures.affect import Affect
 from minder.trace.measures.definitions import Measure, Query
 from minder.trace.measures.derived_values import DERIVATIONS, inflows
 from minder.trace.measures.faculties import LACKING, Faculties
@@ -88,6 +89,9 @@ class _AgentTally:
         columns = {query.rule.column for query in self._others}
         self._derivations = {name: make() for name, make in DERIVATIONS.items() if name in columns}
         self._derived: dict[str, np.ndarray] = {}
+        # Hayek's bidders keep money too, but the mind feels only their signals.
+        self._feels_money = any("wealth" in has for _, has in faculties)
+        self._affect = Affect(self._feels_money)
         self.presence = Presence(agent, {q.about for q in self._counts if q.about is not None})
 
     def _sort_queries(self) -> None:
@@ -113,6 +117,10 @@ class _AgentTally:
         times = rows.numbers("time")
         first, last = int(times[0]), int(times[-1])
         self._derived = {name: derive(rows) for name, derive in self._derivations.items()}
+        if any(
+            q.rule.is_affect and q.window[0] <= last and q.window[1] > first for q in self._others
+        ):
+            self._derived |= self._affect(rows)
         for query in self._others:
             start, end = _counted_from(query), query.window[1]
             if start <= last and end > first:
@@ -127,7 +135,8 @@ class _AgentTally:
         measure = query.rule
         mask = _chosen(rows, measure, query, span)
         if measure.reduce == "flow":
-            self._totals[query] += int(inflows(rows)[span][mask].sum())
+            flows = self._derived[measure.column] if measure.is_affect else inflows(rows)
+            self._totals[query] += int(flows[span][mask].sum())
         elif measure.reduce not in ("rate", "count"):
             values = self._derived.get(measure.column)
             known = rows.present(measure.column) if values is None else ~np.isnan(values)
@@ -196,7 +205,8 @@ class _AgentTally:
             if presence.died is not None and presence.died <= start:
                 return "the mind is dead"
             return f"the mind has not met {query.about}"
-        if "signals" in needs and (presence.signalled is None or presence.signalled >= end):
+        by_signals = "signals" in needs or ("tone" in needs and not self._feels_money)
+        if by_signals and (presence.signalled is None or presence.signalled >= end):
             return "the theory of value has given no signal"
         unseen = "waking" in needs and query.sleep == "dilutes" and not self._counts[query]
         if (unseen or query.sleep == "left out") and not any(presence.awake(*s) for s in spans):
