@@ -2,7 +2,8 @@
 
 `run` lives one `Scenario` under one `Architecture`, and leaves a `Trace`. `why`, `fork`, `plot` and
 `page` question that trace. `compare`, `study` and `fit` make many runs. To add to the model,
-subclass `World`, `Valuation`, `Learner`, `Filter`, `Scheduler`, `Planner` or `Strategy`.
+subclass `World`, `Valuation`, `Learner`, `Filter`, `Scheduler`, `Planner`, `Strategy` or
+`Memory`.
 `engine` says whether the engine runs compiled or interpreted, and if interpreted, why.
 
 >>> import minder
@@ -20,6 +21,7 @@ from minder.compilation import OnDemand, engage
 
 if TYPE_CHECKING:
     from minder.conformance.checker import conform
+    from minder.core.episode import Episode
     from minder.core.learner import Learner
     from minder.core.protocols import Outcome
     from minder.core.public_ledger import Ledger, units
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from minder.library.reference import reference
     from minder.library.schemas import schema
     from minder.mind.parts.filter import Filter
+    from minder.mind.parts.memory import Memory
     from minder.mind.parts.planner import Planner
     from minder.mind.parts.scheduler import Scheduler
     from minder.mind.parts.strategy import Strategy
@@ -68,6 +71,7 @@ engine: str
 __all__ = [
     "Architecture",
     "Duration",
+    "Episode",
     "Explanation",
     "Filter",
     "FitResult",
@@ -78,6 +82,7 @@ __all__ = [
     "Ledger",
     "Live",
     "Measure",
+    "Memory",
     "Outcome",
     "Page",
     "Parting",
@@ -132,6 +137,8 @@ _HOMES = {
     "core.protocols": ("Outcome",),
     "core.valuation": ("Valuation",),
     "mind.parts.filter": ("Filter",),
+    "core.episode": ("Episode",),
+    "mind.parts.memory": ("Memory",),
     "mind.parts.planner": ("Planner",),
     "mind.parts.scheduler": ("Scheduler",),
     "mind.parts.strategy": ("Strategy",),

@@ -14,6 +14,7 @@ from minder.core.protocols import Outcome
 from minder.core.valuation import Valuation
 from minder.mind.awaited import is_awaitable
 from minder.mind.parts.filter import Filter
+from minder.mind.parts.memory import Memory
 from minder.mind.parts.planner import Planner
 from minder.mind.parts.scheduler import Scheduler
 from minder.mind.parts.strategy import Strategy
@@ -73,6 +74,7 @@ _RETURNS: dict[type, dict[str, tuple[Callable[[Any], bool], str]]] = {
     },
     Scheduler: {"preempts": (_truth, "True or False"), "gives_up": (_truth, "True or False")},
     Planner: {},
+    Memory: {},
     Strategy: {
         "suits": (_truth, "True or False"),
         "variants": (_strategies, "a list of strategies"),

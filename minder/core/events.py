@@ -22,6 +22,8 @@ Kind = Literal[
     # The filter and management
     "judge", "surface", "preempt", "adopt", "reject", "postpone", "schedule", "expand", "act",
     "outbid", "imagine", "devise", "revise", "satisfy", "fail",
+    # Episodic memory
+    "memorise", "recall", "relive", "wish",
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
     "strategy", "reappraise", "hurry", "assess", "defer",

@@ -151,7 +151,7 @@ class Execution:
             step, motivator.length, producer, motivator.about, motivator.suppliers, motivator.id,
             motivator.latest, recorder,
         )  # fmt: skip
-        motivator.latest = act
+        motivator.latest, motivator.last_action = act, step.action
         producer.valuation.act(producer, act)
         self._setbacks.note(step.action, motivator.about, outcome.succeeded)
         if not outcome.succeeded:

@@ -82,6 +82,7 @@ def load_mind(
         if (own := mind.parts.by_place.get(place)) is None or _kind(own) != part.kind:
             raise Mismatch(f"its {place}, {part.kind}, has learnt something, and this run lacks it")
         _load(own, part)
+    mind.recollection.has_kept = "memory" in saved.parts
     # These are no news, and wake nothing.
     for fact, about in dict.fromkeys((belief.fact, belief.about) for belief in saved.beliefs):
         cause = causes.get(about, causes[None])

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from minder.core.conditions import TOPIC, triggers
 from minder.core.events import NO_EVENT, Recorder
+from minder.core.ledger import UNIT
 from minder.core.news import News
 from minder.core.protocols import Effectors, Outcome
 from minder.core.repertoire import SELF, Norm, Repertoire
@@ -17,6 +18,7 @@ from minder.mind.attention.waiting import Attention, AttentionWindow
 from minder.mind.beliefs import Beliefs
 from minder.mind.development.attachment import Attachments
 from minder.mind.development.layer import Development
+from minder.mind.development.recollection import Recollection
 from minder.mind.development.revision import Revision
 from minder.mind.development.selection import Learners, SubstateSelection
 from minder.mind.development.substates import Substates
@@ -28,6 +30,7 @@ from minder.mind.management.deciding import Deciding
 from minder.mind.management.loop import Management
 from minder.mind.management.planning import Planning
 from minder.mind.management.scheduling import Scheduling
+from minder.mind.management.wishing import Wishing
 from minder.mind.meta.layer import MetaManagement
 from minder.mind.meta.remedies import LeverPanel
 from minder.mind.meta.valency import Valency
@@ -126,22 +129,28 @@ class Mind(Senses):
             stream(seed, name, "discovery"),
         )  # fmt: skip
         self.topics = Topics(timeline, schedule, attachments, self.selection)
+        self.recollection = past = Recollection(
+            timeline, schedule, recorder("selection"), playbook, self.selection, reactive, agenda,
+            meta, self._mention, stream(seed, name, "recollection"),
+        )  # fmt: skip
         self.development = growth = Development(
-            timeline, substates, self.selection, attachments, revision, junctures
+            timeline, substates, self.selection, attachments, revision, past, junctures
         )
 
         viewer.connect(gate, growth)
         gate.connect(self.control)
-        reactive.connect(self.control, meta, growth)
+        reactive.connect(self.control, meta, growth, past)
         execution.connect(reactive, self.control, meta, growth)
         if isinstance(self.control, Management):
             self.control.connect(reactive, meta, growth)
+            deciding.wishing = Wishing(self._planning, past, self.selection.pursuits, thoughts)
         self.parts = Parts(
             seed,
             name,
             attention=AttentionWindow(gate, agenda.held, viewer),
             agenda=AgendaWindow(agenda, viewer, meta.pace),
             levers=LeverPanel(meta.remedies),
+            now=lambda: timeline.now,
         )
         self._tune(parameters, repertoire, discovery)
         meta.remedies.use(self.parts.strategies)
@@ -156,6 +165,7 @@ class Mind(Senses):
         self._scheduling.use(parts.scheduler)
         self._junctures.use(parts.scheduler)
         self._planning.use(parts.planner)
+        self.recollection.use(parts.memory, parameters.reactive.wishing)
         self.playbook.retune(repertoire)
         self.reactive.retune(parameters.reactive)
         self.reactive.alarms.retune(parameters.reactive.alarms, repertoire.actions)
@@ -215,17 +225,25 @@ class Mind(Senses):
             self.selection.remember(cue)
         foreseers = self.attachments.contact(cue.about, cause) if cue.contact else ()
         self.reactive.react(cue, cause, importance, foreseers)
+        if self.recollection.has_kept and (cue.associable or cue.about) and not self.asleep:
+            self.recollection.prompt(cue, cause)
 
     def believe(self, fact: str, about: str | None, holds: bool, cause: int) -> None:
         if ((fact, about) in self.beliefs.facts) != holds:
             self._mention(about, cause)
             change = self._percepts.event("belief", fact, about, cause, holds)
             self.beliefs.reverse(fact, about, change)
-            if (structure := self.attachments.structures.get(about)) is not None:
-                just_met = structure.met == self.timeline.now
-                self.revision.break_news(structure.belief, fact, holds, just_met, change)
+            self._hear(fact, about, holds, change)
             self.reactive.belief_changed(fact, about, holds, change)
             self.control.reconsider()
+
+    def _hear(self, fact: str, about: str | None, holds: bool, change: int) -> None:
+        bad, felt, flow = False, 0.0, self.valuation.circulation
+        if (structure := self.attachments.structures.get(about)) is not None:
+            just_met, lost = structure.met == self.timeline.now, flow.lost if flow else 0
+            bad = self.revision.break_news(structure.belief, fact, holds, just_met, change)
+            felt = (lost - flow.lost) / UNIT if flow else 0.0
+        self.recollection.note_news(fact, about, holds, bad, felt, change)
 
     def receive_outcome(self, outcome: Outcome, about: str, cause: int) -> None:
         self._mention(about, cause)

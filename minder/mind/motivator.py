@@ -7,9 +7,10 @@ from typing import Final, Literal
 from mypy_extensions import trait
 
 from minder.core.conditions import TOPIC, Condition
+from minder.core.episode import Episode
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
-from minder.core.repertoire import SELF, FirstOrder, Motive
+from minder.core.repertoire import RECALLED, SELF, FirstOrder, Motive
 from minder.core.substate import Role, Substate
 from minder.core.valuation import Valuation
 from minder.mind.awaited import Awaited
@@ -82,7 +83,7 @@ class Rivalry:
 class Generactivator(Substate):
     __slots__ = (
         "aides", "attitude", "contest", "cue", "expires", "importance", "lineage", "motivators",
-        "plan", "practice", "triggers", "urgency", "valuation",
+        "plan", "practice", "recollects", "triggers", "urgency", "valuation",
     )  # fmt: skip
 
     def __init__(
@@ -103,6 +104,8 @@ class Generactivator(Substate):
         self.contest: Rivalry | None = None
         self.plan = plan
         self.triggers = triggers
+        self.recollects = RECALLED in triggers
+        """Whether its motivators are about an episode that has come to mind."""
         self.valuation = valuation
         self.cue = cue
         self.follow(lineage.motive)
@@ -174,6 +177,8 @@ class Motivator:
         """Whether it comes back after a rejection."""
         self.wish = wish
         """Whether it wants the past to be otherwise."""
+        self.episode: Episode | None = None
+        """What it remembers, or wishes otherwise."""
         self.pressure = pressure
         """How much of its insistence has come from waiting, its forerunners' included."""
         self.salience = salience
@@ -184,6 +189,7 @@ class Motivator:
         self.progress = self.failures = 0
         """How many actions of its plan have succeeded, and how many of any have failed."""
         self.step: Step | None = None
+        self.last_action: str | None = None
         self.length = self.remaining = 0
         """The whole time of the action in `step`, and what is left of it."""
         self.action_ends: int | None = None

@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 from pydantic import BeforeValidator, Field, SerializeAsAny
 
 from minder.mind.parts.filter import FilterParameters, Gain
-from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
+from minder.mind.parts.kinds import FILTERS, MEMORIES, PLANNERS, SCHEDULERS, STRATEGIES
+from minder.mind.parts.memory import MemoryParameters
 from minder.mind.parts.planner import PlannerParameters
 from minder.mind.parts.scheduler import SchedulerParameters
 from minder.mind.parts.strategy import StrategyParameters
@@ -15,6 +16,7 @@ Count = Annotated[int, Field(ge=1, le=1_000_000)]
 AnyFilter = Annotated[SerializeAsAny[FilterParameters], BeforeValidator(FILTERS.validate)]
 AnyScheduler = Annotated[SerializeAsAny[SchedulerParameters], BeforeValidator(SCHEDULERS.validate)]
 AnyPlanner = Annotated[SerializeAsAny[PlannerParameters], BeforeValidator(PLANNERS.validate)]
+AnyMemory = Annotated[SerializeAsAny[MemoryParameters], BeforeValidator(MEMORIES.validate)]
 AnyStrategy = Annotated[SerializeAsAny[StrategyParameters], BeforeValidator(STRATEGIES.validate)]
 
 
@@ -36,7 +38,7 @@ class ReactiveParameters(Spec):
     carry_over: Share = 1.0
     """The share of the urgency gained in waiting that a motivator still has when it returns."""
     wishing: Share = 0.5
-    """The probability that a substate which knows its goal is hopeless only wishes it otherwise."""
+    """The probability that a wholly vivid loss, once in mind, is wished otherwise and not faced."""
     habits: bool = True
     """Whether a well-practised substate sinks into an automatic reaction."""
     practice: Count = 40
@@ -204,6 +206,7 @@ class MindParameters(Spec):
     selection: SelectionParameters = Field(default_factory=SelectionParameters)
     attachment: AttachmentParameters = Field(default_factory=AttachmentParameters)
     revision: RevisionParameters = Field(default_factory=RevisionParameters)
+    memory: AnyMemory = written("activation")
 
     def in_effect(self) -> "MindParameters":
         """Without management there is nothing to watch, and the filter decides who drives."""

@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from mypy_extensions import trait
 
+from minder.core.episode import Episode
 from minder.core.events import Kind
 from minder.core.protocols import Outcome
 from minder.core.senses import Cue
@@ -136,6 +137,10 @@ class Workload:
     def committed(self) -> bool:
         raise NotImplementedError
 
+    def pursues(self, topic: str) -> bool:
+        """Whether it is committed to something about the topic, other than remembering it."""
+        raise NotImplementedError
+
     def greatest_merit(self) -> float:
         """The unbiased importance of the weightiest commitment, or zero."""
         raise NotImplementedError
@@ -212,4 +217,21 @@ class Growth:
 
     def outdated_assumptions(self, producer: Substate) -> dict[str, bool]:
         """The assumptions under which management will plan: now and then, the outdated ones."""
+        raise NotImplementedError
+
+
+@trait
+class Past:
+    """Recollection, which knows what has happened and how much it still hurts."""
+
+    def episode_for(self, producer: Generactivator, about: str | None) -> Episode | None:
+        """What has just come back to it or, if its goal is hopeless, what went wrong."""
+        raise NotImplementedError
+
+    def wishes_away(self, episode: Episode) -> bool:
+        """Whether, this time, it is wished otherwise and not faced."""
+        raise NotImplementedError
+
+    def regret(self, episode: Episode) -> float:
+        """It has been gone over in a wish. Gives how vivid it is."""
         raise NotImplementedError

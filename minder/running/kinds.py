@@ -4,7 +4,7 @@ from functools import reduce
 from typing import Any
 
 from minder.learners.kinds import LEARNERS
-from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
+from minder.mind.parts.kinds import FILTERS, MEMORIES, PLANNERS, SCHEDULERS, STRATEGIES
 from minder.spec.errors import Key
 from minder.spec.files import Table
 from minder.spec.plugins import Family
@@ -16,6 +16,7 @@ FAMILIES: dict[Key, Family] = {
     ("deliberative", "order"): SCHEDULERS,
     ("deliberative", "planner"): PLANNERS,
     ("meta", "strategies"): STRATEGIES,
+    ("memory",): MEMORIES,
     ("value",): VALUATIONS,
     ("learner",): LEARNERS,
 }

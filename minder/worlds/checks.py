@@ -4,7 +4,19 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from minder.core.conditions import FIGURE, TOPIC, Condition
-from minder.core.repertoire import ACCEPTED, FATES, OVERDUE, FirstOrder, Motive, Norm, Plan, enabled
+from minder.core.repertoire import (
+    ACCEPTED,
+    FATES,
+    FOND_MEMORY,
+    OVERDUE,
+    PAINFUL_MEMORY,
+    RECALLED,
+    FirstOrder,
+    Motive,
+    Norm,
+    Plan,
+    enabled,
+)
 from minder.core.topic_names import refuse_a_slip, topic_name
 from minder.spec.errors import Key, KeyFault, require, unknown
 
@@ -73,8 +85,9 @@ class Checker:
         self._plans = enabled(scenario.plans)
         self._personal = {name for name, plan in self._plans.items() if self._needs_figure(plan)}
         self._cues = {*words.cues, OVERDUE, *(a.raises for a in self._actions.values() if a.raises)}
+        self._cues.add(RECALLED)
         self._presented = {event.cue for event in scenario.script if event.cue}
-        self._signals = {*words.signals, *FATES, ACCEPTED}
+        self._signals = {*words.signals, *FATES, PAINFUL_MEMORY, FOND_MEMORY, ACCEPTED}
         self._signals |= {event.signal for event in scenario.script if event.signal}
 
     def check(self) -> None:

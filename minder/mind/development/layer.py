@@ -1,11 +1,12 @@
 """Turns outcomes into credit, growth and revision."""
 
 from minder.core.protocols import Outcome
-from minder.core.repertoire import DEFEATS
+from minder.core.repertoire import DEFEATS, FATES
 from minder.core.senses import plain
 from minder.core.substate import Substate
 from minder.core.timer import Timeline
 from minder.mind.development.attachment import Attachments
+from minder.mind.development.recollection import Recollection
 from minder.mind.development.revision import Revision
 from minder.mind.development.selection import SubstateSelection
 from minder.mind.development.substates import Substates
@@ -22,14 +23,17 @@ class Development(Growth):
         selection: SubstateSelection,
         attachments: Attachments,
         revision: Revision,
+        recollection: Recollection,
         junctures: Junctures,
     ) -> None:
         self._timeline, self._valuation = timeline, substates.valuation
         self._selection, self._attachments, self._revision = selection, attachments, revision
-        self._junctures = junctures
+        self._recollection, self._junctures = recollection, junctures
 
     def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
         producer = motivator.producer
+        if outcome.signal is not None and motivator.episode is None:
+            self._memorise(outcome, motivator.subject_matter, motivator.last_action, cause)
         if producer.contest is not None:
             producer.contest.hear(outcome)
         if self._selection.credits_at_random and producer.role != "norm":
@@ -41,11 +45,21 @@ class Development(Growth):
             chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
         producer.valuation.credit(outcome, chain, motivator.aides, cause)
 
+    def _memorise(
+        self, outcome: Outcome, about: str | None, action: str | None, cause: int
+    ) -> None:
+        worth = self._valuation.repertoire.worth(outcome)
+        if abs(worth) >= self._recollection.intense and outcome.signal not in FATES:
+            self._recollection.keep(str(outcome.signal), about, worth, action, {}, cause)
+
     def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
         producer = motivator.producer
         if outcome.succeeded:
             producer.lineage.sated_until = self._timeline.now + producer.lineage.satiates
         self.credit(motivator, outcome, cause)
+        if motivator.episode is not None and producer.recollects and outcome.succeeded:
+            feeling = self._recollection.relive(motivator, motivator.episode, cause)
+            self.credit(motivator, feeling, cause)
         defeated = not outcome.succeeded and outcome.signal in DEFEATS
         if defeated and self._junctures.meet("defeat", producer, motivator, cause):
             self._selection.change_means(producer, cause)
@@ -56,6 +70,7 @@ class Development(Growth):
     def receive_outcome(self, outcome: Outcome, about: str, cause: int) -> None:
         """Nothing says which generactivator earned it, so all about the topic share it."""
         outcome, lineages = plain(outcome), self._attachments.structures[about].lineages
+        self._memorise(outcome, about, None, cause)
         sharers = [member for lineage in lineages for member in lineage.members.values()]
         for sharer in sharers:
             share = outcome._replace(magnitude=outcome.magnitude / len(sharers))

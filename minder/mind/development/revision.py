@@ -45,11 +45,14 @@ class Revision:
 
     def break_news(
         self, root: Substate, fact: str, holds: bool, just_met: bool, cause: int
-    ) -> None:
-        """The belief at the root has changed. If that is news, all below it go on as before."""
+    ) -> bool:
+        """The belief at the root has changed. If that is news, all below it go on as before.
+
+        Gives whether it is bad news.
+        """
         # To learn on meeting someone that they are alive overturns no assumption.
         if fact not in self.news.bad or (just_met and holds != self.news.bad[fact]):
-            return
+            return False
         for substate in self._graph.below(root):
             if fact in substate.assumes:
                 # It never took in the earlier news, and now turns out to be right.
@@ -63,6 +66,7 @@ class Revision:
             if self._parameters.instant:
                 self._accept(substate, cause)
         self._monitor.read_at_once()
+        return holds == self.news.bad[fact]
 
     def _shock(self, substate: Substate, cause: int) -> None:
         """Each meeting with the facts is half as surprising as the last."""

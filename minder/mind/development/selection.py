@@ -92,6 +92,19 @@ class SubstateSelection:
         """An offspring may be tied to it."""
         self._recent.append((self._timeline.now, cue))
 
+    def recent_cues(self) -> list[Cue]:
+        earliest = self._timeline.now - self._parameters.recency
+        return [cue for time, cue in self._recent if time >= earliest]
+
+    def pursuits(self, about: str | None) -> list[Generactivator]:
+        """The declared motives that are after something on a topic, and not mere responses."""
+        return [
+            member
+            for lineage in self.lineages.get(about, [])
+            if (member := lineage.members.get(None)) is not None
+            and (lineage.origin != "generactivator" or member.plan.hopeless or member.plan.done)
+        ]
+
     def random_other(self, earner: Substate) -> Substate | None:
         """Any other substate of the economy, at random."""
         outside = ("norm", "reinforcer")
@@ -221,12 +234,10 @@ class SubstateSelection:
         if draw() >= parameters.fertility:
             return
         declared = self._repertoire.generactivators[lineage.name]
-        earliest = self._timeline.now - parameters.recency
         free = [
             cue.name
-            for time, cue in self._recent
-            if time >= earliest
-            and cue.name not in lineage.members
+            for cue in self.recent_cues()
+            if cue.name not in lineage.members
             and cue.name not in declared.on
             and cue.about in (None, lineage.about)
         ]

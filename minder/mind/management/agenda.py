@@ -41,6 +41,9 @@ class Agenda(Workload):
     def committed(self) -> bool:
         return len(self.adopted) > 0
 
+    def pursues(self, topic: str) -> bool:
+        return any(each.about == topic and not each.producer.recollects for each in self.adopted)
+
     def greatest_merit(self) -> float:
         greatest = 0.0
         for motivator in self.adopted:

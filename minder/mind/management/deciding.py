@@ -8,6 +8,7 @@ from minder.mind.junctures import Junctures
 from minder.mind.management.agenda import Agenda
 from minder.mind.management.planning import Planning
 from minder.mind.management.scheduling import Scheduling
+from minder.mind.management.wishing import Wishing
 from minder.mind.motivator import Motivator
 from minder.mind.roles import Gate, Growth, Monitor, Reactions
 
@@ -16,6 +17,7 @@ class Deciding:
     _growth: Growth
     _monitor: Monitor
     _reactions: Reactions
+    wishing: Wishing
 
     def __init__(
         self,
@@ -114,9 +116,10 @@ class Deciding:
     def _objection(self, motivator: Motivator, importance: float) -> str | None:
         beliefs, plan = self._beliefs, motivator.plan
         about, assumes = motivator.about, motivator.assumes
-        if self.is_hopeless(motivator):
-            if motivator.wish:
-                return "unalterable"
+        hopeless = self.is_hopeless(motivator)
+        if motivator.wish and (hopeless or motivator.producer.recollects):
+            return "unalterable"
+        if hopeless:
             agreed = beliefs.hold(plan.hopeless, about, motivator.producer.assumes)
             return "hopeless" if agreed else "denied"
         if plan.is_done(beliefs, about, assumes):
@@ -136,10 +139,14 @@ class Deciding:
         return all(plan.is_hopeless(beliefs, about, assumes) for plan in others)
 
     def reject(self, motivator: Motivator, importance: float, objection: str, cause: int) -> None:
+        magnitude = 1.0
+        if objection == "unalterable" and motivator.episode is not None:
+            magnitude = self.wishing.think_through(motivator, motivator.episode)
+            cause = motivator.latest
         rejection = self._recorder.event(
             "reject", motivator.name, motivator.about, cause, importance, motivator.id, objection
         )
-        self._execution.conclude(motivator, Outcome(False, objection), rejection)
+        self._execution.conclude(motivator, Outcome(False, objection, magnitude), rejection)
         if objection not in ("achieved", "late", "unaffordable"):
             self._reactions.persist(motivator, True, rejection)
 

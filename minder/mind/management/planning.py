@@ -6,7 +6,7 @@ from types import GeneratorType
 from typing import Any
 
 from minder.core.events import Recorder
-from minder.mind.motivator import Motivator
+from minder.mind.motivator import Generactivator, Motivator
 from minder.mind.parts.part import defining_class, wrong_answer
 from minder.mind.parts.planner import Impasse, Planner
 from minder.mind.parts.prospect import Prospect
@@ -17,8 +17,22 @@ from minder.mind.roles import Growth
 from minder.spec.errors import InputError
 
 _WANTED = "the name of a plan, a list of declared actions, NO_WAY, UNSOLVED or None"
+_MOST_IN_HINDSIGHT = 200
+"""Steps that a wish may imagine, within the time that it takes to decide on it."""
 MOST_AT_ONCE = 2_000_000
 """As many steps as the bundled planner can imagine, in two searches with the largest budget."""
+
+
+def _concluded(thought: Any) -> Any:
+    """A planner's answer, or None if its search goes on for too long."""
+    if not isinstance(thought, GeneratorType):
+        return thought
+    try:
+        for _ in range(_MOST_IN_HINDSIGHT):
+            next(thought)
+    except StopIteration as end:
+        return end.value
+    return None
 
 
 class Planning:
@@ -68,6 +82,25 @@ class Planning:
             motivator.imagined,
         )  # fmt: skip
         return self._think_on(motivator)
+
+    def had_it_been(
+        self, pursuer: Generactivator, wish: Motivator, facts: dict[str, bool]
+    ) -> list[str]:
+        """What the planner would have had it do first, were those facts about the topic so."""
+        then = Motivator(
+            wish.id, pursuer, wish.about, wish.insistence, pursuer.importance, wish.born, (),
+            returning=False, wish=True, pressure=0.0, salience=1.0,
+        )  # fmt: skip
+        then.assumes = facts
+        view, prospect = self._viewer.of(then), Prospect(then, self._playbook)
+        answer: Any = self.planner.plan(view, prospect)
+        if answer is None and self.rethinks:
+            answer = _concluded(self.planner.rethink(view, prospect))
+        if not isinstance(answer, str):
+            return [] if answer is None or isinstance(answer, Impasse) else list(answer)[:1]
+        plan = self._playbook.named(answer, then)
+        step = None if plan is None else plan.step(self._beliefs, wish.about, facts)
+        return [] if step is None else [step.action]
 
     def require_progress(self, motivator: Motivator, steps: int) -> None:
         """Where thought takes no time, nothing else would stop a search that never ends."""

@@ -33,6 +33,15 @@ PLANNERS = Family(
         "look-up": "minder.mind.management.planners:LookUp",
     },
 )
+MEMORIES = Family(
+    "minder.mind.parts.memory:Memory",
+    key="kind",
+    default="activation",
+    bundled={
+        "activation": "minder.mind.development.memories:Activation",
+        "none": "minder.mind.development.memories:Amnesia",
+    },
+)
 STRATEGIES = Family(
     "minder.mind.parts.strategy:Strategy",
     key="kind",

@@ -18,7 +18,7 @@ from minder.mind.parameters import ReactiveParameters
 from minder.mind.reactive.alarms import Alarms
 from minder.mind.reactive.deadlines import Deadlines
 from minder.mind.reactive.watchers import Watchers
-from minder.mind.roles import Control, Gate, Growth, Monitor, Reactions
+from minder.mind.roles import Control, Gate, Growth, Monitor, Past, Reactions
 
 _WITHDRAWN: Final = Outcome(False)
 
@@ -29,6 +29,7 @@ class ReactiveLayer(Reactions):
     _control: Control
     _monitor: Monitor
     _growth: Growth
+    _past: Past
     _parameters: ReactiveParameters
 
     def __init__(
@@ -55,8 +56,8 @@ class ReactiveLayer(Reactions):
         self._noise = 0.0
         timeline.clock.process(schedule.process())
 
-    def connect(self, control: Control, monitor: Monitor, growth: Growth) -> None:
-        self._control, self._monitor, self._growth = control, monitor, growth
+    def connect(self, control: Control, monitor: Monitor, growth: Growth, past: Past) -> None:
+        self._control, self._monitor, self._growth, self._past = control, monitor, growth, past
 
     def retune(self, parameters: ReactiveParameters) -> None:
         self._parameters = parameters
@@ -141,7 +142,9 @@ class ReactiveLayer(Reactions):
             self._rerate(motivator, insistence, now, cause)
             return
         plan, assumes = producer.plan, producer.assumes
-        wish = plan.is_hopeless(beliefs, about, assumes) and self._draw() < self._parameters.wishing
+        looks_back = producer.recollects or plan.is_hopeless(beliefs, about, assumes)
+        episode = self._past.episode_for(producer, about) if looks_back else None
+        wish = episode is not None and self._past.wishes_away(episode)
         id = self._recorder.event(
             "generate", producer.name, about, cause, insistence, NO_EVENT,
             WISH if wish else producer.attitude, producer.urgency,
@@ -151,6 +154,7 @@ class ReactiveLayer(Reactions):
             id, producer, about, insistence, merit, now, suppliers, returning, wish, pressure,
             salience,
         )  # fmt: skip
+        motivator.episode = episode
         producer.motivators[about] = self.motivators[id] = motivator
         if producer.lineage.when:
             self._guarded.setdefault(producer.lineage.guard, {})[id] = motivator

@@ -182,6 +182,8 @@ MEASURES = {
     "wishes": _special(
         "Surfacings of a wish that it had gone otherwise", "reject", details=("unalterable",)
     ),
+    "recollections": _special("Episodes that a cue brings back", "recall"),
+    "relivings": _special("Episodes that are lived again and faced", "relive", details=("faced",)),
     "thoughts": _special("Surfacings that are not returns", "surface", without="returns"),
     "outdated_plans": _special(
         "Plans adopted, and predictions made, on an outdated assumption",

@@ -62,6 +62,10 @@ _SENTENCES = {
     "outbid": "{subject}, which offers {value:.2f}, {loses}",
     "imagine": "management imagines a step for {subject}: {detail}",
     "devise": "management finds a way for {subject}: {detail}",
+    "memorise": "memory is offered an episode, {subject}{of}, which felt like {value:+.3g} CUE",
+    "recall": "a {detail} memory comes back, from {duration} ago: {subject}{of}",
+    "relive": "the memory of {subject} is {detail}, at a vividness of {value:.2f}",
+    "wish": "the mind wishes that {detail}",
     "hurry": "meta-management has management hurry, for {duration}",
     "assess": "meta-management now expects {value:.1f} returns in spite of {subject}",
     "expand": "management expands {subject} into the plan {detail}",
@@ -137,6 +141,6 @@ def sentence(
     elif row["kind"] == "link" and detail == "spawned":
         # The link is the same for a birth, and for an orphan that moves up.
         return f"{row['other']} comes under {subject} in the hierarchy"
-    elif row["kind"] in ("act", "predict", "hurry"):
+    elif row["kind"] in ("act", "predict", "recall", "hurry"):
         row["duration"] = format_duration(int(value), terms=2)
     return _SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)
