@@ -192,6 +192,15 @@ def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
     return from_table(type(spec), table, origin)
 
 
+def with_settings(
+    scenario: Scenario, architecture: Architecture, settings: Settings
+) -> tuple[Scenario, Architecture]:
+    return (
+        changed("scenario", scenario, settings, "scenario"),
+        changed("architecture", architecture, settings, "architecture"),
+    )
+
+
 def from_table(model: type[S], table: Table, origin: str) -> S:
     return _self_contained(validated(model, [Layer(origin, table)]), origin)
 

@@ -30,7 +30,7 @@ class Inheritance(Spec):
         return self.read().learners
 
 
-_unpacked = lru_cache(maxsize=8)(Learnt.unpacked)
+_unpacked = lru_cache(maxsize=32)(Learnt.unpacked)
 
 
 def _read(given: Any) -> Any:
@@ -38,13 +38,17 @@ def _read(given: Any) -> Any:
         return given
     if not isinstance(given, str | Path | Learnt):
         raise ValueError("must be the path of a saved learner, a saved mind or a trace, in quotes")
-    found = given if isinstance(given, Learnt) else learnt(given)
+    if isinstance(given, Learnt):
+        return inheritance_of(given, "what was learnt")
+    return inheritance_of(learnt(given), plain_name(Path(given).name))
+
+
+def inheritance_of(found: Learnt, origin: str) -> Inheritance:
     found.require_saved()
-    origin = "what was learnt" if isinstance(given, Learnt) else plain_name(Path(given).name)
     data = found.packed(rules=False)
     if found.minds and len(data) > FOOTER_BYTES:
         raise InputError(f"{origin}: too large to load: over {FOOTER_BYTES:,} bytes, compressed")
-    return {"origin": origin, "data": data}
+    return Inheritance(origin=origin, data=data)
 
 
 Inherited = Annotated[

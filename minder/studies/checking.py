@@ -14,12 +14,14 @@ from minder.spec.errors import InputError, Key, unknown
 from minder.studies.analysis.claims import condition_of
 from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
+from minder.studies.design.past_checks import check_past
 from minder.studies.design.probes import Unmeasurable
 from minder.studies.design.variation import Dial
 from minder.studies.design.without_effect import EffectCheck
 from minder.worlds.scenario import Scenario
 
 _RESERVED = ("run", "scenario", "architecture", "ablation", "seed", "events", "error", "settings")
+_PAST_COLUMNS = ("past", "past_seed", "past_settings")
 _SERIES_COLUMNS = ("measure", "start", "end", "value")
 _SAMPLE_COLUMNS = ("day", "time", "answered")
 # Checking a condition takes milliseconds, so a vast factor is checked by a sample of its levels.
@@ -30,6 +32,8 @@ def prepared(design: Design) -> Design:
     study = design.study
     _check_columns(design)
     _check_conditions(design, traits := typical_traits(design))
+    if study.past is not None:
+        check_past(design, study.past, traits)
     for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
         for dial in design.dials_for(table.ranges) if table else ():
             with design.blame((key, "ranges", dial.path)):
@@ -81,6 +85,7 @@ def _check_columns(design: Design) -> None:
     study = design.study
     items = list(study.sampling.items) if study.sampling else []
     fixed = [*_RESERVED, *["class"] * bool(study.classes), *["point"] * bool(study.robustness)]
+    fixed += _PAST_COLUMNS if study.past else ()
     summaries = design.measured[len(design.probes) :]
     sampled = [*_SAMPLE_COLUMNS] if items else []
     for key, names, taken in (

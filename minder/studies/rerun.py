@@ -23,6 +23,7 @@ from minder.spec.validation import validated
 from minder.spec.versions import differences
 from minder.studies.analysis.stored import StoredStudy
 from minder.studies.design.job import Job, perform
+from minder.studies.design.past import Growth
 from minder.studies.design.probes import Probe, Series
 from minder.studies.execution.inputs import files_read
 from minder.studies.execution.manifest import MANIFEST, RESULTS, read_finished
@@ -64,22 +65,25 @@ def rerun(
             raise InputError(f"{runs}: has no run {run}; its runs are numbered 0 to {last}")
         row, origin = rows[0], str(folder / MANIFEST)
         settings, seed = json.loads(row["settings"]), row["seed"]
+        earlier = json.loads(row["past_settings"]) if manifest.get("past") else {}
         life = validated(Scenario, [Layer(origin, manifest["scenarios"][row["scenario"]])])
         build = validated(
             Architecture, [Layer(origin, manifest["architectures"][row["architecture"]])]
         )
+        past = Growth(row["past"], life, build, earlier, row["past_seed"]) if earlier else None
     except (OSError, KeyError, OverflowError, json.JSONDecodeError, pa.ArrowException) as error:
         raise InputError(f"{runs}: damaged, or not this study's ({error})") from None
     inputs = manifest.get("inputs", {})
-    for name, digest in files_read(settings).items():
+    for name, digest in (files_read(settings) | files_read(earlier)).items():
         if inputs.get("files", {}).get(name, digest) != digest:
             raise InputError(f"{folder}: {name} has changed since run {run} was made from it")
     life = changed("scenario", life, settings, f"run {run}")
     build = changed("architecture", build, settings, f"run {run}")
-    code, versions = (
-        sorted({c.name for c in user_code([life, build])}),
-        manifest.get("versions", {}),
-    )
+    specifications = [life, build, *(past.specified() if past else ())]
+    code = sorted({each.name for each in user_code(specifications)})
+    versions = manifest.get("versions", {})
+    if past is not None:
+        build = build.model_copy(update={"learnt": past.carry_out().minds})
     # A run that failed has nothing to compare, and is rerun to see why.
     doubtful = (code or differences(versions)) and row["error"] is None
     if doubtful and (difference := _difference(StoredStudy(folder), row, life, build)):

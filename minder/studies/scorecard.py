@@ -18,6 +18,14 @@ def claiming_studies() -> dict[str, Study]:
     return {name: study for name, study in studies.items() if study.group and study.claims}
 
 
+def _moved_past(study: Study, seed: int) -> dict[str, int] | None:
+    """By its own number of minds, so that studies which share a past do so on any seed."""
+    if (past := study.past) is None:
+        return None
+    first = study.first_seed if past.first_seed is None else past.first_seed
+    return {"first_seed": first + seed * past.minds}
+
+
 def reproduce(
     *groups: str | Sequence[str],
     seed: int = 0,
@@ -61,7 +69,8 @@ def reproduce(
         if among and (study.quick or not quick) and (full or not study.full):
             seeds = None if full else study.short_seeds
             first = study.first_seed + seed * study.seeds
-            designs.append(load_design(name, seeds=seeds, first_seed=first))
+            past = _moved_past(study, seed)
+            designs.append(load_design(name, seeds=seeds, first_seed=first, past=past))
             designs[-1].group = among[0]
     # A group's main study, the one with most claims, comes first.
     designs.sort(key=lambda design: (design.group, design.study.full, -len(design.study.claims)))

@@ -11,14 +11,23 @@ import pyarrow.compute as pc
 import pyarrow.dataset
 from pyarrow import acero
 
-from minder.studies.analysis.intervals import median
+from minder.studies.analysis.intervals import IntervalResult, median
+from minder.studies.analysis.shared_pasts import allowing_for_pasts
 from minder.studies.formatting import as_text
-from minder.studies.statistics import FEWEST_SEEDS, skew_allowance, skew_of_one_sign, t_multiplier
+from minder.studies.statistics import (
+    FEWEST_SEEDS,
+    Interval,
+    skew_allowance,
+    skew_of_one_sign,
+    t_multiplier,
+)
 
 _BIN = ("measure", "start", "end")
 
 
-def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
+def bands(
+    path: Path, factors: Iterable[str], centre: str = "mean", pasts: bool = False
+) -> pa.Table:
     """The points of a sampled design, as for sensitivity or robustness, are pooled."""
     checked = pyarrow.dataset.ParquetFileFormat(page_checksum_verification=True)
     series = pyarrow.dataset.dataset(path, format=checked)
@@ -27,7 +36,8 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
     axes = [name for name in labels if name in ("scenario", "architecture", "ablation", *factors)]
     # The labels go by number, since a dot in a name would be read as a path into a struct.
     keys = [*(f"axis{place}" for place in range(len(axes))), *_BIN]
-    read = [*axes, *_BIN, "run", "value"]
+    values = ["run", "value", *["past"] * pasts]
+    read = [*axes, *_BIN, *values]
     statistics = [
         ("run", "hash_min", None, "run"),
         ("value", "hash_count", None, "n"),
@@ -36,10 +46,11 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
         ("cube", "hash_mean", None, "cube"),
         ("value", "hash_min", None, "lowest"),
         ("value", "hash_max", None, "highest"),
-        *[("value", "hash_list", None, "values")] * (centre == "median"),
+        *[("value", "hash_list", None, "values")] * (centre == "median" or pasts),
+        *[("past", "hash_list", None, "pasts")] * pasts,
     ]
     columns = [*map(pc.field, read), pc.power(pc.field("value"), 3)]
-    renamed = acero.ProjectNodeOptions(columns, [*keys, "run", "value", "cube"])
+    renamed = acero.ProjectNodeOptions(columns, [*keys, *values, "cube"])
     steps = [
         acero.Declaration("scan", acero.ScanNodeOptions(series, columns=read)),
         acero.Declaration("project", renamed),
@@ -67,6 +78,12 @@ def bands(path: Path, factors: Iterable[str], centre: str = "mean") -> pa.Table:
     if centre == "median":
         found = np.array([_median(values) for values in table["values"].to_pylist()], float)
         middle, low, high = found.reshape(-1, 3).T
+    for row in np.flatnonzero(enough) if pasts else ():
+        lives, numbers = (table[name][int(row)].as_py() for name in ("values", "pasts"))
+        apart = IntervalResult(middle[row], (low[row], high[row]))
+        ends = _over_pasts(apart, np.array(lives, float), np.array(numbers), centre)
+        low[row], high[row] = ends or (np.nan, np.nan)
+        enough[row] = ends is not None
     low = np.where(enough, np.minimum(np.fmax(low, least), middle), np.nan)
     high = np.where(enough, np.maximum(np.fmin(high, most), middle), np.nan)
     return pa.table(
@@ -88,6 +105,22 @@ def _reach(n: Any, mean: Any, sd: Any, cube: Any, unseen: Any) -> tuple[Any, Any
     error, critical = sd / np.sqrt(n), t_multiplier(n)
     below, above = skew_allowance(n, third / spread**3 * n**2 / ((n - 1) * (n - 2)), unseen)
     return mean - (critical + below) * error, mean + (critical + above) * error
+
+
+def _over_pasts(
+    apart: IntervalResult, values: np.ndarray, pasts: np.ndarray, centre: str
+) -> Interval | None:
+    """`apart` is what the lives would give if no two shared a past."""
+    known = ~np.isnan(values)
+    values, pasts = values[known], pasts[known]
+    if len(np.unique(pasts)) == len(pasts):
+        return apart.interval
+    reduced = np.median if centre == "median" else np.mean
+
+    def among(kept: np.ndarray) -> float | None:
+        return float(reduced(values[kept])) if kept.any() else None
+
+    return allowing_for_pasts(apart, among, pasts).interval
 
 
 def _median(values: list[float | None]) -> tuple[float | None, ...]:

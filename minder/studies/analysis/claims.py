@@ -14,12 +14,18 @@ from minder.studies.analysis import intervals
 from minder.studies.analysis.curve import standard_misses
 from minder.studies.analysis.findings import Finding
 from minder.studies.analysis.intervals import IntervalResult
+from minder.studies.analysis.shared_pasts import (
+    allowing_for_pasts,
+    mean_over_pasts,
+    share_over_pasts,
+)
 from minder.studies.design import value_limits as limits
 from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.specification import Claim
 from minder.studies.formatting import as_text, figure
 from minder.studies.statistics import (
+    ALPHA,
     UNLIMITED,
     Interval,
     clipped_to_limits,
@@ -39,6 +45,7 @@ _IN_WORDS = {
     "separation": "separation of {0} by {1},",
     "misfit": "largest miss of the {0} in standard errors,",
 }
+_RANGES = {"correlation": (-1, 1), "separation": (0.5, 1), "misfit": (0, math.inf)}
 _CHANCE = 0.5
 """The separation by a trait that has nothing to do with the class."""
 
@@ -94,6 +101,8 @@ class _Sample(NamedTuple):
     """Those that the claim's statistic takes."""
     terms: Sequence[np.ndarray]
     """The parts of the first that may have a long tail."""
+    pasts: np.ndarray | None
+    """The number of each one's past, if some share one."""
 
 
 def _sample(design: Design, claim: Claim, values: np.ndarray) -> _Sample:
@@ -116,11 +125,34 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> _Sample:
     elif claim.statistic == "separation":
         columns += [variables[path] for path in design.numeric_traits]
     whole = ~np.isnan(columns).any(axis=0)
-    return _Sample([column[whole] for column in columns], [term[whole] for term in terms])
+    pasts = None if design.shared_pasts is None else design.shared_pasts[whole]
+    return _Sample([column[whole] for column in columns], [term[whole] for term in terms], pasts)
 
 
 def _statistic(design: Design, claim: Claim, sample: _Sample) -> IntervalResult:
-    first, *others = columns = sample.columns
+    (first, *_), terms, pasts = sample
+    if not len(first):
+        return IntervalResult(None)
+    if claim.statistic == "mean" and claim.measure in design.study.classes and not claim.versus:
+        return share_over_pasts(first, pasts)
+    if claim.statistic in ("mean", "difference"):
+        found = mean_over_pasts(first, pasts, terms=terms)
+        if found.mean is not None and found.sd == 0:
+            return IntervalResult(found.mean, (found.mean, found.mean))
+        return IntervalResult(found.mean, found.interval)
+
+    def among(kept: np.ndarray) -> float | None:
+        return _of_lives(design, claim, [column[kept] for column in sample.columns]).value
+
+    # A separation is the best of as many as there are traits.
+    tried = len(sample.columns) - 1 if claim.statistic == "separation" else 1
+    whole, possible = _of_lives(design, claim, sample.columns), _RANGES.get(claim.statistic)
+    return allowing_for_pasts(whole, among, pasts, possible or UNLIMITED, ALPHA / tried)
+
+
+def _of_lives(design: Design, claim: Claim, columns: list[np.ndarray]) -> IntervalResult:
+    """A statistic that is no mean, with the interval that independent lives would give it."""
+    first, *others = columns
     if not len(first):
         return IntervalResult(None)
     match claim.statistic:
@@ -134,15 +166,7 @@ def _statistic(design: Design, claim: Claim, sample: _Sample) -> IntervalResult:
             return intervals.correlation(*columns)
         case "separation":
             return intervals.separation(first, others)
-        case "misfit":
-            misses = partial(standard_misses, design)
-            return intervals.largest_miss(misses, np.column_stack(columns))
-        case "mean" if claim.measure in design.study.classes and claim.versus is None:
-            return intervals.share(int(first.sum()), len(first))
-    found = estimate(first, terms=sample.terms)
-    if found.mean is not None and found.sd == 0:
-        return IntervalResult(found.mean, (found.mean, found.mean))
-    return IntervalResult(found.mean, found.interval)
+    return intervals.largest_miss(partial(standard_misses, design), np.column_stack(columns))
 
 
 def _limits(design: Design, claim: Claim) -> Interval:
@@ -168,18 +192,19 @@ def _on_every_seed(claim: Claim, columns: list[np.ndarray]) -> bool:
     return not claim.every_seed or all(map(claim.admits, columns[0]))
 
 
-def _on_effect(claim: Claim, differences: np.ndarray) -> bool | None:
+def _on_effect(claim: Claim, sample: _Sample) -> bool | None:
     """An effect size that falls short fails only if it is clearly short."""
     if claim.effect is None:
         return True
-    found = estimate(differences)
+    found = estimate(sample.columns[0])
     if found.effect_size is None:
         # A difference that is the same on every seed has no finite effect size.
         return bool(found.mean)
     size = abs(found.effect_size)
     if size >= claim.effect:
         return True
-    reach = t_multiplier(found.n) * math.sqrt((1 + size**2 / 2) / found.n)
+    n = found.n if sample.pasts is None else len(np.unique(sample.pasts))
+    reach = t_multiplier(n) * math.sqrt((1 + size**2 / 2) / n)
     return None if claim.interval and size + reach >= claim.effect else False
 
 
@@ -188,6 +213,9 @@ def holds_on_estimate(
 ) -> tuple[float | None, bool | None]:
     """For seeds too few to give an interval or an effect size."""
     sample = _sample(design, claim, values)
+    if claim.statistic != "separation":
+        # Only a separation's verdict rests on its interval.
+        sample = sample._replace(pasts=None)
     columns, (value, interval) = sample.columns, _statistic(design, claim, sample)
     if value is None or len(columns[0]) < len(design.seeds):
         return value, None
@@ -229,7 +257,7 @@ def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
         note, interval = note or "undefined on these seeds", None
         outcomes.append(None)
     else:
-        outcomes.append(_on_effect(claim, columns[0]))
+        outcomes.append(_on_effect(claim, sample))
         if interval is not None:
             interval = clipped_to_limits(interval, value, _limits(design, claim))
         if not claim.interval:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from minder.studies.analysis.comparisons import describe
-from minder.studies.analysis.intervals import area
+from minder.studies.analysis.intervals import IntervalResult, area, chance_of_more
+from minder.studies.analysis.shared_pasts import allowing_for_pasts
 from minder.studies.design.numbered_runs import Design
 from minder.studies.statistics import ALPHA, Interval
 
@@ -32,6 +33,15 @@ class Profile:
         return self.interval is not None and not self.interval[0] <= 0.5 <= self.interval[1]
 
 
+def _separation(
+    members: np.ndarray, values: np.ndarray, pasts: np.ndarray | None, alpha: float
+) -> IntervalResult:
+    def among(kept: np.ndarray) -> float | None:
+        return chance_of_more(members[kept], values[kept])
+
+    return allowing_for_pasts(area(members, values, alpha), among, pasts, (0, 1), alpha)
+
+
 def profiles(design: Design, values: np.ndarray) -> list[Profile]:
     """`values` is indexed by condition, then seed, then column."""
     classes, rows = design.study.classes, []
@@ -44,7 +54,9 @@ def profiles(design: Design, values: np.ndarray) -> list[Profile]:
             members = variables[name] == 1
             for variable, column in others.items():
                 kept = known & ~np.isnan(column)
-                own, apart = column[kept & members], area(members[kept], column[kept], alpha)
+                pasts = None if design.shared_pasts is None else design.shared_pasts[kept]
+                own = column[kept & members]
+                apart = _separation(members[kept], column[kept], pasts, alpha)
                 row = Profile(
                     condition=describe(design, cell),
                     name=name,

@@ -6,7 +6,7 @@ from math import prod
 
 import numpy as np
 
-from minder.studies.analysis import intervals
+from minder.studies.analysis.shared_pasts import by_past, mean_over_pasts, share_over_pasts
 from minder.studies.design import value_limits as limits
 from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
@@ -94,10 +94,10 @@ def summarise(design: Design, values: np.ndarray) -> list[Summary]:
     for cell in design.cells():
         condition = describe(design, cell)
         for name, column in zip(design.columns, values[cell].T, strict=True):
-            found = estimate(column, possible[name])
+            found = mean_over_pasts(column, design.shared_pasts, possible[name])
             interval = found.interval
             if name in design.study.classes and found.n >= FEWEST_SEEDS:
-                interval = intervals.share(int(np.nansum(column)), found.n).interval
+                interval = share_over_pasts(column, design.shared_pasts).interval
             low, high = interval or (None, None)
             rows.append(Summary(condition, name, found.n, found.mean, found.sd, low, high))
     return rows
@@ -109,12 +109,15 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
         return []
     differences = np.hstack([less(values[cell], values[baseline]) for _, baseline, cell in pairs])
     possible = [limits.of_column(design, name) for name in design.columns]
+    pasts = design.shared_pasts
+    units = {cell: by_past(values[cell], pasts) for cell in design.cells()}
     terms = [
-        open_ended([values[cell][:, column], -values[baseline][:, column]], own)
+        open_ended([units[cell][:, column], -units[baseline][:, column]], own)
         for _, baseline, cell in pairs
         for column, own in enumerate(possible)
     ]
-    estimates = compared(differences, resamples_for(differences.size), terms)
+    independent = by_past(differences, pasts)
+    estimates = compared(independent, resamples_for(independent.size), terms)
 
     rows: list[Comparison] = []
     for place, baseline, cell in pairs:
@@ -122,6 +125,7 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
         for column, measure in enumerate(design.columns):
             index = len(rows)
             found = estimates[index]
+            lives = found if pasts is None else estimate(differences[:, index])
             arms = [values[arm][:, column] for arm in (baseline, cell)]
             # With no pairs, each arm's own mean is still worth showing.
             kept = [~np.isnan(differences[:, index] if found.n else arm) for arm in arms]
@@ -139,7 +143,7 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
                 level=as_text(axis.levels[cell[place]].label),
                 condition=condition,
                 measure=measure,
-                n=found.n,
+                n=lives.n,
                 baseline_mean=means[0],
                 level_mean=means[1],
                 difference=found.mean,
@@ -147,23 +151,23 @@ def compare_conditions(design: Design, values: np.ndarray) -> list[Comparison]:
                 high=high,
                 low_corrected=low,
                 high_corrected=high,
-                effect_size=found.effect_size,
+                effect_size=lives.effect_size,
                 p_corrected=found.p,
                 differs=differs,
-                verdict=_verdict(found, differs),
+                verdict=_verdict(found, differs, "seed" if pasts is None else "past"),
             )
             rows.append(row)
     return rows
 
 
-def _verdict(found: Estimate, differs: bool) -> str:
+def _verdict(found: Estimate, differs: bool, unit: str) -> str:
     if found.mean is None:
         return "not measured in both"
     if found.mean == 0 and not found.sd:
-        return "identical" if found.n >= FEWEST_SEEDS else "identical; too few seeds"
+        return "identical" if found.n >= FEWEST_SEEDS else f"identical; too few {unit}s"
     if found.n < FEWEST_SEEDS:
-        return "too few seeds"
-    steady = "" if found.sd else ", the same on every seed"
+        return f"too few {unit}s"
+    steady = "" if found.sd else f", the same on every {unit}"
     return (
         ("higher" if found.mean > 0 else "lower") if differs else "no clear difference"
     ) + steady

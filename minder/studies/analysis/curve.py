@@ -9,10 +9,10 @@ from minder.spec.bounds import Bounded
 from minder.spec.units import YEAR, format_offset
 from minder.studies.analysis.discrepancy import observed_as
 from minder.studies.analysis.findings import Finding
+from minder.studies.analysis.shared_pasts import mean_over_pasts
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.observations import Observation
 from minder.studies.design.value_limits import of_column
-from minder.studies.statistics import estimate
 
 TOLERANCE = 2
 """In standard errors of the data."""
@@ -47,7 +47,8 @@ def trace_curve(design: Design, values: np.ndarray) -> list[CurvePoint]:
     for (name, row), rival in zip(design.observed.items(), exponential(rows), strict=True):
         assert row.window is not None and row.error is not None
         ends = [offset + scale * end if scale else offset for end in of_column(design, name)]
-        found = estimate(offset + scale * variables[name], (min(ends), max(ends)))
+        observed = offset + scale * variables[name]
+        found = mean_over_pasts(observed, design.shared_pasts, (min(ends), max(ends)))
         low, high = found.interval or (None, None)
         point = CurvePoint(
             _in_words(*row.window), *row.window, row.value, row.error, found.n, found.mean, low,

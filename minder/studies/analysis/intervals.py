@@ -194,20 +194,26 @@ def correlation(first: np.ndarray, second: np.ndarray) -> IntervalResult:
     return IntervalResult(value, clipped_to_limits((low, high), value, (-1, 1)))
 
 
-def area(members: np.ndarray, values: np.ndarray, alpha: float = ALPHA) -> IntervalResult:
-    """The chance that a member has a higher value than a non-member: the area under the ROC.
+def chance_of_more(members: np.ndarray, values: np.ndarray) -> float | None:
+    """That a member has a higher value than a non-member: the area under the ROC."""
+    from scipy.stats import rankdata
 
-    The interval is Newcombe's score interval, which has a width even at 0 and 1.
-    """
+    members = members.astype(bool)
+    inside, outside = int(members.sum()), int((~members).sum())
+    if not (inside and outside):
+        return None
+    return float((rankdata(values)[members].sum() - inside * (inside + 1) / 2) / (inside * outside))
+
+
+def area(members: np.ndarray, values: np.ndarray, alpha: float = ALPHA) -> IntervalResult:
+    """`chance_of_more` with Newcombe's score interval, which has a width even at 0 and 1."""
     from scipy import stats
     from scipy.optimize import brentq
 
     members = members.astype(bool)
     n, pairs = len(members), int(members.sum() * (~members).sum())
-    if not pairs:
+    if (value := chance_of_more(members, values)) is None:
         return IntervalResult(None)
-    inside = int(members.sum())
-    value = float((stats.rankdata(values)[members].sum() - inside * (inside + 1) / 2) / pairs)
     if n < FEWEST_SEEDS:
         return IntervalResult(value)
     critical = stats.norm.isf(alpha / 2)

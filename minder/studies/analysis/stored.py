@@ -51,7 +51,7 @@ class StudyTables(Drawable):
         with self.reading("series") as path:
             manifest = read_manifest(self.folder)
             centre = manifest.get("series", {}).get("centre", "mean")
-            return bands(path, manifest.get("factors") or (), centre)
+            return bands(path, manifest.get("factors") or (), centre, bool(manifest.get("past")))
 
     @contextmanager
     def reading(self, name: str) -> Iterator[Path]:

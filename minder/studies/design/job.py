@@ -6,16 +6,17 @@ from array import array
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from traceback import format_exception
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
-from minder.running.catalogue import changed
+from minder.running.catalogue import with_settings
 from minder.running.idle.report import Ignored, MissedEvents, script_notes
 from minder.running.runner import faculties, start
 from minder.running.stages import stages
 from minder.spec.errors import InputError
 from minder.studies.design.experience_sampling import Sampling
+from minder.studies.design.past import Growth, GrowthResult
 from minder.studies.design.probes import Probe, Series, Unmeasurable
 from minder.studies.fingerprint import fingerprint
 from minder.trace.columns import Rows
@@ -25,6 +26,18 @@ from minder.trace.measures.tally import Tally
 from minder.worlds.scenario import Scenario
 
 T = TypeVar("T")
+R_co = TypeVar("R_co", covariant=True)
+
+
+class Work(Protocol[R_co]):
+    """What a worker is given: a run, or the growing of a past."""
+
+    @property
+    def code(self) -> str: ...
+
+    def carry_out(self) -> R_co: ...
+
+    def failure(self, error: str, traceback: str | None = None) -> R_co: ...
 
 
 class JobResult(NamedTuple):
@@ -57,10 +70,18 @@ class Job:
     condition: str
     """Jobs that agree in this and in their settings differ only in their seeds."""
     code: str = field(default_factory=fingerprint)
+    past: Growth | None = None
+    grown: GrowthResult | None = None
+    """What came of its past. It is given this just before it is sent."""
 
     def signature(self) -> str:
         """What tells it from another job of the same index in the same study."""
         return json.dumps([self.seed, self.settings])
+
+    def carry_out(self) -> JobResult:
+        if self.grown is not None and self.grown.error is not None:
+            return self.failure(self.grown.error, self.grown.traceback)
+        return _measure(self)
 
     def failure(self, error: str, traceback: str | None = None) -> JobResult:
         summaries = self.sampling.columns() if self.sampling else []
@@ -69,21 +90,12 @@ class Job:
         )
 
 
-def with_settings(
-    scenario: Scenario, architecture: Architecture, settings: dict[str, Any]
-) -> tuple[Scenario, Architecture]:
-    return (
-        changed("scenario", scenario, settings, "scenario"),
-        changed("architecture", architecture, settings, "architecture"),
-    )
-
-
-def perform(job: Job) -> JobResult:
+def perform(job: Work[T]) -> T:
     """Runs in the worker, and reduces there. A fault in the run comes back as data."""
     if job.code != fingerprint():
         raise InputError("a worker's copy of Minder differs from this one; install the same there")
     try:
-        return _measure(job)
+        return job.carry_out()
     # A `sys.exit` in a user's class would otherwise end the whole study, with status 0.
     except (Exception, SystemExit) as error:
         whole = "".join(format_exception(error)).rstrip()
@@ -125,6 +137,9 @@ def _planned(job: Job) -> _SharedBySeeds:
 
 def _measure(job: Job) -> JobResult:
     scenario, architecture, probed, origin, points, equipped, foreseen = _planned(job)
+    if job.past is not None:
+        assert job.grown is not None
+        architecture = architecture.model_copy(update={"learnt": job.grown.minds})
     prompts = _if_measurable(job.sampling.schedule, scenario, job.seed) if job.sampling else []
     wanted = [q for queries in (*probed, *(prompt.queries for prompt in prompts)) for q in queries]
     tally = Tally([*wanted, *(q for _, q in points)], UNIT, equipped)

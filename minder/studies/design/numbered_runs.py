@@ -11,15 +11,16 @@ from uuid import uuid4
 import numpy as np
 
 from minder.running.architecture import Architecture
-from minder.running.catalogue import Resolved
+from minder.running.catalogue import Resolved, with_settings
 from minder.running.idle.report import Ignored
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.plugins import carried
 from minder.spec.settings import split_path
 from minder.studies.design.axes import Cell, axes_of
-from minder.studies.design.job import Job, with_settings
+from minder.studies.design.job import Job
 from minder.studies.design.observations import Observation
 from minder.studies.design.overlaps import refuse_overlaps
+from minder.studies.design.past import Growth, seed_of_past
 from minder.studies.design.population import shares
 from minder.studies.design.probes import standard_probes, standard_series
 from minder.studies.design.sensitivity import sample
@@ -55,7 +56,15 @@ class Design:
         self.point_count = sampled.points if sampled else 1
         self.group = next(iter(study.group), name)
         self.seeds = range(study.first_seed, study.first_seed + study.seeds)
+        self.past_seeds = range(0)
+        if (past := study.past) is not None:
+            first = study.first_seed if past.first_seed is None else past.first_seed
+            self.past_seeds = range(first, first + past.minds)
         self._refuse_the_absurd()
+        self.shared_pasts: np.ndarray | None = None
+        """The number of each life's past, by seed, if any lives share one."""
+        if 0 < len(self.past_seeds) < study.seeds:
+            self.shared_pasts = np.arange(study.seeds) % len(self.past_seeds)
         # Before the baseline is built, which an overlap could break in a way that hides the cause.
         refuse_overlaps(study, self.axes, self.blame)
 
@@ -92,10 +101,15 @@ class Design:
     @cached_property
     def draws(self) -> dict[str, np.ndarray]:
         """Each trait's number, by seed."""
-        population, draws = self.study.population, {}
-        drawn = shares(list(population), self.seeds, self.study.balanced)
-        for (path, trait), its in zip(population.items(), drawn, strict=True):
-            draws[path] = np.array(trait.quantiles(its))
+        study, draws, minds = self.study, {}, len(self.past_seeds) or 1
+        old = [path for path in study.population if study.past and path in study.past.traits]
+        new = [path for path in study.population if path not in old]
+        drawn = dict(zip(new, shares(new, self.seeds, study.balanced, minds), strict=True))
+        seeds = [seed_of_past(seed) for seed in self.past_seeds]
+        for path, its in zip(old, shares(old, seeds, study.balanced), strict=True):
+            drawn[path] = [its[life % minds] for life in range(study.seeds)]
+        for path, trait in study.population.items():
+            draws[path] = np.array(trait.quantiles(drawn[path]))
             if not np.isfinite(draws[path]).all():
                 with self.blame(("population", path)):
                     raise InputError("next to none of the distribution lies within its limits")
@@ -139,6 +153,8 @@ class Design:
         # Dropping the seeds that gave no value could favour a claim.
         if n < len(self.seeds):
             return f"no value on {len(self.seeds) - n} of {len(self.seeds)} seeds"
+        if self.shared_pasts is not None and len(self.past_seeds) < FEWEST_SEEDS:
+            return f"too few pasts; it needs {FEWEST_SEEDS}"
         return f"too few seeds; it needs {FEWEST_SEEDS}" if n < FEWEST_SEEDS else None
 
     def _refuse_the_absurd(self) -> None:
@@ -208,11 +224,23 @@ class Design:
     def job_at(self, index: int, cell: Cell, life: int, settings_at: dict[str, Any]) -> Job:
         traits = {path: self.traits[path].setting(x) for path, x in self._drawn(life).items()}
         scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
+        past = self.growth(cell, life, traits | settings_at) if self.study.past else None
         return Job(
             index, scenario, architecture, self._settings(cell, traits | settings_at),
             self.seeds[life], list(self.probes.values()), self.series, self.study.sampling,
-            f"{self._identity} {cell}",
+            f"{self._identity} {cell}", past=past,
         )  # fmt: skip
+
+    def growth(self, cell: Cell, life: int, varied: dict[str, Any]) -> Growth:
+        """The past of a life that has those settings for its traits and dials."""
+        study, number = self.study, life % len(self.past_seeds)
+        assert study.past is not None
+        own = study.population.keys() - study.past.traits
+        shared = {path: value for path, value in varied.items() if path not in own}
+        settings = study.past.shaped_by(study.settings, shared | self._levels(cell))
+        scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
+        seed = seed_of_past(self.past_seeds[number])
+        return Growth(number, scenario, architecture, dict(carried(settings)), seed)
 
     def specified(
         self, cell: Cell, varied: dict[str, Any] | None = None
@@ -222,10 +250,13 @@ class Design:
         return with_settings(scenario, architecture, self._settings(cell, varied or {}))
 
     def _settings(self, cell: Cell, varied: dict[str, Any]) -> dict[str, Any]:
-        settings = self.study.settings | varied
+        return dict(carried(self.study.settings | varied | self._levels(cell)))
+
+    def _levels(self, cell: Cell) -> dict[str, Any]:
+        settings: dict[str, Any] = {}
         for axis, level in zip(self.axes, cell, strict=True):
             settings |= axis.levels[level].settings
-        return dict(carried(settings))
+        return settings
 
     def _drawn(self, life: int) -> dict[str, float]:
         return {path: float(numbers[life]) for path, numbers in self.draws.items()}
@@ -242,6 +273,8 @@ class Design:
         for dial, share in zip(self.dials, self.points[point], strict=True):
             labels[dial.path] = dial.label(dial.at(share))
         labels["seed"] = self.seeds[life]
+        if self.past_seeds:
+            labels["past"] = life % len(self.past_seeds)
         return labels | {path: self.traits[path].label(x) for path, x in self._drawn(life).items()}
 
     @contextmanager

@@ -1,6 +1,7 @@
 """Traits that vary from life to life."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -132,12 +133,20 @@ def _normal_within(shares: list[float], mean: float, sd: float, low: float, high
     return truncnorm.ppf(shares, (low - mean) / sd, (high - mean) / sd, mean, sd)
 
 
-def shares(paths: list[str], seeds: range, balanced: bool) -> list[list[float]]:
-    """By trait and then by seed, so that a life is the same in every condition."""
+def shares(
+    paths: list[str], seeds: Sequence[int], balanced: bool, pasts: int = 1
+) -> list[list[float]]:
+    """By trait and then by seed, so that a life is the same in every condition.
+
+    The lives take so many pasts in turn.
+    """
     if not (balanced and paths):
         return [[stream(seed, "population", path)() for seed in seeds] for path in paths]
     from scipy.stats import qmc
 
+    # Every fourth point, say, lies in one quarter of a range. So each past has an unbroken run
+    # of them, or its lives would all be alike in a trait that is meant to be their own.
+    order = np.argsort(np.arange(len(seeds)) % pasts, kind="stable").argsort()
     points = qmc.Sobol(len(paths), rng=seeds[0]).random_base2((len(seeds) - 1).bit_length())
     # Moved to the middle of its cell, since a share of 0 has no finite quantile.
-    return list((points[: len(seeds)].T + 2.0**-31).tolist())
+    return list((points[order].T + 2.0**-31).tolist())

@@ -18,6 +18,7 @@ from minder.studies.design.parameter_tables import (
     by_path,
     plain,
 )
+from minder.studies.design.past import Past
 from minder.studies.design.population import Trait
 from minder.studies.design.probes import Offset, Probe, Series
 from minder.studies.design.variation import to_number
@@ -229,6 +230,7 @@ class Study(Document):
     population: Annotated[dict[str, Trait], Field(max_length=100), Flat] = {}
     balanced: bool = False
     """Whether traits come from a Sobol sequence, so that few lives cover the population evenly."""
+    past: Past | None = None
     measures: Annotated[dict[Name, Probe], Field(max_length=1000)] = {}
     series: Series = Field(default_factory=Series)
     sampling: Sampling | None = None

@@ -21,6 +21,7 @@ from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
 from minder.studies.design.axes import Cell
 from minder.studies.design.numbered_runs import Design
+from minder.studies.design.past import OF_THE_LIFE, under
 from minder.trace.measures.expectations import Verdict
 from minder.worlds.scenario import Scenario
 
@@ -106,8 +107,14 @@ class EffectCheck:
         self._named += [
             Ignored(path, "the study varies it, so no run has the value in `settings`")
             for path in study.settings
-            if split_path(path) in replaced
+            if split_path(path) in replaced and not self._kept_by_the_past(path)
         ]
+
+    def _kept_by_the_past(self, path: str) -> bool:
+        study = self._design.study
+        if (past := study.past) is None or under(path, (*OF_THE_LIFE, *past.settings)):
+            return False
+        return under(path, (*past.later, *(study.population.keys() - past.traits)))
 
     def _learners(self) -> None:
         design = self._design

@@ -3,15 +3,18 @@
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from functools import partial
-from itertools import islice
-from typing import Self
+from itertools import chain, islice
+from typing import Any, Self, TypeVar
 
 from minder.spec.errors import InputError
-from minder.studies.design.job import Job, JobResult, perform
+from minder.studies.design.job import Job, JobResult, Work, perform
 from minder.studies.execution.folder import StudyJournal
 from minder.studies.execution.inputs import Inputs
+from minder.studies.execution.pasts import in_batches
 from minder.studies.execution.pools import Pool, open_pool
 from minder.studies.execution.resuming import Outdated, to_repeat
+
+W = TypeVar("W", bound=Work[Any])
 
 _CHANCES = 2
 
@@ -51,18 +54,24 @@ class Dispatcher:
 
         if journal.inputs.user_code and journal.has_any(runs):
             repeats = to_repeat(filter(journal.has, map(job, runs)), journal.inputs)
-            for repeated, record in execute(self._pool, repeats, journal.inputs):
+            for repeated, record in self._run(repeats, journal.inputs):
                 if not journal.agrees(repeated, record):
                     raise Outdated(f"run {repeated.index} no longer gives what was stored")
-        for fresh, (done, record) in enumerate(execute(self._pool, missing(), journal.inputs), 1):
+        for fresh, (done, record) in enumerate(self._run(missing(), journal.inputs), 1):
             journal.add(done, record)
             advance(found + fresh)
         return found
 
+    def _run(self, jobs: Iterator[Job], inputs: Inputs) -> Iterator[tuple[Job, JobResult]]:
+        """Either all of a study's jobs have a past, or none has."""
+        if (first := next(jobs, None)) is None:
+            return
+        jobs, grow = chain([first], jobs), partial(execute, self._pool, inputs=inputs)
+        for batch in in_batches(jobs, inputs, grow) if first.past else [jobs]:
+            yield from execute(self._pool, batch, inputs)
 
-def execute(
-    pool: Pool, jobs: Iterable[Job], inputs: Inputs | None = None
-) -> Iterator[tuple[Job, JobResult]]:
+
+def execute(pool: Pool, jobs: Iterable[W], inputs: Inputs | None = None) -> Iterator[tuple[W, Any]]:
     """Each job once, in the order that they finish."""
     jobs = iter(jobs)
     while True:
@@ -78,7 +87,7 @@ def execute(
                 yield job, job.failure("its worker process died each time that it was tried")
 
 
-def _checked(job: Job, inputs: Inputs | None) -> JobResult:
+def _checked(job: Work[Any], inputs: Inputs | None) -> Any:
     """Runs in the worker. The check comes last, since a file may be edited at any moment."""
     record = perform(job)
     if inputs:
@@ -87,11 +96,11 @@ def _checked(job: Job, inputs: Inputs | None) -> JobResult:
 
 
 def _until_a_death(
-    pool: Pool, jobs: Iterator[Job], inputs: Inputs | None
-) -> Generator[tuple[Job, JobResult], None, list[Job]]:
+    pool: Pool, jobs: Iterator[W], inputs: Inputs | None
+) -> Generator[tuple[W, Any], None, list[W]]:
     """Returns the jobs that were in flight if a worker died, and none if all were done."""
-    flying: dict[Future[JobResult], Job] = {}
-    unsent: list[Job] = []
+    flying: dict[Future[Any], W] = {}
+    unsent: list[W] = []
     while True:
         try:
             unsent += islice(jobs, max(0, pool.jobs_in_flight() - len(flying)))

@@ -12,16 +12,15 @@ from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 from uuid import uuid4
 
 import loky
 
 from minder.spec.errors import InputError
-from minder.studies.design.job import JobResult
 from minder.studies.extras import require
 
-Task = Callable[[], JobResult]
+T = TypeVar("T")
 
 MOST_WORKERS = 1024
 # Windows cannot tell a worker that its parent has died, so there it leaves when idle this long.
@@ -29,7 +28,7 @@ _IDLE_SECONDS = 600 if os.name == "nt" else None
 
 
 class Pool(Protocol):
-    def submit(self, task: Task) -> Future[JobResult]: ...
+    def submit(self, task: Callable[[], T]) -> Future[T]: ...
 
     def jobs_in_flight(self) -> int:
         """How many jobs to have in flight: enough that no worker waits."""
@@ -79,8 +78,8 @@ class Processes:
             finally:
                 signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
-    def submit(self, task: Task) -> Future[JobResult]:
-        future: Future[JobResult] = self.executor.submit(task)
+    def submit(self, task: Callable[[], T]) -> Future[T]:
+        future: Future[T] = self.executor.submit(task)
         return future
 
     def jobs_in_flight(self) -> int:
@@ -130,10 +129,10 @@ class Cluster:
         self._workers: dict[str, int] | None = None
         self._counted = float("-inf")
 
-    def submit(self, task: Task) -> Future[JobResult]:
+    def submit(self, task: Callable[[], T]) -> Future[T]:
         # As bytes, so that only the fresh process imports what the task names.
         packed = self._dask.protocol.pickle.dumps(task)
-        future: Future[JobResult] = self._executor.submit(_run_in_fresh_process, self._call, packed)
+        future: Future[T] = self._executor.submit(_run_in_fresh_process, self._call, packed)
         return future
 
     def jobs_in_flight(self) -> int:
@@ -180,7 +179,7 @@ class Cluster:
 _deputies: dict[tuple[str, int], Processes] = {}
 
 
-def _run_in_fresh_process(call: str, packed: bytes) -> JobResult:
+def _run_in_fresh_process(call: str, packed: bytes) -> Any:
     """A Dask worker outlives edits and keeps its old modules, so it does no run itself."""
     key = call, threading.get_ident()
     if key not in _deputies:
@@ -188,7 +187,7 @@ def _run_in_fresh_process(call: str, packed: bytes) -> JobResult:
         multiprocessing.current_process().daemon = False
         _deputies[key] = Processes(1, idle=60)
     try:
-        record: JobResult = _deputies[key].executor.submit(_perform_packed, packed).result()
+        record = _deputies[key].executor.submit(_perform_packed, packed).result()
     except BrokenExecutor:
         if deputy := _deputies.pop(key, None):
             deputy.close()
@@ -196,9 +195,8 @@ def _run_in_fresh_process(call: str, packed: bytes) -> JobResult:
     return record
 
 
-def _perform_packed(packed: bytes) -> JobResult:
-    task: Task = pickle.loads(packed)
-    return task()
+def _perform_packed(packed: bytes) -> Any:
+    return pickle.loads(packed)()
 
 
 def _dismiss(call: str) -> None:

@@ -14,7 +14,7 @@ from minder.worlds.tasks.scenario import TaskScenario
 
 _VARIED = (
     "seeds", "first_seed", "settings", "factors", "ablations", "population", "balanced",
-    "sensitivity", "robustness", "sampling",
+    "sensitivity", "robustness", "sampling", "past",
 )  # fmt: skip
 _EXTRAS = {"fit": "optuna", "sensitivity": "SALib"}
 

@@ -80,7 +80,7 @@ class LabelColumns:
         levels = {axis.name: [level.label for level in axis.levels] for axis in design.axes}
         levels |= {dial.path: [0.0] for dial in design.dials}
         levels |= {path: dial.choices or [0.0] for path, dial in design.traits.items()}
-        self._types = {"run": pa.int64(), "point": pa.int64(), "seed": pa.int64()}
+        self._types = dict.fromkeys(("run", "point", "seed", "past"), pa.int64())
         for name, values in levels.items():
             kinds = frozenset(map(type, values))
             self._types[name] = _TYPES.get(kinds, pa.string())
@@ -123,7 +123,11 @@ def runs(design: Design, journal: StudyJournal) -> Iterator[pa.Table]:
             columns["class"] = pa.array(names, pa.string())
         columns["events"] = pa.array([record.events for record in records], pa.int64())
         columns["error"] = pa.array([record.error for record in records], pa.string())
-        columns["settings"] = pa.array([json.dumps(design.job(i).settings) for i in indices])
+        jobs = [design.job(index) for index in indices]
+        columns["settings"] = pa.array([json.dumps(job.settings) for job in jobs])
+        if pasts := [job.past for job in jobs if job.past]:
+            columns["past_seed"] = pa.array([past.seed for past in pasts], pa.int64())
+            columns["past_settings"] = pa.array([json.dumps(past.settings) for past in pasts])
         yield pa.table(columns)
 
 

@@ -11,6 +11,7 @@ from minder.spec.errors import InputError
 from minder.studies.analysis.discrepancy import loss
 from minder.studies.design.job import Job
 from minder.studies.design.numbered_runs import Design
+from minder.studies.design.past import seed_of_past
 from minder.studies.design.specification import Fit
 from minder.studies.design.variation import latin_hypercube
 from minder.studies.execution.dispatch import Dispatcher
@@ -63,6 +64,10 @@ class Search:
             point, life = divmod(index - first, seeds)
             plain = design.job_at(index, design.baseline, life, design.settings_at(points[point]))
             seed = design.seeds.stop + index if fresh else plain.seed
+            if fresh and plain.past:
+                # No study gives a past a number below zero.
+                first_life = seed - life + plain.past.number
+                plain = replace(plain, past=replace(plain.past, seed=seed_of_past(-1 - first_life)))
             return replace(plain, seed=seed, probes=self._targets.probes, series=None)
 
         def advance(done: int) -> None:
