@@ -20,7 +20,8 @@ _CHECKSUMS = "checksums.txt"
 # The contracts stay interpreted, and so keep their docstrings and their ordinary attributes.
 _ENGINE = {
     "core": "conditions events journal ledger senses streams substate timer",
-    "mind": "beliefs execution junctures mind motivator operators plans playbook roles setbacks",
+    "mind": "beliefs execution junctures mind motivator operators plans playbook roles setbacks"
+    " credence threats",
     "mind.attention": "queue waiting",
     "mind.development": "attachment contest layer recollection revision selection substates topics",
     "mind.management": "agenda bids deciding loop planning schedulers scheduling timetable wishing",

@@ -27,6 +27,8 @@ Kind = Literal[
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
     "strategy", "reappraise", "hurry", "assess", "defer",
+    # Threat
+    "threat", "credence", "dread", "relief", "blow",
     # A theory of value that has no currency
     "signal",
     # The selective system and its graph

@@ -14,6 +14,8 @@ CAPITAL: Final = "@capital"
 REWARD: Final = "@reward"
 PROCESSING: Final = "@processing"
 PENALTY: Final = "@penalty"
+PROVISION: Final = "@provision"
+"""What has been set aside against threats. It is opened when it is first needed."""
 
 
 def units(cue: float) -> int:
@@ -112,6 +114,12 @@ class Accounts:
         shortfall = _whole(amount) - self.balances[source]
         self.receive(CAPITAL, source, shortfall, about, "shortfall", cause)
         self.spend(source, target, amount, about, purpose, cause)
+
+    def write_off(self, amount: SupportsIndex, about: str | None, cause: i64) -> None:
+        """A provision is lost. That was felt as it was set aside, so it is not felt again."""
+        if (lost := _whole(amount)) > 0:
+            held = self.balances[PROVISION]
+            self._transfer(PROVISION, held, PENALTY, lost, about, "blow", cause)
 
     def settle(self, account: str, amount: SupportsIndex, about: str | None, cause: i64) -> None:
         """Bring an account to the balance that it was saved with. As capital, it is not felt."""

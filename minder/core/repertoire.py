@@ -29,6 +29,13 @@ RECALLED: Final = "recalled"
 PAINFUL_MEMORY: Final = "painful-memory"
 FOND_MEMORY: Final = "fond-memory"
 """The signals that an episode has been lived again. Their magnitude is its vividness."""
+LOOMS: Final = "threat-looms"
+"""The cue that the mind raises, about its topic, as a threat comes nearer."""
+SETBACK: Final = "@setback"
+DREAD: Final = "@dread"
+RELIEF: Final = "@relief"
+HARM_SIGNALS: Final = {SETBACK: -1.0, DREAD: -1.0, RELIEF: 1.0}
+"""What each is worth with no reinforcer, since its magnitude is in CUE already."""
 SELF: Final = "self"
 """What a second-order motivator is about."""
 TOPIC_BITS: Final = 10
@@ -178,6 +185,8 @@ class Action(Declaration):
     """Facts that its success makes false."""
     wears_off: Span | None = None
     """How long after its last success the facts that it `sets` become false again."""
+    averts: bool = False
+    """Whether its success ends every threat about the topic that it is done for."""
 
 
 class Fact(Declaration):
@@ -239,7 +248,7 @@ class Repertoire:
 
     @cached_property
     def _pay(self) -> dict[str | None, float]:
-        pay: dict[str | None, float] = {}
+        pay: dict[str | None, float] = dict(HARM_SIGNALS.items())
         for reinforcer in self.reinforcers.values():
             for signal in dict.fromkeys(reinforcer.on):
                 pay[signal] = pay.get(signal, 0.0) + reinforcer.pays

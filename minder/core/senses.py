@@ -63,6 +63,14 @@ class Senses:
         """An outcome that arrives by itself and not as the answer to an action."""
         raise NotImplementedError
 
+    def threaten(self, about: str, due: int, amount: float, comes: bool, cause: int) -> None:
+        """A loss of so many CUE may come after that long. The mind does not look at `comes`."""
+        raise NotImplementedError
+
+    def end_threats(self, about: str, comes: bool, cause: int) -> None:
+        """All the threats about a topic fall due now."""
+        raise NotImplementedError
+
     def instruct(self, about: str, time: int, cause: int) -> None:
         """A request not to think about a topic for that long."""
         raise NotImplementedError

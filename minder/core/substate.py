@@ -8,7 +8,7 @@ from minder.core.events import Recorder
 
 Role = Literal[
     "belief", "generactivator", "means", "reinforcer", "learnt-reinforcer", "model", "evaluator",
-    "alarm", "norm",
+    "alarm", "norm", "fear",
 ]  # fmt: skip
 Link = Literal["informs", "spawned", "uses", "derives", "supplies"]
 

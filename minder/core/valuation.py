@@ -113,7 +113,14 @@ class Valuation:
     def credit(
         self, outcome: Outcome, chain: Sequence[Substate], aides: Sequence[Substate], cause: int
     ) -> None:
-        """How a motivator fared. `chain` is its producer, then each supplier further back."""
+        """How a motivator fared. `chain` is its producer, then each supplier further back.
+
+        Setbacks, dread and relief come here too, with the signals "@setback", "@dread" and
+        "@relief". `repertoire.worth` knows what they are worth.
+        """
+
+    def forfeit(self, holder: Substate, provision: float, cause: int) -> None:
+        """A threat has come true, so this much CUE that was dreaded will never come back."""
 
     def shock(self, substate: Substate, surprise: float, cause: int) -> None:
         """A substate has met bad news that it has yet to take in. Its surprise is from 0 to 1."""

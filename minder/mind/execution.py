@@ -17,7 +17,7 @@ from minder.mind.beliefs import Beliefs
 from minder.mind.junctures import Junctures
 from minder.mind.motivator import Motivator
 from minder.mind.plans import Step
-from minder.mind.roles import Control, Growth, Monitor, Reactions
+from minder.mind.roles import Control, Fears, Growth, Monitor, Reactions
 from minder.mind.setbacks import Setbacks
 from minder.spec.units import HOUR
 
@@ -33,6 +33,7 @@ class Execution:
     _control: Control
     _monitor: Monitor
     _growth: Growth
+    _fears: Fears
 
     def __init__(
         self,
@@ -47,10 +48,10 @@ class Execution:
         self._world, self._junctures, self._setbacks = world, junctures, setbacks
 
     def connect(
-        self, reactions: Reactions, control: Control, monitor: Monitor, growth: Growth
+        self, reactions: Reactions, control: Control, monitor: Monitor, growth: Growth, fears: Fears
     ) -> None:
         self._reactions, self._control = reactions, control
-        self._monitor, self._growth = monitor, growth
+        self._monitor, self._growth, self._fears = monitor, growth, fears
 
     def next_step(self, motivator: Motivator, recorder: Recorder) -> Step | None:
         """The rule to follow now. If there is none, it has ended or is back with management."""
@@ -161,6 +162,8 @@ class Execution:
             return
         self._junctures.meet("success", producer, motivator, act)
         motivator.progress += 1
+        if step.averts:
+            outcome = self._fears.escape(motivator, outcome, act)
         if step.finishes:
             self._end(motivator, "satisfy", outcome, recorder)
         elif outcome.signal is not None:

@@ -16,6 +16,7 @@ from minder.mind.development.saving import Regrowth, SavedGrowth, save_growth
 from minder.mind.mind import Mind
 from minder.mind.parameters import MindParameters
 from minder.mind.parts.part import Part
+from minder.mind.saved_threats import SavedFear, restore_fears, save_fears
 from minder.spec.errors import InputError
 
 
@@ -35,6 +36,7 @@ class SavedMind(Record):
     """By place, those that have learnt anything."""
     beliefs: list[SavedBelief]
     growth: SavedGrowth
+    fears: list[SavedFear] = []
     expected_returns: dict[str, NonNegativeFloat] = {}
     """What meta-management has learnt of each strategy."""
 
@@ -52,6 +54,7 @@ def save_mind(mind: Mind, now: int, lasts: Callable[[str, str | None], object]) 
             if (about is not None and fact in news.bad) or lasts(fact, about)
         ],
         "growth": save_growth(mind.graph, mind.selection, mind.attachments, mind.playbook, now),
+        "fears": save_fears(mind.threats, now),
         "expected_returns": dict(mind.meta.remedies.expected_returns),
     }
 
@@ -78,6 +81,7 @@ def load_mind(
     # As at a fork, what is known of a strategy that this run lacks is kept for one that has it.
     mind.meta.remedies.expected_returns.update(saved.expected_returns)
     _load(mind.valuation, saved.value)
+    restore_fears(mind.threats, saved.fears, causes)
     for place, part in saved.parts.items():
         if (own := mind.parts.by_place.get(place)) is None or _kind(own) != part.kind:
             raise Mismatch(f"its {place}, {part.kind}, has learnt something, and this run lacks it")

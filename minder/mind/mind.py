@@ -43,6 +43,7 @@ from minder.mind.reactive.alarms import AlarmSubstate
 from minder.mind.reactive.layer import ReactiveLayer
 from minder.mind.reactive.reflexes import Reflexes
 from minder.mind.setbacks import Setbacks
+from minder.mind.threats import Threats
 
 
 class Mind(Senses):
@@ -137,10 +138,23 @@ class Mind(Senses):
             timeline, substates, self.selection, attachments, revision, past, junctures
         )
 
+        self.threats = threats = Threats(
+            timeline=timeline,
+            schedule=schedule,
+            recorder=percepts,
+            valuation=valuation,
+            attachments=attachments,
+            selection=self.selection,
+            development=growth,
+            reactive=reactive,
+            junctures=junctures,
+            monitor=meta,
+        )
+
         viewer.connect(gate, growth)
         gate.connect(self.control)
-        reactive.connect(self.control, meta, growth, past)
-        execution.connect(reactive, self.control, meta, growth)
+        reactive.connect(self.control, meta, growth, past, threats)
+        execution.connect(reactive, self.control, meta, growth, threats)
         if isinstance(self.control, Management):
             self.control.connect(reactive, meta, growth)
             deciding.wishing = Wishing(self._planning, past, self.selection.pursuits, thoughts)
@@ -173,6 +187,7 @@ class Mind(Senses):
         self.attachments.retune(parameters.attachment)
         self.topics.retune(parameters.attachment.forgets)
         self.revision.retune(parameters.revision)
+        self.threats.retune(parameters.threat)
         self.control.retune(parameters)
 
     def retune(self, parameters: MindParameters, repertoire: Repertoire, discovery: bool) -> None:
@@ -250,6 +265,13 @@ class Mind(Senses):
         self.development.receive_outcome(outcome, about, cause)
         self.meta.wake_monitor()
 
+    def threaten(self, about: str, due: int, amount: float, comes: bool, cause: int) -> None:
+        self._mention(about, cause)
+        self.threats.announce(about, due, amount, comes, cause)
+
+    def end_threats(self, about: str, comes: bool, cause: int) -> None:
+        self.threats.end(about, comes, cause)
+
     def heeds(self, insistence: float) -> bool:
         return not self.asleep and insistence >= self.attention.level
 
@@ -265,6 +287,7 @@ class Mind(Senses):
     def sleep(self, asleep: bool, cause: int) -> None:
         self.asleep = asleep
         self.reactive.sleep(asleep)
+        self.threats.sleep(asleep)
         self.attention.close()
         self.meta.sleep(asleep)
         self.control.sleep(asleep)

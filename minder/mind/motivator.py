@@ -10,7 +10,7 @@ from minder.core.conditions import TOPIC, Condition
 from minder.core.episode import Episode
 from minder.core.events import NO_EVENT
 from minder.core.protocols import Outcome
-from minder.core.repertoire import RECALLED, SELF, FirstOrder, Motive
+from minder.core.repertoire import LOOMS, RECALLED, SELF, FirstOrder, Motive
 from minder.core.substate import Role, Substate
 from minder.core.valuation import Valuation
 from minder.mind.awaited import Awaited
@@ -43,11 +43,14 @@ class Lineage:
     devised: int = 0
     """How many have ever been found."""
     satiates: int = field(init=False)
+    fearful: bool = field(init=False)
+    """Whether it answers to threats, so that its motivators have no point without one."""
     guard: str | None = field(init=False)
     """Its topic, if nothing but a change in that can break its conditions."""
 
     def __post_init__(self) -> None:
         self.guard = self.about if all(c.about == TOPIC for c in self.when) else None
+        self.fearful = isinstance(self.motive, FirstOrder) and LOOMS in self.motive.on
         self.redeclare(self.motive)
 
     def redeclare(self, motive: Motive) -> None:

@@ -188,6 +188,27 @@ class RevisionParameters(Spec):
     """The probability that management goes along with an outdated assumption."""
 
 
+class ThreatParameters(Spec):
+    """How harm is expected, dreaded and unlearnt."""
+
+    anticipation: bool = True
+    """Whether anything is set aside against a threat. If not, there is no dread and no relief."""
+    credence: Share = 0.5
+    """How likely a threat is taken to be, before any experience of its topic."""
+    horizon: Annotated[float, Field(ge=0.001, le=1000)] = 0.1
+    """Half of the expected loss is set aside when this share of the notice is left."""
+    half_salience: Annotated[Amount, Field(ge=0.001)] = 3.0
+    """The provision at which the cue that a threat looms has a salience of one half."""
+    learning_rate: Share = 0.1
+    """How far credence moves when a threat comes true, or is seen not to."""
+    context: bool = True
+    """Whether what is learnt of safety holds only among the cues where it was learnt."""
+    reinforcement: bool = True
+    """Whether relief is credited to the substate whose action averted the threat."""
+    evocation: bool = True
+    """Whether a cue that avoidance has spread to brings the threat to mind by itself."""
+
+
 class ModeParameters(Spec):
     """Oatley and Johnson-Laird's control signals."""
 
@@ -206,6 +227,7 @@ class MindParameters(Spec):
     selection: SelectionParameters = Field(default_factory=SelectionParameters)
     attachment: AttachmentParameters = Field(default_factory=AttachmentParameters)
     revision: RevisionParameters = Field(default_factory=RevisionParameters)
+    threat: ThreatParameters = Field(default_factory=ThreatParameters)
     memory: AnyMemory = written("activation")
 
     def in_effect(self) -> "MindParameters":

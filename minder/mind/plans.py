@@ -20,6 +20,7 @@ class Step:
     raises: str | None
     finishes: bool
     changes_facts: bool
+    averts: bool = False
 
     @classmethod
     def of(
@@ -40,7 +41,7 @@ class Step:
         return step
 
     def retime(self, action: Action) -> None:
-        self.takes, self.resumes = action.takes, action.resumes
+        self.takes, self.resumes, self.averts = action.takes, action.resumes, action.averts
         self.changes_facts = len(action.sets) + len(action.clears) > 0
 
 

@@ -184,6 +184,22 @@ class Monitor:
 
 
 @trait
+class Fears:
+    """The threats that hang over the mind."""
+
+    def looms(self, topic: str | None) -> bool:
+        raise NotImplementedError
+
+    def evoke(self, evoker: Substate, topic: str | None, cause: int) -> float:
+        """A cue has come to stand for a threat. Gives the salience that fear lends it."""
+        raise NotImplementedError
+
+    def escape(self, motivator: Motivator, outcome: Outcome, cause: int) -> Outcome:
+        """An action that averts has succeeded. Gives what is still to be credited for it."""
+        raise NotImplementedError
+
+
+@trait
 class Growth:
     """Development, which learns from outcomes and knows what each topic has come to mean."""
 

@@ -59,6 +59,10 @@ class Appraisal(TemporalDifference):
             self.feel(label(feeling), reward, substate, cause)
         return self.back_up(substate, reward, successor)[0]
 
+    def anticipate(self, holder: Substate, outcome: Outcome, cause: int) -> None:
+        """It is appraised like anything else."""
+        self.learn(holder, outcome, None, cause)
+
     def save(self) -> dict[str, Any]:
         prospects = {name: {"chance": c, "hope": h} for name, (c, h) in self._prospects.items()}
         return super().save() | {"prospects": prospects, "mood": self._affect.mood._asdict()}
@@ -79,7 +83,7 @@ class Appraisal(TemporalDifference):
         )
         motive = self.repertoire.generactivators.get(substate.motive or "")
         return Frame(
-            relevance=motive.importance if motive else 0.0,
+            relevance=motive.importance if motive else substate.insistence,
             # A blocked goal obstructs by as much as was hoped of it.
             conduciveness=max(-1.0, min(1.0, worth if met else worth - hope)),
             probability=0.5 + self.parameters.foresight * (chance - 0.5),

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from minder.core.protocols import Outcome
-from minder.core.repertoire import Repertoire
+from minder.core.repertoire import DREAD, HARM_SIGNALS, RELIEF, Repertoire
 from minder.core.substate import Substate
 from minder.core.valuation import Endowment
 from minder.learners.governors.governor import EffectGovernor, GovernorRules, Need
@@ -133,6 +133,10 @@ class GovernorVotes(Trials):
         if successor is not None:
             for drive in self._concerned[successor.name]:
                 moves[drive] = drive.governor.effects.get(successor.name, 0.0)
+        elif outcome.signal == RELIEF:
+            # Relief is no appetite of its own. It corrects the error that dread has made.
+            fear = self._drive(DREAD, False)
+            moves[fear] = -min(worth, fear.level)
         elif worth and outcome.signal is not None:
             moves[self._drive(outcome.signal, worth > 0)] = abs(worth)
         concerned = self._concerned[name]
@@ -147,6 +151,10 @@ class GovernorVotes(Trials):
                     self.feel("happiness", happiness, substate, cause)
         return self._promise(name)
 
+    def anticipate(self, holder: Substate, outcome: Outcome, cause: int) -> None:
+        """Dread is a variable with a governor of its own."""
+        self.learn(holder, outcome, None, cause)
+
     def save(self) -> dict[str, Any]:
         signals = {drive: signal for signal, drive in self.drives.items()}
         return super().save() | {
@@ -158,7 +166,7 @@ class GovernorVotes(Trials):
     def load(self, saved: dict[str, Any]) -> None:
         super().load(saved)
         for row in saved["drives"]:
-            if not any(row["signal"] in each.on for each in self.repertoire.reinforcers.values()):
+            if self._source(row["signal"]) is None:
                 raise ValueError(f"it has a drive for {row['signal']!r}, which no reinforcer is on")
             self._drive(row["signal"], truth(row, "wanted")).load(row, self.values)
         for name in names(saved["concerned"], self.values):
@@ -173,10 +181,15 @@ class GovernorVotes(Trials):
 
     def _drive(self, signal: str, wanted: bool) -> Drive:
         if signal not in self.drives:
-            declared = self.repertoire.reinforcers
-            reinforcer = next(name for name in declared if signal in declared[name].on)
-            self.drives[signal] = Drive(reinforcer, wanted, self._rules)
+            self.drives[signal] = Drive(self._source(signal) or signal, wanted, self._rules)
         return self.drives[signal]
+
+    def _source(self, signal: str) -> str | None:
+        """The name of what gives it its worth."""
+        if signal in HARM_SIGNALS:
+            return signal.removeprefix("@")
+        declared = self.repertoire.reinforcers
+        return next((name for name in declared if signal in declared[name].on), None)
 
     def _pass_time(self, cause: int) -> None:
         time = self.clock.now - self._settled

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from minder.core.protocols import Outcome
-from minder.core.repertoire import ACCEPTED, DEFEATS, Repertoire
+from minder.core.repertoire import ACCEPTED, DEFEATS, DREAD, RELIEF, Repertoire
 from minder.core.substate import Substate
 from minder.core.valuation import Valuation, ValueParameters
 from minder.spec.errors import require
@@ -92,6 +92,10 @@ class Concerns(Valuation):
         concern, worth = chain[0], self.repertoire.worth(outcome)
         name, strength = concern.name, self.strength(concern)
         if outcome.signal == ACCEPTED or not (worth or outcome.signal in DEFEATS):
+            return
+        if outcome.signal in (DREAD, RELIEF):
+            # Nothing has yet been gained or lost, so no standard bears on it.
+            self.feel("relief" if worth > 0 else "dread", strength * worth, concern, cause)
             return
         standard = self._standards.get(name)
         if self._went_well.get(name, worth > 0) != (worth > 0):

@@ -7,9 +7,9 @@ from typing import Any, Final
 from mypy_extensions import mypyc_attr
 
 from minder.core.events import NO_EVENT
-from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, REWARD, Accounts, units
+from minder.core.ledger import CAPITAL, PENALTY, PROCESSING, PROVISION, REWARD, Accounts, units
 from minder.core.protocols import Outcome
-from minder.core.repertoire import Repertoire
+from minder.core.repertoire import DREAD, RELIEF, SETBACK, Repertoire
 from minder.core.substate import Substate
 from minder.core.valuation import Valuation
 from minder.learners.saved import whole
@@ -128,6 +128,8 @@ class LibidinalEconomy(Valuation):
         _, signal, magnitude, responded = outcome
         name, about = chain[0].name, chain[0].about
         earned = 0
+        if signal is not None and signal.startswith("@"):
+            earned = self._settle_harm(signal, units(magnitude), chain[0], cause)
         for reinforcer, pays, forfeits in self._reinforcers.get(signal, ()):
             amount = int(pays * magnitude)
             if amount > 0:
@@ -144,6 +146,22 @@ class LibidinalEconomy(Valuation):
                 self._ledger.exchange(
                     buyer.name, supplier.name, earned, supplier.about, "brigade", cause
                 )
+
+    def _settle_harm(self, signal: str, amount: int, substate: Substate, cause: int) -> int:
+        """Gives what the substate earns."""
+        name, about = substate.name, substate.about
+        if signal == SETBACK:
+            self._ledger.fine(name, PENALTY, amount, about, "setback", cause)
+        elif signal == DREAD:
+            self._wealth.setdefault(PROVISION, 0)
+            self._ledger.fine(name, PROVISION, amount, about, "dread", cause)
+        elif signal == RELIEF:
+            self._ledger.receive(PROVISION, name, amount, about, "relief", cause)
+            return amount
+        return 0
+
+    def forfeit(self, holder: Substate, provision: float, cause: int) -> None:
+        self._ledger.write_off(units(provision), holder.about, cause)
 
     def _reward_aides(
         self,
@@ -172,7 +190,9 @@ class LibidinalEconomy(Valuation):
         return dict(self._wealth)
 
     def save(self) -> dict[str, Any]:
-        return {"wealth": {name: self._wealth[name] for name in self._abouts}}
+        wealth = {name: self._wealth[name] for name in self._abouts}
+        provision = self._wealth.get(PROVISION, 0)
+        return {"wealth": wealth, "provision": provision} if provision else {"wealth": wealth}
 
     def load(self, saved: dict[str, Any]) -> None:
         wealth, left = saved["wealth"], _MOST_LOADED
@@ -180,3 +200,6 @@ class LibidinalEconomy(Valuation):
             amount = whole(wealth, name, left)
             left -= amount
             self._ledger.settle(name, amount, self._abouts[name], NO_EVENT)
+        if "provision" in saved:
+            self._ledger.open(PROVISION)
+            self._ledger.settle(PROVISION, whole(saved, "provision", left), None, NO_EVENT)

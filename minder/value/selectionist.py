@@ -80,6 +80,11 @@ class Pathways(Trials):
         self.feel("discrepancy", max(reinforcer, REST) - anticipation, substate, cause)
         return _evoked(pathway, "motor")
 
+    def anticipate(self, holder: Substate, outcome: Outcome, cause: int) -> None:
+        """With no aversive input, it has no dread to feel. Relief is a reinforcer."""
+        if outcome.succeeded:
+            self.learn(holder, outcome, None, cause)
+
     def save(self) -> dict[str, Any]:
         weights = {
             name: {role: weight for (_, role), weight in pathway.weights().items()}

@@ -6,7 +6,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import Field
 
 from minder.core.protocols import Outcome
-from minder.core.repertoire import ACCEPTED, FATES
+from minder.core.repertoire import ACCEPTED, DREAD, FATES, RELIEF
 from minder.core.substate import Substate
 from minder.core.valuation import Endowment, Valuation, ValueParameters
 from minder.spec.fields import Share
@@ -67,6 +67,14 @@ class Trials(Valuation):
         """One trial. `successor` is the substate that it has set off, if any."""
         raise NotImplementedError
 
+    def anticipate(self, holder: Substate, outcome: Outcome, cause: int) -> None:
+        """A threat has come nearer, or has passed. Nothing was tried, so by default it is no trial.
+
+        It is a change in what is expected, and that is what a theory of prediction feels.
+        """
+        signal = "dread" if outcome.signal == DREAD else "relief"
+        self.feel(signal, self.repertoire.worth(outcome), holder, cause)
+
     def value(self, substate: Substate) -> float:
         return self.values[substate.name]
 
@@ -96,6 +104,9 @@ class Trials(Valuation):
         producer, values, signal = chain[0], self.values, outcome.signal
         untried = not outcome.succeeded and signal in _UNTRIED
         if signal == ACCEPTED or (untried and self._overlooks(outcome)):
+            return
+        if producer.role == "fear" and signal in (DREAD, RELIEF):
+            self.anticipate(producer, outcome, cause)
             return
         name = producer.name
         if len(chain) > 1:

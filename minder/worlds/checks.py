@@ -8,6 +8,7 @@ from minder.core.repertoire import (
     ACCEPTED,
     FATES,
     FOND_MEMORY,
+    LOOMS,
     OVERDUE,
     PAINFUL_MEMORY,
     RECALLED,
@@ -86,6 +87,7 @@ class Checker:
         self._personal = {name for name, plan in self._plans.items() if self._needs_figure(plan)}
         self._cues = {*words.cues, OVERDUE, *(a.raises for a in self._actions.values() if a.raises)}
         self._cues.add(RECALLED)
+        self._cues.add(LOOMS)
         self._presented = {event.cue for event in scenario.script if event.cue}
         self._signals = {*words.signals, *FATES, PAINFUL_MEMORY, FOND_MEMORY, ACCEPTED}
         self._signals |= {event.signal for event in scenario.script if event.signal}
@@ -106,6 +108,8 @@ class Checker:
             action = self._actions[alarm.do]
             if any(Condition.parse(t).about == TOPIC for t in (*action.sets, *action.clears)):
                 raise KeyFault(("alarms", name, "do"), "an alarm cannot set a fact about a topic")
+            if action.averts:
+                raise KeyFault(("alarms", name, "do"), "an alarm cannot avert a threat")
         for name, reinforcer in enabled(self._scenario.reinforcers).items():
             for signal in reinforcer.on if self._strict else ():
                 require(("reinforcers", name, "on"), "signal", signal, self._signals)
@@ -181,6 +185,8 @@ class Checker:
             self._check_triggers((*key, "on"), motive.on)
             if about is None and not motive.innate:
                 raise KeyFault((*key, "innate"), "can be false only with an `about`")
+            if about is None and motive.spreads and LOOMS in motive.on:
+                raise KeyFault((*key, "spreads"), "it answers to threats, so it needs an `about`")
             if motive.capital and not motive.innate:
                 raise KeyFault((*key, "capital"), "needs `innate = true`; a parent endows the rest")
             if about is None and any(Condition.parse(c).about == TOPIC for c in motive.when):
@@ -215,6 +221,8 @@ class Checker:
     def _needs_figure(self, plan: Plan) -> bool:
         conditions = (*plan.done, *plan.hopeless, *(c for rule in plan.rules for c in rule.if_))
         done = [self._actions[rule.do] for rule in plan.rules if rule.do in self._actions]
+        if any(action.averts for action in done):
+            return True
         conditions += tuple(text for a in done for text in (*a.needs, *a.sets, *a.clears))
         return any(Condition.parse(text).about == TOPIC for text in conditions) or any(
             rule.do in self._vocabulary.figure_actions for rule in plan.rules

@@ -8,6 +8,8 @@ from minder.core.topic_names import TopicName
 from minder.spec.errors import KeyFault, unknown
 from minder.spec.fields import Duration, Name, Share, Span, Spec, Text, written
 
+MOST_AMOUNT = 100_000
+
 Keys = dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
 
 
@@ -19,12 +21,14 @@ class ScriptEvent(Spec):
         "fact": (("fact",), ("who", "holds", "lasts", "mind")),
         "suppress": (("who", "lasts"), ("mind",)),
         "gain": (("who", "amount", "signal"), ("mind",)),
+        "setback": (("who", "amount"), ("mind",)),
+        "threat": (("who", "due", "amount"), ("comes", "mind")),
     }
     """For each event: the keys that it needs, and those that it may have besides."""
 
     at: Duration
     """When."""
-    event: Literal["cue", "fact", "suppress", "gain"]
+    event: Literal["cue", "fact", "suppress", "gain", "setback", "threat"]
     """What."""
     label: Text = ""
     """A name for it in the trace."""
@@ -42,8 +46,12 @@ class ScriptEvent(Spec):
     """The fact to set."""
     holds: bool | None = None
     """What to set it to (true if left out)."""
-    amount: Annotated[float, Field(ge=0, le=100_000)] | None = None
-    """The magnitude of a gain."""
+    amount: Annotated[float, Field(ge=0, le=MOST_AMOUNT)] | None = None
+    """The magnitude of a gain, or the CUE that a setback takes or a threat would take."""
+    due: Span | None = None
+    """How long after it is made a threat falls due."""
+    comes: bool | None = None
+    """Whether it then comes true, unless it has been averted (false if left out)."""
     signal: str | None = None
     """The signal of a gain."""
     times: Annotated[int, Field(ge=1, le=100_000)] = 1
@@ -72,7 +80,7 @@ class ScriptEvent(Spec):
     @property
     def size(self) -> float | None:
         """The value of its row in the trace."""
-        return self.amount if self.event == "gain" else self.importance
+        return self.importance if self.amount is None else self.amount
 
     def moments(self) -> range:
         if not self.enabled:

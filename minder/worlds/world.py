@@ -4,12 +4,14 @@ from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from functools import cached_property
 from math import nan
+from numbers import Real
 from typing import Any, ClassVar, NamedTuple
 
 from minder.core.clock import Clock
 from minder.core.conditions import TOPIC, Condition, spelt
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.protocols import Outcome
+from minder.core.repertoire import SETBACK
 from minder.core.senses import Cue, Senses
 from minder.core.streams import Draw, stream
 from minder.core.timer import Schedule
@@ -21,7 +23,7 @@ from minder.trace.summary.event_sentences import MISSED
 from minder.worlds.checks import Vocabulary
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
-from minder.worlds.script import ScriptEvent
+from minder.worlds.script import MOST_AMOUNT, ScriptEvent
 
 _MOST_AT_ONCE = 1_000_000
 
@@ -178,6 +180,10 @@ class World:
             self.senses.instruct(event.who, event.lasts, staged)
         elif event.event == "gain":
             self.give(Outcome(True, event.signal, event.amount, False), event.who, staged)
+        elif event.event == "setback":
+            self.set_back(event.who, event.amount, staged)
+        elif event.event == "threat":
+            self.threaten(event.who, event.due, event.amount, bool(event.comes), staged)
 
     def strike(self, event: Any, staged: int, ended: int) -> None:
         """A script event that `lasts` has run out."""
@@ -250,6 +256,40 @@ class World:
         """An outcome that comes by itself. All the motives about its topic share it."""
         self._require_topic(about)
         self.senses.receive_outcome(outcome, about, int(cause))
+
+    def set_back(self, about: str, amount: float, cause: int = NO_EVENT) -> None:
+        """A loss of so many CUE, all of which is felt. It needs no reinforcer."""
+        self.give(Outcome(False, SETBACK, self._harm(about, amount), False), about, cause)
+
+    def threaten(
+        self,
+        about: str,
+        due: int | float | str,
+        amount: float,
+        comes: bool = False,
+        cause: int = NO_EVENT,
+    ) -> None:
+        """Warn of a setback, `due` after some milliseconds or a duration such as "3d".
+
+        The mind dreads it without knowing whether it `comes`. An action that `averts` ends it.
+        """
+        time = parse_duration(due) if isinstance(due, str) else due
+        if not (isinstance(time, Real) and 1 <= time < 10**15):
+            raise InputError(f"{type(self).__name__}: a threat cannot be due after {due!r} ms")
+        amount = self._harm(about, amount)
+        self.senses.threaten(about, round(float(time)), amount, bool(comes), int(cause))
+
+    def end_threats(self, about: str, comes: bool, cause: int = NO_EVENT) -> None:
+        """Let every threat about a topic come true now, or pass, whatever was said of it before."""
+        self._require_topic(about)
+        self.senses.end_threats(about, bool(comes), int(cause))
+
+    def _harm(self, about: object, amount: object) -> float:
+        self._require_topic("" if about is None else about)
+        if not (isinstance(amount, Real) and 0 <= float(amount) <= MOST_AMOUNT):
+            cause = f"amount: must be from 0 to {MOST_AMOUNT:,} CUE, not {amount!r}"
+            raise InputError(f"{type(self).__name__}: {cause}")
+        return float(amount)
 
     def meet(self, topic: str) -> None:
         """Introduce a topic that the mind will never forget."""

@@ -25,6 +25,7 @@ class Structure:
         self.evaluator: Substate | None = None
         self.model: Substate | None = None
         self.reinforcers: dict[str, Substate] = {}
+        self.fear: Substate | None = None
         self.met = self.mentioned = self.last_contact = now
         self.lasting = False
         """Whether the scenario declares its topic, which is then never forgotten."""
@@ -53,7 +54,9 @@ class Structure:
         return learnt
 
     def has_grown(self) -> bool:
-        """Whether reward has added to it, or a learner has been at work on it."""
+        """Whether reward or threat has added to it, or a learner has been at work on it."""
+        if self.fear is not None:
+            return True
         members = [member for lineage in self.lineages for member in lineage.members.values()]
         if any(not member.innate or member.contest is not None for member in members):
             return True
@@ -119,10 +122,20 @@ class Attachments:
         if grown:
             self._assign_aides(structure)
 
+    def fear(self, topic: str, cause: int) -> Substate:
+        """The substate that dreads harm about a topic. The first threat brings it forth."""
+        structure = self.structures[topic]
+        if structure.fear is None:
+            structure.fear = Substate(f"attachment.fear:{topic}", "fear", topic, True, 0.5)
+            self._add_under_belief(structure.fear, structure, cause)
+        return structure.fear
+
     def regrow(
         self, structure: Structure, role: str, source: str | None, cause: int
     ) -> Substate | None:
         """A part that a saved mind had, even if it is now switched off. None if it is no part."""
+        if role == "fear":
+            return self.fear(structure.topic, cause)
         if role == "evaluator":
             part = structure.add_evaluator()
         elif role == "model":

@@ -1,7 +1,10 @@
 """Turns outcomes into credit, growth and revision."""
 
+from typing import Final
+
+from minder.core.ledger import UNIT, units
 from minder.core.protocols import Outcome
-from minder.core.repertoire import DEFEATS, FATES
+from minder.core.repertoire import DEFEATS, FATES, RELIEF, SETBACK
 from minder.core.senses import plain
 from minder.core.substate import Substate
 from minder.core.timer import Timeline
@@ -13,6 +16,15 @@ from minder.mind.development.substates import Substates
 from minder.mind.junctures import Junctures
 from minder.mind.motivator import Generactivator, Motivator
 from minder.mind.roles import Growth
+
+_UNEVENTFUL: Final = (*FATES, RELIEF)
+"""These come from within. Nothing has happened that could be remembered."""
+
+
+def _whole_shares(amount: int, sharers: int) -> list[float]:
+    """In CUE, and adding up to the last unit. Shares of nothing are left out."""
+    share, over = divmod(amount, sharers)
+    return [(share + (place < over)) / UNIT for place in range(min(sharers, amount))]
 
 
 class Development(Growth):
@@ -49,7 +61,7 @@ class Development(Growth):
         self, outcome: Outcome, about: str | None, action: str | None, cause: int
     ) -> None:
         worth = self._valuation.repertoire.worth(outcome)
-        if abs(worth) >= self._recollection.intense and outcome.signal not in FATES:
+        if abs(worth) >= self._recollection.intense and outcome.signal not in _UNEVENTFUL:
             self._recollection.keep(str(outcome.signal), about, worth, action, {}, cause)
 
     def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
@@ -67,14 +79,21 @@ class Development(Growth):
         if tested or (producer.assumes and outcome.succeeded):
             self._revision.meet_facts((producer, *motivator.aides), cause)
 
-    def receive_outcome(self, outcome: Outcome, about: str, cause: int) -> None:
-        """Nothing says which generactivator earned it, so all about the topic share it."""
+    def receive_outcome(self, outcome: Outcome, about: str, cause: int, provided: int = 0) -> None:
+        """Nothing says which generactivator earned it, so all about the topic share it.
+
+        So many units of a setback may have been `provided` for, and are not felt again.
+        """
         outcome, lineages = plain(outcome), self._attachments.structures[about].lineages
         self._memorise(outcome, about, None, cause)
-        sharers = [member for lineage in lineages for member in lineage.members.values()]
-        for sharer in sharers:
-            share = outcome._replace(magnitude=outcome.magnitude / len(sharers))
-            self._valuation.credit(share, (sharer,), (), cause)
+        sharers: list[Substate] = [m for lineage in lineages for m in lineage.members.values()]
+        if outcome.signal == SETBACK:
+            sharers = sharers or [self._attachments.structures[about].belief]
+            shares = _whole_shares(units(outcome.magnitude) - provided, len(sharers))
+        else:
+            shares = [outcome.magnitude / len(sharers) for _ in sharers]
+        for sharer, share in zip(sharers, shares, strict=False):
+            self._valuation.credit(outcome._replace(magnitude=share), (sharer,), (), cause)
         if sharers and (worth := self._valuation.repertoire.worth(outcome)):
             self._junctures.meet("gain" if worth > 0 else "loss", sharers[0], None, cause)
 

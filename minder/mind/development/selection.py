@@ -9,7 +9,7 @@ from minder.core.events import NO_EVENT
 from minder.core.genetics import tournament
 from minder.core.learner import Learner
 from minder.core.protocols import Outcome
-from minder.core.repertoire import FirstOrder, Repertoire
+from minder.core.repertoire import RELIEF, FirstOrder, Repertoire
 from minder.core.senses import Cue
 from minder.core.streams import Draw, pick
 from minder.core.substate import Substate
@@ -105,6 +105,10 @@ class SubstateSelection:
             and (lineage.origin != "generactivator" or member.plan.hopeless or member.plan.done)
         ]
 
+    def surroundings(self) -> list[str]:
+        """The family of each cue that it remembers."""
+        return [cue.triggers[-1] for _, cue in self._recent]
+
     def random_other(self, earner: Substate) -> Substate | None:
         """Any other substate of the economy, at random."""
         outside = ("norm", "reinforcer")
@@ -193,8 +197,8 @@ class SubstateSelection:
             return
         strength = self._substates.strength(producer)
         sources = self._reinforcers.get(outcome.signal)
-        if sources and outcome.magnitude > 0:
-            if strength >= self._parameters.bond and outcome.responded:
+        if (sources or outcome.signal == RELIEF) and outcome.magnitude > 0:
+            if sources and strength >= self._parameters.bond and outcome.responded:
                 self._seed(producer, sources, cause)
             if strength >= self._parameters.spread and producer.lineage.spreads and self._discovery:
                 self._breed(producer, cause)

@@ -18,7 +18,7 @@ from minder.mind.parameters import ReactiveParameters
 from minder.mind.reactive.alarms import Alarms
 from minder.mind.reactive.deadlines import Deadlines
 from minder.mind.reactive.watchers import Watchers
-from minder.mind.roles import Control, Gate, Growth, Monitor, Past, Reactions
+from minder.mind.roles import Control, Fears, Gate, Growth, Monitor, Past, Reactions
 
 _WITHDRAWN: Final = Outcome(False)
 
@@ -29,6 +29,7 @@ class ReactiveLayer(Reactions):
     _control: Control
     _monitor: Monitor
     _growth: Growth
+    _fears: Fears
     _past: Past
     _parameters: ReactiveParameters
 
@@ -56,8 +57,11 @@ class ReactiveLayer(Reactions):
         self._noise = 0.0
         timeline.clock.process(schedule.process())
 
-    def connect(self, control: Control, monitor: Monitor, growth: Growth, past: Past) -> None:
+    def connect(
+        self, control: Control, monitor: Monitor, growth: Growth, past: Past, fears: Fears
+    ) -> None:
         self._control, self._monitor, self._growth, self._past = control, monitor, growth, past
+        self._fears = fears
 
     def retune(self, parameters: ReactiveParameters) -> None:
         self._parameters = parameters
@@ -93,7 +97,10 @@ class ReactiveLayer(Reactions):
                     if chosen := watcher.contest.choose(watcher, topic, suppliers, cause):
                         self.produce(chosen, topic, cause, importance, suppliers, cue.salience)
                 elif watcher.valuation.match(watcher, cause):
-                    self.produce(watcher, topic, cause, importance, suppliers, cue.salience)
+                    salience = cue.salience
+                    if watcher.cue is not None and watcher.lineage.fearful:
+                        salience *= self._fears.evoke(watcher, topic, cause)
+                    self.produce(watcher, topic, cause, importance, suppliers, salience)
                 else:
                     self._growth.deselect(watcher, cause)
 
@@ -108,6 +115,14 @@ class ReactiveLayer(Reactions):
                 self.drop(motivator, "withdraw", cause)
         family = spelt(fact, TOPIC if about else about, holds)
         self.react(Cue(spelt(fact, about, holds), about, family), cause)
+
+    def calm(self, topic: str, cause: int) -> None:
+        """Nothing threatens it any more, so what fear has prompted is withdrawn unless adopted."""
+        for motivator in list(self.motivators.values()):
+            prompted = motivator.about == topic and motivator.producer.lineage.fearful
+            if prompted and motivator.state in ("waiting", "surfaced", "postponed"):
+                self.drop(motivator, "withdraw", cause)
+        self._control.reconsider()
 
     def produce(
         self,
@@ -220,6 +235,8 @@ class ReactiveLayer(Reactions):
 
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         producer = former.producer
+        if producer.lineage.fearful and not self._fears.looms(former.about):
+            return
         if producer.selected and former.about not in producer.motivators:
             pressure = former.pressure * self._parameters.carry_over
             self.produce(

@@ -111,7 +111,8 @@ class LifeChecker(Checker):
         losses = sorted((e for e in scenario.script if e.enabled), key=lambda event: -event.at)
         minds = enabled(scenario.minds)
         lost = {e.who: e.at for e in losses if e.event == "loss" and e.who in minds}
-        brought_up = {e.who for e in scenario.script if e.who and e.event in ("cue", "fact")}
+        mentions = ("cue", "fact", "setback", "threat")
+        brought_up = {e.who for e in scenario.script if e.who and e.event in mentions}
         brought_up |= {*scenario.figures, *scenario.declared_topics()}
         for index, event in enumerate(scenario.script):
             if not event.enabled:

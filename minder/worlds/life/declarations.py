@@ -155,8 +155,9 @@ class LifeEvent(ScriptEvent):
     }
 
     event: Literal[  # type: ignore[assignment]
-        "loss", "absence", "return", "warning", "change", "gain", "cue", "task", "suppress", "fact"
-    ]
+        "loss", "absence", "return", "warning", "change", "gain", "cue", "task", "suppress", "fact",
+        "setback", "threat",
+    ]  # fmt: skip
     """What."""
     importance: Share | None = None
     """Of a task (0.9 if left out), or of the motivators that a cue wakes."""

@@ -109,7 +109,9 @@ class NurseryEvent(ScriptEvent):
 
     KEYS = ScriptEvent.KEYS | {"fall": (("who",), ()), "arrive": (("count",), ())}
 
-    event: Literal["fall", "arrive", "cue", "fact", "suppress", "gain"]  # type: ignore[assignment]
+    event: Literal[  # type: ignore[assignment]
+        "fall", "arrive", "cue", "fact", "suppress", "gain", "setback", "threat"
+    ]
     """What. A minibot that is made to `fall` goes into the nearest ditch, wherever it was."""
     count: Annotated[int, Field(ge=1, le=MOST_MINIBOTS)] | None = None
     """How many more minibots `arrive`."""
