@@ -9,6 +9,7 @@ from minder.cli.terminal import plain, table
 from minder.studies.analysis.classes import Profile
 from minder.studies.analysis.comparisons import MOST_COMPARISONS, Comparison, Summary
 from minder.studies.analysis.curve import CurvePoint, misses
+from minder.studies.analysis.diary import DiaryFigure
 from minder.studies.design.sensitivity import Influence
 from minder.studies.fitting.fit import FitResult
 from minder.studies.formatting import between, comparison_cells, contrast, figure
@@ -46,6 +47,8 @@ def print_study(out: Console, result: StudyResult) -> None:
     _print_classes(out, result.classes)
     if result.curve:
         _print_curve(out, result.curve)
+    if result.diary:
+        _print_diary(out, result.diary)
     if result.claims:
         out.print()
         print_findings(out, result.claims)
@@ -151,6 +154,29 @@ def _print_curve(out: Console, points: list[CurvePoint]) -> None:
     laid_out.add_row("chi-squared", "", "", figure(model), "", figure(rival))
     _heading(out, "Against the data")
     out.print(laid_out)
+
+
+def _print_diary(out: Console, figures: list[DiaryFigure]) -> None:
+    sources = list(dict.fromkeys(each.source for each in figures))
+    laid_out = table("<statistic", *sources)
+    for statistic, group in groupby(figures, lambda each: each.statistic):
+        cells = {each.source: _with_quartiles(each) for each in group}
+        laid_out.add_row(plain(statistic), *(cells.get(source, "") for source in sources))
+    _heading(out, "The diaries, with medians (and quartiles) for what is within a person")
+    out.print(laid_out)
+    if "autoregression" in sources:
+        note = "An autoregression has a parameter fitted to each observed inertia and correlation."
+        if "bounded autoregression" in sources:
+            note += " A bounded one has another for each skew: how near the end of the scale it is."
+        out.print(plain(note, "dim"), width=min(100, out.width))
+
+
+def _with_quartiles(row: DiaryFigure) -> str:
+    if row.value is None:
+        return "-"
+    if row.lower_quartile is None or row.upper_quartile is None:
+        return f"{row.value:.2f}"
+    return f"{row.value:.2f} ({row.lower_quartile:.2f} to {row.upper_quartile:.2f})"
 
 
 def print_fit(out: Console, result: FitResult) -> None:

@@ -88,7 +88,10 @@ def _check_columns(design: Design) -> None:
     fixed += _PAST_COLUMNS if study.past else ()
     summaries = design.measured[len(design.probes) :]
     sampled = [*_SAMPLE_COLUMNS] if items else []
+    personal = study.sampling.personal if study.sampling else {}
+    answered = study.sampling.item_columns() if study.sampling else []
     for key, names, taken in (
+        (("sampling", "statistics"), personal, [*fixed, *answered, *design.probes]),
         (("factors",), study.factors, [*fixed, *design.columns, *_SERIES_COLUMNS, *sampled]),
         (("measures",), study.measures, [*fixed, *summaries]),
         (("classes",), study.classes, design.measured),

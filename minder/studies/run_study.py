@@ -32,6 +32,7 @@ from minder.studies.analysis.comparisons import (
     too_many,
 )
 from minder.studies.analysis.curve import CurvePoint, curve_findings, trace_curve
+from minder.studies.analysis.diary import DiaryFigure, diary_figures
 from minder.studies.analysis.findings import Finding
 from minder.studies.analysis.robustness import ClaimAtPoint, shares, try_claims
 from minder.studies.analysis.stored import StudyTables
@@ -91,6 +92,7 @@ class StudyResult(StudyTables):
     sensitivity: list[Influence] = field(default_factory=list)
     classes: list[Profile] = field(default_factory=list)
     curve: list[CurvePoint] = field(default_factory=list)
+    diary: list[DiaryFigure] = field(default_factory=list)
     robustness: list[ClaimAtPoint] = field(default_factory=list)
     claims: list[Finding] = field(default_factory=list)
     ignored: list[Ignored] = field(default_factory=list)
@@ -243,6 +245,8 @@ def _carry_out(
     if plan.sampling is not None:
         tables.write(journal.folder, "samples", tables.samples(design, journal))
     _analyse(design, _values(design, journal, result), result)
+    if plan.sensitivity is None and plan.robustness is None:
+        result.diary = diary_figures(design, journal)
     for name in (*ANALYSES, *REMARKS):
         if rows := getattr(result, name):
             tables.write(journal.folder, name, [tables.of_rows(rows)])

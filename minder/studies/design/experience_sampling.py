@@ -5,12 +5,14 @@ from itertools import groupby, pairwise
 from statistics import NormalDist, fmean
 from typing import Annotated, NamedTuple, Self
 
+import numpy as np
 from pydantic import Field, model_validator
 
 from minder.core.streams import Draw, stream
-from minder.spec.errors import InputError, KeyFault
-from minder.spec.fields import Name, Share, Span, Spec, Window, written
-from minder.spec.units import DAY
+from minder.spec.errors import InputError, KeyFault, require
+from minder.spec.fields import Duration, Name, Share, Span, Spec, Window, written
+from minder.spec.units import DAY, format_duration
+from minder.studies.design.diary_statistics import DiaryStatistic
 from minder.studies.design.probes import Offset, Unmeasurable, anchors, query, within
 from minder.trace.measures.definitions import Query
 from minder.trace.measures.expectations import Selection
@@ -73,15 +75,37 @@ class Sampling(Spec):
     """From and until."""
     prompts: Annotated[int, Field(ge=1, le=1000)] = 5
     """How many a day."""
+    hours: Window[Duration] | None = None
+    """The part of the day that they keep to, counted from waking."""
+    apart: Span | None = None
+    """The least time between two. If it is no less than `recall`, no two answers overlap."""
     recall: Span = written("3h")
     """The time before a prompt that an answer is about. Unless it is whole days, a rate in it
     is for 24 waking hours."""
     missed: Share = 0.0
     """The probability that a prompt goes unanswered."""
     items: Annotated[dict[Name, Item], Field(min_length=1, max_length=100)]
+    statistics: Annotated[dict[Name, DiaryStatistic], Field(max_length=100)] | None = None
+
+    @model_validator(mode="after")
+    def _check_statistics(self) -> Self:
+        for name, statistic in (self.statistics or {}).items():
+            for item in statistic.of:
+                require(("statistics", name, "of"), "item", item, self.items)
+            if statistic.statistic == "inertia" and self.prompts == 1:
+                raise KeyFault(("statistics", name), "an inertia needs two or more prompts a day")
+        return self
+
+    @property
+    def personal(self) -> dict[str, DiaryStatistic]:
+        """The statistics that each life has a value of."""
+        return {name: each for name, each in (self.statistics or {}).items() if each.is_personal}
+
+    def item_columns(self) -> list[str]:
+        return [f"{item}_{summary}" for item in self.items for summary in SUMMARIES]
 
     def columns(self) -> list[str]:
-        return [f"{item}_{summary}" for item in self.items for summary in SUMMARIES]
+        return [*self.item_columns(), *self.personal]
 
     def schedule(self, scenario: Scenario, seed: int) -> list[Prompt]:
         if scenario.clock != "ms":
@@ -91,10 +115,7 @@ class Sampling(Spec):
         mornings = range(start - start % DAY, end, DAY)
         if (count := len(mornings) * self.prompts) > MOST_PROMPTS:
             raise InputError(f"gives {count:,} prompts; the limit is {MOST_PROMPTS:,}")
-        awake = scenario.day.awake if isinstance(scenario, LifeScenario) else DAY
-        draw, part = stream(seed, "sampling", "times"), awake / self.prompts
-        times = [m + 1 + int(part * (n + draw())) for m in mornings for n in range(self.prompts)]
-        times = [time for time in times if start < time <= end]
+        times = [time for time in self._times(scenario, mornings, seed) if start < time <= end]
         if not times:
             raise Unmeasurable("no prompt falls in the window; it needs waking hours")
         wholes = [query(item, scenario, who, start, end) for item in self.items.values()]
@@ -109,6 +130,21 @@ class Sampling(Spec):
                 [whole._replace(window=(max(0, time - self.recall), time)) for whole in wholes],
             )
             for time in times
+        ]
+
+    def _times(self, scenario: Scenario, mornings: range, seed: int) -> list[int]:
+        awake = scenario.day.awake if isinstance(scenario, LifeScenario) else DAY
+        opens, closes = self.hours or (0, awake)
+        if closes > awake:
+            raise InputError(f"`hours` must end by bedtime, at {format_duration(awake)}")
+        draw, part = stream(seed, "sampling", "times"), (closes - opens) / self.prompts
+        if (free := 1 - (self.apart or 0) / part) < 0:
+            most = format_duration(int(part))
+            raise InputError(f"so many prompts a day can be no more than {most} `apart`")
+        return [
+            morning + opens + 1 + int(part * (n + (1 - free) / 2 + free * draw()))
+            for morning in mornings
+            for n in range(self.prompts)
         ]
 
     def answers(self, schedule: list[Prompt], tally: Tally, seed: int) -> list[list[float]]:
@@ -126,7 +162,7 @@ class Sampling(Spec):
         return rows
 
     def summaries(self, schedule: list[Prompt], answers: list[list[float]]) -> list[float | None]:
-        """Each item's mean, and the root mean square of its mean's changes from day to day."""
+        """Its `columns`. A fluctuation is the root mean square of the changes in a daily mean."""
         values: list[float | None] = []
         for place in range(len(self.items)):
             pairs = ((p.day, row[place]) for p, row in zip(schedule, answers, strict=True))
@@ -135,4 +171,8 @@ class Sampling(Spec):
             steps = [(b - a) ** 2 for (day, a), (next_, b) in pairwise(days) if next_ == day + 1]
             values.append(fmean(answer for _, answer in given) if given else None)
             values.append(math.sqrt(fmean(steps)) if steps else None)
+        by_item = dict(zip(self.items, np.reshape(answers, (-1, len(self.items))).T, strict=True))
+        for statistic in self.personal.values():
+            value = float(statistic.for_each(by_item, np.array([p.day for p in schedule])))
+            values.append(None if math.isnan(value) else value)
         return values

@@ -29,6 +29,8 @@ def of_column(design: Design, name: str) -> Interval:
             return of_difference(own, own)
         return of_ratio(own, own) if probe.versus else own
     sampling = design.study.sampling
+    if sampling and name in sampling.personal:
+        return sampling.personal[name].limits
     for item_name, item in sampling.items.items() if sampling else ():
         if name == f"{item_name}_fluctuation":
             return _NOT_NEGATIVE

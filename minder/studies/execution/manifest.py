@@ -8,7 +8,9 @@ from minder.spec.errors import InputError
 
 FORMAT_VERSION = 1
 MANIFEST = "study.json"
-ANALYSES = ("claims", "summary", "comparisons", "sensitivity", "classes", "curve", "robustness")
+ANALYSES = (
+    "claims", "summary", "comparisons", "sensitivity", "classes", "curve", "diary", "robustness",
+)  # fmt: skip
 REMARKS = ("ignored", "untested")
 """The tables of what had no effect, and of what was not tested."""
 RESULTS = ("runs", "series", "samples", *ANALYSES, *REMARKS, "trials", "fit")
