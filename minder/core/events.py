@@ -14,7 +14,7 @@ NO_EVENT: Final = -1
 
 Kind = Literal[
     # The world
-    "script", "meet", "cue", "sleep", "wake", "move", "note",
+    "script", "happening", "meet", "cue", "sleep", "wake", "move", "note",
     # A step task
     "observe", "step", "episode", "inner",
     # The reactive layer

@@ -111,7 +111,8 @@ def _tables(table: Schema, path: str, definitions: Schema) -> Iterator[str]:
             given = field.get("default")
             default = "" if given in (None, "", [], {}) else f"`{json.dumps(given)}`"
             default = "required" if key in required else default
-            yield f"| `{key}` | {_type(field)} | {default} | {field['description']} |"
+            meaning = " ".join(field["description"].split())
+            yield f"| `{key}` | {_type(field)} | {default} | {meaning} |"
     yield ""
     for heading, inner in nested:
         yield from (f"### `{heading}`", "")

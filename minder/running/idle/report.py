@@ -194,11 +194,11 @@ def _never_begun(scenario: Habitat, minds: dict[str, Architecture]) -> dict[Key,
     if not isinstance(scenario, LifeScenario):
         return {}
     met, found = _already_met(scenario, minds), dict[Key, str]()
-    for section in ("figures", "cues", "concerns"):
+    for section in ("figures", "cues", "concerns", "happenings"):
         for name, entry in enabled(getattr(scenario, section)).items():
             place = section, name, "from"
             # What is about a figure counts from their meeting, which may be in an earlier run.
-            earlier = place in met or (met and getattr(entry, "about", None))
+            earlier = place in met or (met and isinstance(getattr(entry, "about", None), str))
             if entry.from_ > scenario.duration and not earlier:
                 if entry == getattr(_ordinary_life(), section).get(name):
                     continue

@@ -63,6 +63,7 @@ def _conditions(scenario: Habitat) -> set[str]:
         lists += [plan.done, plan.hopeless, *(rule.if_ for rule in plan.rules)]
     if isinstance(scenario, LifeScenario):
         lists += [family.when for family in enabled(scenario.cues).values()]
+        lists += [happening.when for happening in enabled(scenario.happenings).values()]
     return {Condition.parse(text).fact for texts in lists for text in texts}
 
 
@@ -125,6 +126,20 @@ def _in_life(scenario: LifeScenario) -> Idle:
             idle[*place, "visit"] = f"{dotted(place)}.contact is 0, so there are no visits"
     recurring: dict[Key, Recurring] = {("cues", name): e for name, e in scenario.cues.items()}
     recurring |= {("concerns", name): entry for name, entry in scenario.concerns.items()}
+    for name, happening in scenario.happenings.items():
+        place = ("happenings", name)
+        if happening.rate == 0:
+            idle |= _all_but(
+                place, happening, f"{dotted(place)}.rate is 0", ("enabled", "rate", "about")
+            )
+        elif happening.event == "gain" and not any(
+            _has_motives(scenario, who) for who in happening.about
+        ):
+            reason = "no motive is about its topics, so there is none to share a gain"
+            idle |= _all_but(place, happening, reason, ("enabled", "event", "about"))
+    for name, action in scenario.actions.items():
+        if not action.backfires:
+            idle["actions", name, "hurt"] = f"actions.{name}.backfires is 0"
     for place, entry in recurring.items():
         if entry.rate == 0:
             timing = set(Recurring.keys()) - {"rate"}

@@ -41,6 +41,7 @@ _REMEDIES = {
 
 _SENTENCES = {
     "load": "what the mind knows{of} is loaded from {subject}",
+    "happening": "{subject}: a {detail} of {value:.3g} to do with {about}",
     "meet": "the mind meets {about}",
     "cue": "cue: {subject}{of}",
     "sleep": "the mind falls asleep",

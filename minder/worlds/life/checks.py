@@ -9,7 +9,7 @@ from minder.spec.errors import Key, KeyFault, require
 from minder.spec.units import DAY, format_duration
 from minder.worlds.checks import Checker, Vocabulary
 from minder.worlds.life import vocabulary
-from minder.worlds.life.declarations import Concern, CueFamily, LifeEvent
+from minder.worlds.life.declarations import Concern, CueFamily, Happening, LifeEvent
 
 if TYPE_CHECKING:
     from minder.worlds.life.scenario import LifeScenario
@@ -48,14 +48,26 @@ class LifeChecker(Checker):
                 raise KeyFault(("figures", name), f"differs from {other!r} only in letter case")
         self._check_names(("cues", "concerns"))
         self._check_recurrences()
-        for name, family in enabled(self._scenario.cues).items():
-            for text in family.when:
-                require(("cues", name, "when"), "fact", text.removeprefix("not "), self._facts)
+        self._check_happenings()
+        for section in ("cues", "happenings"):
+            for name, entry in enabled(getattr(self._scenario, section)).items():
+                for text in entry.when:
+                    require((section, name, "when"), "fact", text.removeprefix("not "), self._facts)
         for name, action in enabled(self._scenario.actions).items():
             for key in ("sets", "clears"):
                 for fact, about, _ in map(Condition.parse, getattr(action, key)):
                     _refuse_own_fact(("actions", name, key), fact, about)
         super().check()
+
+    def _check_happenings(self) -> None:
+        scenario = self._scenario
+        heeded = {signal for entry in scenario.reinforcers.values() for signal in entry.on}
+        for name, happening in enabled(scenario.happenings).items():
+            if {FIGURE, TOPIC} & set(happening.about):
+                raise KeyFault(("happenings", name, "about"), "must name its topics one by one")
+            if happening.event == "gain":
+                signal = happening.signal or vocabulary.TRIUMPH
+                require(("happenings", name, "signal"), "signal", signal, heeded)
 
     def _check_recurrences(self) -> None:
         scenario = self._scenario
@@ -67,8 +79,10 @@ class LifeChecker(Checker):
         for index, event in enumerate(scenario.script):
             if event.contact is not None and event.enabled:
                 loads["script", str(index), "contact"] = event.contact * days
-        for section in ("cues", "concerns"):
-            entries: dict[str, CueFamily | Concern] = enabled(getattr(scenario, section))
+        for section in ("cues", "concerns", "happenings"):
+            entries: dict[str, CueFamily | Concern | Happening] = enabled(
+                getattr(scenario, section)
+            )
             for name, entry in entries.items():
                 if entry.hours is not None and entry.hours[0] >= scenario.day.awake:
                     awake = format_duration(scenario.day.awake)
@@ -76,9 +90,8 @@ class LifeChecker(Checker):
                         (section, name, "hours"),
                         f"must start before bedtime, and day.awake is {awake}",
                     )
-                copies = {FIGURE: len(self._figures), TOPIC: len(self._nameable)}.get(
-                    entry.about or "", 1
-                )
+                about = "" if isinstance(entry, Happening) else entry.about or ""
+                copies = {FIGURE: len(self._figures), TOPIC: len(self._nameable)}.get(about, 1)
                 span = min(entry.until or scenario.duration, scenario.duration)
                 seasons = span / entry.every if entry.every else 1
                 active = min(span, seasons * entry.lasts) if entry.lasts else span

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from minder.core.cue_names import named_cue, spelling
 from minder.core.repertoire import Action, Declaration, FirstOrder
+from minder.core.topic_names import TopicName
 from minder.spec.errors import KeyFault
 from minder.spec.fields import (
     Duration,
@@ -20,7 +21,7 @@ from minder.spec.fields import (
 )
 from minder.spec.units import DAY
 from minder.worlds.life.vocabulary import REMINDER
-from minder.worlds.script import ScriptEvent
+from minder.worlds.script import MOST_AMOUNT, ScriptEvent
 
 CHANGEABLE = ("reward", "conflict", "contact", "responds")
 """The keys of a figure that a `change` in the script can set."""
@@ -127,6 +128,41 @@ class Concern(Recurring, FirstOrder):
     """A recurring need: a generactivator with a cue of its own, which has the same name."""
 
 
+_HAPPENINGS = {"gain": ((), ("signal",)), "setback": ((), ()), "threat": (("due",), ("comes",))}
+"""For each: the keys that it needs, and those that it may have besides."""
+
+
+class Happening(Recurring, Declaration):
+    """Good or bad luck that recurs. Each time it is like the script event of the same name."""
+
+    event: Literal["gain", "setback", "threat"]
+    """What."""
+    about: Annotated[OneOrMore[TopicName], Field(min_length=1, max_length=500)]
+    """Its topic, or several that are equally likely. It skips one that is unmet, away or gone."""
+    amount: Annotated[float, Field(gt=0, le=MOST_AMOUNT)]
+    """The median magnitude of a gain, or the median CUE that is lost or threatened."""
+    spread: Annotated[float, Field(ge=0, le=5)] = 0.0
+    """The standard deviation of the amount's logarithm, which is normal."""
+    signal: str | None = None
+    """The signal of a gain ("triumph" if left out)."""
+    due: Span | None = None
+    """How long after it is made a threat falls due."""
+    comes: Share | None = None
+    """The probability that it then comes true, unless it has been averted (0 if left out)."""
+    when: OneOrMore[str] = []
+    """Facts, each perhaps with "not", without which it does not happen."""
+
+    @model_validator(mode="after")
+    def _check_keys(self) -> Self:
+        needed, optional = _HAPPENINGS[self.event]
+        for key in ("signal", "due", "comes"):
+            if key in needed and getattr(self, key) is None:
+                raise KeyFault((key,), f"this key is required when event = {self.event!r}")
+            if key not in (*needed, *optional) and getattr(self, key) is not None:
+                raise KeyFault((key,), f"has no meaning for a {self.event}")
+        return self
+
+
 class LifeAction(Action):
     """Something that the agent can do, and what the world makes of it."""
 
@@ -138,6 +174,10 @@ class LifeAction(Action):
     """The signal that its success gives."""
     magnitude: Annotated[float, Field(ge=0, le=10)] = 1.0
     """The size of that signal. If it reaches a figure, this is multiplied by their `reward`."""
+    backfires: Share = 0.0
+    """The share of its successes that yield "hurt" in place of that signal."""
+    hurt: Annotated[float, Field(ge=0, le=10)] = 1.0
+    """The magnitude of that hurt."""
 
 
 class LifeEvent(ScriptEvent):

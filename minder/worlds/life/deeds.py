@@ -21,6 +21,7 @@ class Deed:
     def __init__(self, action: LifeAction) -> None:
         self.hoped = Outcome(True, action.yields, float(action.magnitude), False)
         self.succeeds, self.reaches = action.succeeds, action.reaches
+        self.backfires, self.hurt = float(action.backfires), float(action.hurt)
 
 
 class Deeds:
@@ -36,6 +37,12 @@ class Deeds:
 
     def do(self, action: str, about: str | None, cause: int) -> Outcome:
         deed = self._deeds[action]
+        outcome = self._attempt(deed, about, cause)
+        if deed.backfires and outcome.succeeded and self._luck() < deed.backfires:
+            return Outcome(True, HURT, deed.hurt, outcome.responded)
+        return outcome
+
+    def _attempt(self, deed: Deed, about: str | None, cause: int) -> Outcome:
         if deed.succeeds < 1 and self._luck() >= deed.succeeds:
             return _FAILURE
         if deed.reaches is not None:

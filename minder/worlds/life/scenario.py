@@ -16,6 +16,7 @@ from minder.worlds.life.declarations import (
     CueFamily,
     Day,
     Figure,
+    Happening,
     LifeAction,
     LifeEvent,
     Recurring,
@@ -35,7 +36,7 @@ class LifeScenario(Habitat):
         "concerns": (*MOTIVE, *Recurring.keys()),
         "actions": tuple(set(LifeAction.keys()) - {"enabled", "raises", "needs"}),
     }
-    ADJUSTABLE = ("concerns", "cues", "figures")
+    ADJUSTABLE = ("concerns", "cues", "figures", "happenings")
 
     actions: Declared[LifeAction] = {}  # type: ignore[assignment]
     script: Script[LifeEvent] = []  # type: ignore[assignment]
@@ -43,6 +44,7 @@ class LifeScenario(Habitat):
     figures: Annotated[dict[TopicName, Figure], Field(max_length=500)] = {}
     cues: Declared[CueFamily] = {}
     concerns: Declared[Concern] = {}
+    happenings: Declared[Happening] = {}
 
     def checker(self) -> LifeChecker:
         return LifeChecker(self)
@@ -61,6 +63,8 @@ class LifeScenario(Habitat):
             for name, entry in enabled(getattr(self, section)).items():
                 if entry.about is not None:
                     yield (section, name, "about"), entry.about
+        for name, happening in enabled(self.happenings).items():
+            yield from ((("happenings", name, "about"), about) for about in happening.about)
         yield from super().subjects()
 
     def repertoire(self) -> Repertoire:
@@ -125,6 +129,11 @@ class LifeScenario(Habitat):
         for name, _ in sorted(met[0].items() ^ met[1].items()):
             cause = "who was met before the fork, and when, cannot change; set a later `from`"
             yield ("figures", name), cause
+        known = set(self.topic_names())
+        for name, happening in enabled(new.happenings).items():
+            for topic in sorted(set(happening.about) - known - new.figures.keys()):
+                cause = f"the mind has never heard of {topic!r}; bring it up in a fork at 0d"
+                yield ("happenings", name, "about"), cause
 
     def lived(self, at: int, stages: list[tuple[int, Self]], script: Occurrences) -> Self:
         """A figure does nothing until they meet, so each can be there from the start as met."""

@@ -14,6 +14,7 @@ from minder.spec.units import DAY
 from minder.worlds.life.company import Company
 from minder.worlds.life.declarations import Figure, LifeEvent
 from minder.worlds.life.deeds import Deeds
+from minder.worlds.life.happenings import Happenings
 from minder.worlds.life.routine import Routine
 from minder.worlds.life.saving import SavedLife
 from minder.worlds.life.scenario import LifeScenario
@@ -50,6 +51,7 @@ class Life(World):
             if name not in scenario.figures:
                 self.whereabouts[name] = Whereabouts(_AT_HAND)
         self._deeds = Deeds(self, self._company)
+        self._happenings = Happenings(self)
         self._tasks: Counter[float] = Counter()
         """How many are under way, by importance."""
         self._dead = False
@@ -128,6 +130,7 @@ class Life(World):
             wait = whereabouts.figure.from_ if whereabouts.met is None else 0
             self.schedule.after(wait, self._meet, name)
         self.schedule_script()
+        self._happenings.renew()
         if scenario.day.awake < DAY:
             self.clock.process(self.routine.days())
         self.clock.process(self.schedule.process())
@@ -138,6 +141,7 @@ class Life(World):
         former, self.scenario = self.scenario, scenario
         self.routine.scenario = scenario
         self._deeds.retune(scenario.actions)
+        self._happenings.renew()
         self.routine.renew(None)
         for name, whereabouts in self.whereabouts.items():
             # Only what differs or is named, or this would undo a `change` in the script.
