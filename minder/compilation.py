@@ -23,7 +23,9 @@ _ENGINE = {
     "mind": "beliefs execution junctures mind motivator operators plans playbook roles setbacks"
     " credence threats",
     "mind.attention": "queue waiting",
-    "mind.development": "attachment contest layer recollection revision selection substates topics",
+    "mind.development": (
+        "attachment conditioning contest layer recollection revision selection substates topics"
+    ),
     "mind.management": "agenda bids deciding loop planning schedulers scheduling timetable wishing",
     "mind.meta": "layer perturbance remedies valency",
     "mind.parts": "prospect view",

@@ -122,6 +122,11 @@ class Valuation:
     def forfeit(self, holder: Substate, provision: float, cause: int) -> None:
         """A threat has come true, so this much CUE that was dreaded will never come back."""
 
+    def reinforce(
+        self, payee: Substate, reinforcer: Substate, magnitude: float, cause: int
+    ) -> None:
+        """The cue of a learnt reinforcer has come. `magnitude` is what it foretells, up to 1."""
+
     def shock(self, substate: Substate, surprise: float, cause: int) -> None:
         """A substate has met bad news that it has yet to take in. Its surprise is from 0 to 1."""
 

@@ -192,6 +192,7 @@ class Execution:
             chain = () if actor.role == "norm" else (actor, *suppliers)[:LONGEST_CHAIN]
             cue = Cue(step.raises, topic)
             self._schedule.after(0, self._reactions.raise_cue, cue, chain, act)
+            self._growth.note_raised(step.raises, actor if chain else None, act)
         return act, outcome
 
     def _end(self, motivator: Motivator, kind: Kind, outcome: Outcome, recorder: Recorder) -> None:

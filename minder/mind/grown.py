@@ -12,6 +12,11 @@ from pydantic import NonNegativeFloat
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.valuation import Valuation
 from minder.mind.development.records import Mismatch, Record
+from minder.mind.development.saved_associations import (
+    SavedAssociation,
+    restore_associations,
+    save_associations,
+)
 from minder.mind.development.saving import Regrowth, SavedGrowth, save_growth
 from minder.mind.mind import Mind
 from minder.mind.parameters import MindParameters
@@ -36,6 +41,7 @@ class SavedMind(Record):
     """By place, those that have learnt anything."""
     beliefs: list[SavedBelief]
     growth: SavedGrowth
+    associations: list[SavedAssociation] = []
     fears: list[SavedFear] = []
     expected_returns: dict[str, NonNegativeFloat] = {}
     """What meta-management has learnt of each strategy."""
@@ -55,6 +61,7 @@ def save_mind(mind: Mind, now: int, lasts: Callable[[str, str | None], object]) 
         ],
         "growth": save_growth(mind.graph, mind.selection, mind.attachments, mind.playbook, now),
         "fears": save_fears(mind.threats, now),
+        "associations": save_associations(mind.conditioning),
         "expected_returns": dict(mind.meta.remedies.expected_returns),
     }
 
@@ -74,6 +81,7 @@ def load_mind(
     for topic in saved.growth.topics:
         causes[topic.name] = recorder.event("load", origin, topic.name, causes[None])
         mind.topics.found(topic.name, is_figure(topic.name), topic.lasting, causes[topic.name])
+    restore_associations(mind.conditioning, saved.associations, causes[None])
     Regrowth(
         mind.substates, mind.selection, mind.attachments, mind.reactive, mind.playbook,
         parameters.reactive,

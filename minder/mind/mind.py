@@ -17,6 +17,7 @@ from minder.mind.assembly import Parts
 from minder.mind.attention.waiting import Attention, AttentionWindow
 from minder.mind.beliefs import Beliefs
 from minder.mind.development.attachment import Attachments
+from minder.mind.development.conditioning import Conditioning
 from minder.mind.development.layer import Development
 from minder.mind.development.recollection import Recollection
 from minder.mind.development.revision import Revision
@@ -134,8 +135,16 @@ class Mind(Senses):
             timeline, schedule, recorder("selection"), playbook, self.selection, reactive, agenda,
             meta, self._mention, stream(seed, name, "recollection"),
         )  # fmt: skip
+        self.conditioning = Conditioning(timeline, substates, meta)
         self.development = growth = Development(
-            timeline, substates, self.selection, attachments, revision, past, junctures
+            timeline,
+            substates,
+            self.selection,
+            attachments,
+            revision,
+            past,
+            self.conditioning,
+            junctures,
         )
 
         self.threats = threats = Threats(
@@ -185,6 +194,7 @@ class Mind(Senses):
         self.reactive.alarms.retune(parameters.reactive.alarms, repertoire.actions)
         self.selection.retune(parameters, repertoire, discovery)
         self.attachments.retune(parameters.attachment)
+        self.conditioning.retune(parameters.conditioning, repertoire)
         self.topics.retune(parameters.attachment.forgets)
         self.revision.retune(parameters.revision)
         self.threats.retune(parameters.threat)
@@ -238,6 +248,7 @@ class Mind(Senses):
         self._mention(cue.about, cause)
         if cue.associable:
             self.selection.remember(cue)
+            self.conditioning.notice(cue.name, None, cause)
         foreseers = self.attachments.contact(cue.about, cause) if cue.contact else ()
         self.reactive.react(cue, cause, importance, foreseers)
         if self.recollection.has_kept and (cue.associable or cue.about) and not self.asleep:
@@ -287,6 +298,7 @@ class Mind(Senses):
     def sleep(self, asleep: bool, cause: int) -> None:
         self.asleep = asleep
         self.reactive.sleep(asleep)
+        self.conditioning.sleep(asleep)
         self.threats.sleep(asleep)
         self.attention.close()
         self.meta.sleep(asleep)

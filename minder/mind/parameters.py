@@ -173,6 +173,19 @@ class AttachmentParameters(Spec):
     """An undeclared topic is dropped this long after its last mention, if nothing grew on it."""
 
 
+class ConditioningParameters(Spec):
+    """How a cue that foretells a reward becomes a learnt reinforcer."""
+
+    enabled: bool = True
+    """Whether any does. A figure's response is under `attachment.learnt_reinforcers`."""
+    window: Span = written("15min")
+    """How soon after the cue the reward must come."""
+    learning_rate: Annotated[float, Field(gt=0, le=1)] = 0.05
+    """How far each coming of the cue moves what is expected after it."""
+    reliability: Annotated[float, Field(gt=0, le=1)] = 0.4
+    """By how much the cue must raise the chance of the reward. It stops at a quarter of this."""
+
+
 class RevisionParameters(Spec):
     """How news spreads through an attachment structure."""
 
@@ -226,6 +239,7 @@ class MindParameters(Spec):
     modes: ModeParameters = Field(default_factory=ModeParameters)
     selection: SelectionParameters = Field(default_factory=SelectionParameters)
     attachment: AttachmentParameters = Field(default_factory=AttachmentParameters)
+    conditioning: ConditioningParameters = Field(default_factory=ConditioningParameters)
     revision: RevisionParameters = Field(default_factory=RevisionParameters)
     threat: ThreatParameters = Field(default_factory=ThreatParameters)
     memory: AnyMemory = written("activation")

@@ -211,6 +211,10 @@ class Growth:
         """It has ended. If `tested`, it has come up against the facts."""
         raise NotImplementedError
 
+    def note_raised(self, cue: str, actor: Substate | None, cause: int) -> None:
+        """An action has brought about a cue. A norm is no actor, since it cannot be paid."""
+        raise NotImplementedError
+
     def employ(self, motivator: Motivator, cause: int) -> None:
         """It has been given another plan than it had. One that is newly found becomes a means."""
         raise NotImplementedError

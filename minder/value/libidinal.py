@@ -115,8 +115,11 @@ class LibidinalEconomy(Valuation):
     def attend(self, producer: Substate, aides: Sequence[Substate], time: int, cause: int) -> None:
         self._buying.discard(producer.name)
         for aide in aides:
-            fee = int(self._wealth[aide.name] * self.parameters.aide_bid)
-            self._ledger.spend(aide.name, PROCESSING, fee, aide.about, "management", cause)
+            self._charge_for_use(aide, "management", cause)
+
+    def _charge_for_use(self, aide: Substate, purpose: str, cause: int) -> None:
+        fee = int(self._wealth[aide.name] * self.parameters.aide_bid)
+        self._ledger.spend(aide.name, PROCESSING, fee, aide.about, purpose, cause)
 
     def act(self, producer: Substate, cause: int) -> None:
         fee = int(self._wealth[producer.name] * self._action_bid)
@@ -175,12 +178,24 @@ class LibidinalEconomy(Valuation):
         commission = int(earned * self.parameters.commission)
         name, about = producer.name, producer.about
         for aide in aides:
-            if aide.role == "learnt-reinforcer":
+            # A topic's response comes with the outcome. Any other cue has come and paid already.
+            if aide.role == "learnt-reinforcer" and aide.about is not None:
                 if not responded:
                     continue
-                amount = units(self.parameters.learnt_reward * self.strength(aide))
-                self._ledger.receive(REWARD, name, amount, about, aide.name, cause)
+                self._pay_learnt(producer, aide, 1.0, cause)
             self._ledger.exchange(name, aide.name, commission, about, "commission", cause)
+
+    def reinforce(
+        self, payee: Substate, reinforcer: Substate, magnitude: float, cause: int
+    ) -> None:
+        self._pay_learnt(payee, reinforcer, magnitude, cause)
+        self._charge_for_use(reinforcer, "matching", cause)
+
+    def _pay_learnt(
+        self, payee: Substate, reinforcer: Substate, magnitude: float, cause: int
+    ) -> None:
+        amount = units(self.parameters.learnt_reward * self.strength(reinforcer) * magnitude)
+        self._ledger.receive(REWARD, payee.name, amount, payee.about, reinforcer.name, cause)
 
     def shock(self, substate: Substate, surprise: float, cause: int) -> None:
         loss = int(self._wealth[substate.name] * self.parameters.shock * surprise)

@@ -45,4 +45,4 @@ class EconomyParameters(ValueParameters):
     shock: Share = 0.015
     """The share of its wealth that a substate loses to bad news that is wholly unforeseen."""
     learnt_reward: Amount = 0.3
-    """What a learnt reinforcer of full strength pays when its figure responds."""
+    """What a learnt reinforcer of full strength pays when its figure responds or its cue comes."""

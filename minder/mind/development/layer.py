@@ -9,6 +9,7 @@ from minder.core.senses import plain
 from minder.core.substate import Substate
 from minder.core.timer import Timeline
 from minder.mind.development.attachment import Attachments
+from minder.mind.development.conditioning import Conditioning
 from minder.mind.development.recollection import Recollection
 from minder.mind.development.revision import Revision
 from minder.mind.development.selection import SubstateSelection
@@ -36,11 +37,13 @@ class Development(Growth):
         attachments: Attachments,
         revision: Revision,
         recollection: Recollection,
+        conditioning: Conditioning,
         junctures: Junctures,
     ) -> None:
         self._timeline, self._valuation = timeline, substates.valuation
         self._selection, self._attachments, self._revision = selection, attachments, revision
         self._recollection, self._junctures = recollection, junctures
+        self._conditioning = conditioning
 
     def credit(self, motivator: Motivator, outcome: Outcome, cause: int) -> None:
         producer = motivator.producer
@@ -55,7 +58,11 @@ class Development(Growth):
         chain: tuple[Substate, ...] = (producer,)
         if motivator.suppliers:
             chain += tuple(supplier for supplier in motivator.suppliers if supplier.selected)
-        producer.valuation.credit(outcome, chain, motivator.aides, cause)
+        aides = motivator.aides
+        # A memory follows its cue as surely as anything, but is no reward from the world.
+        if outcome.signal is not None and motivator.episode is None and producer.role != "norm":
+            aides += self._conditioning.hear(producer, outcome)
+        producer.valuation.credit(outcome, chain, aides, cause)
 
     def _memorise(
         self, outcome: Outcome, about: str | None, action: str | None, cause: int
@@ -87,15 +94,21 @@ class Development(Growth):
         outcome, lineages = plain(outcome), self._attachments.structures[about].lineages
         self._memorise(outcome, about, None, cause)
         sharers: list[Substate] = [m for lineage in lineages for m in lineage.members.values()]
+        aides: tuple[Substate, ...] = ()
+        if sharers and isinstance(first := sharers[0], Generactivator):
+            aides = self._conditioning.hear(first, outcome)
         if outcome.signal == SETBACK:
             sharers = sharers or [self._attachments.structures[about].belief]
             shares = _whole_shares(units(outcome.magnitude) - provided, len(sharers))
         else:
             shares = [outcome.magnitude / len(sharers) for _ in sharers]
         for sharer, share in zip(sharers, shares, strict=False):
-            self._valuation.credit(outcome._replace(magnitude=share), (sharer,), (), cause)
+            self._valuation.credit(outcome._replace(magnitude=share), (sharer,), aides, cause)
         if sharers and (worth := self._valuation.repertoire.worth(outcome)):
             self._junctures.meet("gain" if worth > 0 else "loss", sharers[0], None, cause)
+
+    def note_raised(self, cue: str, actor: Substate | None, cause: int) -> None:
+        self._conditioning.notice(cue, actor, cause)
 
     def employ(self, motivator: Motivator, cause: int) -> None:
         self._selection.employ(motivator, cause)

@@ -7,7 +7,7 @@ since to set both would then be refused.
 from collections.abc import Iterable, Iterator
 
 from minder.core.news import News
-from minder.core.repertoire import SELF, Repertoire
+from minder.core.repertoire import SELF, Repertoire, enabled
 from minder.mind.attention.filters import TopicFilterParameters
 from minder.mind.management.parameters import BidParameters
 from minder.mind.parts.filter import FilterParameters
@@ -230,6 +230,9 @@ def _development(mind: Architecture) -> Iterator[Rule]:
         )
     if not mind.attachment.evaluators:
         yield "attachment.bias attachment.precedence", "attachment.evaluators is false"
+    if not mind.conditioning.enabled:
+        tuning = _all_but("conditioning", mind.conditioning, "enabled")
+        yield tuning, "conditioning.enabled is false"
     if mind.revision.instant:
         yield f"{_EFFORT} meta.avoidance", "revision.instant is true"
     if mind.revision.resistance == 0:
@@ -242,8 +245,9 @@ def _value(mind: Architecture) -> Iterator[Rule]:
         yield paid, "value.kind is 'fixed', under which nothing is paid"
     if mind.value.kind == "cle":
         yield "value.fixed_strength", "it is for value.kind = 'fixed', and this is 'cle'"
-        if not mind.attachment.learnt_reinforcers:
-            yield "value.learnt_reward", "attachment.learnt_reinforcers is false"
+        if not (mind.attachment.learnt_reinforcers or mind.conditioning.enabled):
+            reason = "attachment.learnt_reinforcers and conditioning.enabled are false"
+            yield "value.learnt_reward", reason
 
 
 def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
@@ -252,8 +256,13 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
         return
     if set(scenario.topic_names()) <= {*scenario.figure_names(), *scenario.declared_topics()}:
         yield "attachment.forgets", "every topic in this scenario is declared"
+    raised = any(action.raises for action in scenario.repertoire().actions.values())
+    cued = raised or bool(enabled(getattr(scenario, "cues", {})))
+    if not cued:
+        yield "conditioning", "this scenario has no family of cues, and no action raises one"
     if not scenario.known_to(agent) and scenario.topic_names() == scenario.figure_names():
-        paths = "attachment revision selection.bond meta.avoidance value.learnt_reward"
+        paths = "attachment revision selection.bond meta.avoidance"
+        paths += "" if cued else " value.learnt_reward"
         yield paths, "the mind has no figures in this scenario"
     if scenario.world != "life":
         return
