@@ -39,6 +39,8 @@ class Threat:
         self.event = event
         self.provision = 0
         self.open = True
+        self.evoker: Substate | None = None
+        """The substate whose cue brought it to mind, and which shares in relief as a supplier."""
 
 
 class Fear:
@@ -127,6 +129,7 @@ class Threats(Fears):
         fear = self.fears[topic]
         if not fear.threats and self._parameters.evocation and self._parameters.anticipation:
             threat = self.expect(fear, evoker, fear.amount, fear.notice, fear.notice, False, cause)
+            threat.evoker = evoker
             self._provide(fear, threat)
         return self._salience(fear)
 
@@ -181,9 +184,8 @@ class Threats(Fears):
         cause = self._provide(fear, threat)
         if threat.provision and self._parameters.anticipation:
             self._junctures.meet("alarm", fear.holder, None, cause)
-            self._reactive.raise_cue(
-                Cue(LOOMS, fear.topic, salience=self._salience(fear)), (), cause
-            )
+            cue = Cue(LOOMS, fear.topic, salience=self._salience(fear))
+            self._reactive.raise_cue(cue, () if threat.evoker is None else (threat.evoker,), cause)
 
     def _provide(self, fear: Fear, threat: Threat) -> int:
         """Set aside what is called for by the end of the next step. Gives the latest event."""

@@ -110,7 +110,7 @@ class Auctions(Trials):
         markets.about, markets.cause = substate.about, cause
         following = None if successor is None else self._states[successor.name]
         profit = markets.trade(state, self.repertoire.worth(outcome), following)
-        self.feel("profit", profit, substate, cause)
+        self.feel_error("profit", profit, outcome, substate, cause)
         return markets.price(state)
 
     def balances(self) -> dict[str, int]:

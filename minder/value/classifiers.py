@@ -71,7 +71,7 @@ class Classifiers(Trials):
         self._system.choose(self._observations[substate.name], True)
         following = self._observations[(successor or substate).name]
         self._system.learn(payoff, following, successor is None, False)
-        self.feel("prediction-error", payoff + ahead - expected, substate, cause)
+        self.feel_error("prediction-error", payoff + ahead - expected, outcome, substate, cause)
         return self._predict(substate)
 
     def save(self) -> dict[str, Any]:

@@ -46,7 +46,7 @@ class TemporalDifference(Trials):
         self, substate: Substate, outcome: Outcome, successor: Substate | None, cause: int
     ) -> float:
         value, error = self.back_up(substate, self.repertoire.worth(outcome), successor)
-        self.feel("prediction-error", error, substate, cause)
+        self.feel_error("prediction-error", error, outcome, substate, cause)
         return value
 
     def save(self) -> dict[str, Any]:

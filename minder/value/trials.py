@@ -75,6 +75,14 @@ class Trials(Valuation):
         signal = "dread" if outcome.signal == DREAD else "relief"
         self.feel(signal, self.repertoire.worth(outcome), holder, cause)
 
+    def feel_error(
+        self, name: str, error: float, outcome: Outcome, substate: Substate, cause: int
+    ) -> None:
+        """Dread was felt in full, so its lifting is too, however well the escape was foreseen."""
+        if outcome.signal == RELIEF:
+            name, error = "relief", self.repertoire.worth(outcome)
+        self.feel(name, error, substate, cause)
+
     def value(self, substate: Substate) -> float:
         return self.values[substate.name]
 

@@ -184,6 +184,11 @@ class Habitat(Scenario):
             late = (time for time in event.moments() if time >= self.duration)
             yield from (Miss(entry, time, PAST_THE_END) for time in late)
 
+    def has_threats(self) -> bool:
+        """Whether anything in it can threaten a mind. A user's world may, whatever its script."""
+        scripted = (e for e in self.script if e.enabled and e.at < self.duration)
+        return self.world not in WORLDS.bundled or any(e.event == "threat" for e in scripted)
+
     def woken_by(self, cue: str, who: str | None) -> list[FirstOrder]:
         """The motives that a cue can wake, which may be about a topic."""
         triggers = self._triggers(cue)

@@ -182,6 +182,17 @@ MEASURES = {
     "wishes": _special(
         "Surfacings of a wish that it had gone otherwise", "reject", details=("unalterable",)
     ),
+    "threats": _special("Threats that the world makes, or that a cue brings to mind", "threat"),
+    "dread": _special("CUE set aside against threats", "dread", "sum", least=0),
+    "relief": _special(
+        "CUE that comes back from threats that pass or are averted", "relief", "sum", least=0
+    ),
+    "escapes": _special("Actions that avert a threat", "relief", details=("averted",)),
+    "blows": _special("Threats that come true", "blow"),
+    "credence": _special(
+        "How likely a threat is taken to be as it arises", "credence", "mean",
+        details=("expected",), least=0, most=1,
+    ),
     "recollections": _special("Episodes that a cue brings back", "recall"),
     "relivings": _special("Episodes that are lived again and faced", "relive", details=("faced",)),
     "thoughts": _special("Surfacings that are not returns", "surface", without="returns"),
@@ -315,6 +326,8 @@ _OF_TOPICS = {"perturbance", "calm", "suppress"}
 """The subject of these is a topic, which is a motive only if that is about nothing else."""
 _BEYOND_NORMS = {"transfer", "signal", "deselect", "revise", "defer", "accept"}
 """Norms stand outside the economy, and take in no news."""
+_OF_FEARS = {"dread", "credence", "blow"}
+"""The subject of these is the fear of a topic, and never a motive."""
 _OF_SUBSTATES = {*_BEYOND_NORMS, "substate"}
 """These are about what their substate is about, whatever topics its motivators have had."""
 
@@ -422,7 +435,12 @@ class Scope(NamedTuple):
         refuse_a_slip(("about",), about, self.figures, "figure")
 
     def _require_about(self, query: Query) -> None:
-        if query.about == SELF and query.rule.kind in _BEYOND_NORMS:
+        if query.about == SELF and query.rule.kind in {
+            *_BEYOND_NORMS,
+            *_OF_FEARS,
+            "threat",
+            "relief",
+        }:
             raise KeyFault(("about",), f"{query.measure!r} can never count anything about {SELF!r}")
         if query.about in self.figures and query.about not in self.known_to(query.agent):
             agent = query.agent or self.agents[0]
@@ -450,7 +468,7 @@ def _never(query: Query, motive: DeclaredMotive) -> str | None:
         if "norm" not in measure.details and not motive.last_resort:
             return f"{name}, which is no last resort"
         return None
-    if measure.kind in _OF_TOPICS and motive.about is not None:
+    if measure.kind in _OF_FEARS or (measure.kind in _OF_TOPICS and motive.about is not None):
         return f"{name}: it counts by what a motive is about, so use `about` in place of `subject`"
     if measure.kind in _BEYOND_NORMS and motive.norm:
         return f"{name}, which is a norm"

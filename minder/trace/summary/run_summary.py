@@ -11,6 +11,7 @@ from minder.trace.measures.definitions import Query
 from minder.trace.measures.tally import Tally
 from minder.trace.storage.schema import Header
 from minder.trace.summary.notable_topics import Landmark, NotableTopics
+from minder.trace.summary.threat_periods import UNTHREATENED, ThreatPeriods, threat_periods
 from minder.trace.summary.turning_points import Line, Story
 
 MOST_COURSES = 4
@@ -96,6 +97,8 @@ class SummaryBuilder:
         self._charted = _weightiest([turn for turn in header.landmarks if turn[2] in known], ())
         self._courses: dict[str, bool] = dict.fromkeys(header.others_known[:MOST_COURSES], True)
         """Whether each topic that matters has been measured from its meeting."""
+        threatened = threat_periods(header.scenario, header.agents[0], header.duration)
+        self._threatened = [_under_threat(each) for each in threatened if each.topic in known]
         self._outlines = self._outline()
         self._totals = [scope.query(name, None, (0, header.duration)) for name in header.standard]
         self._tally = Tally(self._all_queries(), header.units_per_cue, header.faculties)
@@ -152,11 +155,12 @@ class SummaryBuilder:
 
     def _outline(self) -> list[Outline]:
         header, landmarks = self._header, self.topics.landmarks
-        if self._charted:
-            return [
+        if self._charted or (self._threatened and not header.own_measures):
+            around = [
                 _around(turn, self._found.get(turn, 0), header.duration, landmarks)
                 for turn in self._charted
             ]
+            return [*around, *self._threatened][:MOST_COURSES]
         cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
         quarters = {_stretch(a, b): (a, b) for a, b in pairwise(cuts)}
         topics = [topic for topic, whole in self._courses.items() if whole][:MOST_COURSES]
@@ -229,6 +233,33 @@ def _around(turn: Landmark, reach: int, duration: int, landmarks: list[Landmark]
         start = end
     title = f"Around the {event} ({figure}, {_span(time)})"
     return title, figure, {name: w for name, w in windows.items() if w[1] > w[0]}
+
+
+def _under_threat(periods: ThreatPeriods) -> Outline:
+    topic, due = periods.topic, periods.due
+    windows = {}
+    for phase, start, end in periods.windows:
+        if due is None:
+            name = _days(start, end)
+        elif phase == UNTHREATENED:
+            name, phase = phase, ""
+        elif end <= due:
+            name = f"from {format_duration(due - start, terms=2)} before"
+        else:
+            name = (
+                f"from {format_duration(start - due, terms=2)} after"
+                if start > due
+                else "from when it is due"
+            )
+        windows[f"{name} ({phase})" if phase else name] = start, end
+    when = "" if due is None else f", due at {_span(due)}"
+    return f"Under threat ({topic}{when})", topic, windows
+
+
+def _days(start: int, end: int) -> str:
+    if start % DAY or end % DAY:
+        return f"{format_duration(start)} to {format_duration(end)}"
+    return f"days {start // DAY + 1}-{end // DAY}" if end - start > DAY else f"day {end // DAY}"
 
 
 def _stretch(start: int, end: int) -> str:

@@ -30,6 +30,9 @@ _FIRSTS = {
     ("strategy", "perturbance"): "Meta-management tries {subject} against thoughts of {about}.",
     ("strategy", "after-last-resort"): "After its last resort, meta-management tries {subject}.",
     ("reappraise", None): "Meta-management reappraises how much {about} matters.",
+    ("relief", "past"): "The threat to do with {about} passes, and relief follows.",
+    ("relief", "averted"): "An action averts the threat to do with {about}, and brings relief.",
+    ("blow", None): "The threat to do with {about} comes true.",
     ("deselect", None): "A substate about {about} has grown too weak and is dropped.",
 }
 _KINDS = (
@@ -40,6 +43,7 @@ _KINDS = (
     "link",
     "assume",
     "accept",
+    "threat",
     *{k for k, _ in _FIRSTS},
 )
 
@@ -66,6 +70,8 @@ class Story:
         self._outdated: dict[str, set[str]] = defaultdict(set)
         self._scripted: Counter[tuple[str, str | None, str]] = Counter()
         self._at_news: dict[str, int] = {}
+        self._feared: set[str] = set()
+        """Topics that have been threatened, and on which nothing else has grown."""
         self._devised = False
         self._grown = False
         """Whether the mind was loaded, so that what it has at time 0 is no turning point."""
@@ -108,7 +114,10 @@ class Story:
             elif id >= self._since[about]:
                 if self._grown and time == 0 and (bond or kind == "sink"):
                     self._told[about].add("bond" if bond else (kind, detail, None))
+                elif bond and kind == "link" and about in self._feared:
+                    self._first(time, about, "spread", f"Fear of {about} spreads to another cue.")
                 elif bond:
+                    self._feared.discard(about)
                     self._first(time, about, "bond", f"Reward from {about} seeds an attachment.")
                 # A topic that is forgotten loses its substates for no cause.
                 forgotten = kind == "deselect" and not has_cause
@@ -144,7 +153,7 @@ class Story:
             self._tell(time, text)
 
     def _turn(self, time: int, about: str, event: str, text: str) -> None:
-        self._told[about] &= {"bond"}
+        self._told[about] &= {"bond", "spread", "evoked"}
         if event in ("loss", "absence"):
             text += f" {self.sizes[about]} substates have to do with {about}."
         self._tell(time, text)
@@ -156,6 +165,16 @@ class Story:
                 self._tell(time, f"The mind meets {about}.")
             case "load" if not self._crowded:
                 self._tell(time, f"The mind already knows {about}, from {subject}.")
+            case "threat" if subject.startswith("attachment."):
+                if "bond" not in self._told[about]:
+                    self._feared.add(about)
+            case "reject" if detail == "hopeless" and about in self._feared:
+                self._first(time, about, "helpless", f"An urge to do with {about} finds no outlet.")
+                return
+            case "threat":
+                self._first(
+                    time, about, "evoked", f"A cue brings the threat about {about} to mind."
+                )
             case "substate":
                 self.sizes[about] += 1
             case "forget":

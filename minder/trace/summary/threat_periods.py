@@ -1,0 +1,70 @@
+"""The periods into which the account of a run is cut for a topic that the script threatens."""
+
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from minder.spec.files import Table
+from minder.spec.units import DAY, parse_duration
+
+UNTHREATENED = "no threat yet"
+_ONSET = 3 * DAY
+"""The start of a phase is shown by itself, since that is when a change is felt most."""
+
+
+class ThreatPeriods(NamedTuple):
+    topic: str
+    due: int | None
+    """When the threat falls due, if there is only one."""
+    windows: list[tuple[str, int, int]]
+    """Each has a name if it begins a phase, and an empty one if not."""
+
+
+def threat_periods(scenario: Table, agent: str, duration: int) -> list[ThreatPeriods]:
+    """It takes a plain table, since that is all that a trace has."""
+    script = [
+        event
+        for event in scenario.get("script", [])
+        if event.get("enabled", True) and event.get("mind") in (None, agent)
+        if parse_duration(event["at"]) < duration
+    ]
+    threats: dict[str, list[Table]] = {}
+    for event in script:
+        if event["event"] == "threat":
+            threats.setdefault(event["who"], []).append(event)
+    found = []
+    for topic, (first, *others) in threats.items():
+        if others or first.get("times", 1) > 1:
+            due, cuts = None, _phases(script, duration)
+        else:
+            made = parse_duration(first["at"])
+            due = made + parse_duration(first["due"])
+            cuts = _countdown(made, due)
+        times = sorted({0, duration, *(time for time in cuts if time < duration)})
+        windows = [(cuts.get(start, ""), start, end) for start, end in pairwise(times)]
+        found.append(ThreatPeriods(topic, due, windows))
+    return found
+
+
+def _countdown(made: int, due: int) -> dict[int, str]:
+    notice = due - made
+    # In whole days if it can be, so that each period has the same share of sleep.
+    grain = DAY if notice >= 8 * DAY else 1
+    lefts = [max(grain, notice // part // grain * grain) for part in (2, 4, 10, 30)]
+    cuts = dict.fromkeys([due - left for left in lefts], "")
+    return cuts | {0: UNTHREATENED, made: "", due: "", due + max(DAY, lefts[-1]): ""}
+
+
+def _phases(script: list[dict[str, Any]], duration: int) -> dict[int, str]:
+    """One begins with each labelled event that happens once, and another when that ends."""
+    starts = {0: ""}
+    for event in script:
+        if event.get("label") and event.get("times", 1) == 1:
+            at = parse_duration(event["at"])
+            starts[at] = event["label"]
+            if event.get("lasts"):
+                starts.setdefault(at + parse_duration(event["lasts"]), "afterwards")
+    cuts = dict(starts)
+    for start, end in pairwise(sorted({duration, *(t for t in starts if t < duration)})):
+        if end - start >= 4 * _ONSET:
+            cuts |= {start + _ONSET: "", start + (end - start) // 2 // DAY * DAY: ""}
+    return cuts
