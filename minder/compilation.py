@@ -27,7 +27,7 @@ _ENGINE = {
         "attachment conditioning contest layer recollection revision selection substates topics"
     ),
     "mind.management": "agenda bids deciding loop planning schedulers scheduling timetable wishing",
-    "mind.meta": "layer perturbance remedies valency",
+    "mind.meta": "layer perturbance remedies suppression valency",
     "mind.parts": "prospect view",
     "mind.reactive": "alarms deadlines layer reflexes watchers",
     "native": "probe",

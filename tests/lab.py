@@ -9,6 +9,7 @@ from minder.spec.units import format_duration
 
 ROOT = Path(__file__).parents[1]
 
+BARE_SUPPRESSION = {"futility": False, "leak": 0, "effort": "0s", "watch": 0}
 # MINDER1's parts, with no noise, no chance of a return, and round step times.
 PLAIN = {
     "reactive": {"noise": 0, "persistence": 0, "wishing": 0},
@@ -16,7 +17,7 @@ PLAIN = {
         "order": "importance", "planner": "look-up",
         "decide": "1min", "expand": "1min", "schedule": "1min", "switch": "1min",
     },
-    "meta": {"strategies": ["suppress", "norms"], "learning_rate": 0},
+    "meta": {"strategies": ["suppress", "norms"], "learning_rate": 0} | BARE_SUPPRESSION,
     "filter": {"kind": "threshold", "load_gain": 0, "task_gain": 0.65, "suppression_gain": 0.6},
     "value": {"kind": "fixed"},
 }  # fmt: skip

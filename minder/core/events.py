@@ -14,7 +14,7 @@ NO_EVENT: Final = -1
 
 Kind = Literal[
     # The world
-    "script", "happening", "meet", "cue", "sleep", "wake", "move", "note",
+    "script", "happening", "meet", "cue", "bedtime", "sleep", "wake", "move", "note",
     # A step task
     "observe", "step", "episode", "inner",
     # The reactive layer
@@ -26,7 +26,7 @@ Kind = Literal[
     "memorise", "recall", "relive", "wish",
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
-    "strategy", "reappraise", "hurry", "assess", "defer",
+    "prime", "strategy", "reappraise", "hurry", "assess", "defer",
     # Threat
     "threat", "credence", "dread", "relief", "blow",
     # A theory of value that has no currency

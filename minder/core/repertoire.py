@@ -100,7 +100,8 @@ class FirstOrder(Motive):
     capital: Amount = 0.0
     """CUE that it starts with."""
     bodily: bool = False
-    """Whether it stands for a state of the body. Under `bodily`, only these have a tone."""
+    """Whether it stands for a state of the body, which presses harder each time that it `expires`
+    unmet. Under the theory `bodily`, only these have a tone."""
     everyday: bool = False
     """Whether reaching its goal is healthy functioning, which the measure `goals` counts."""
     contest: Name | None = None

@@ -78,7 +78,11 @@ class Senses:
     def sleep(self, asleep: bool, cause: int) -> None:
         raise NotImplementedError
 
-    def heeds(self, insistence: float) -> bool:
+    def go_to_bed(self, night: int, cause: int) -> None:
+        """It falls asleep when it can, and at the latest just before so long a night is over."""
+        raise NotImplementedError
+
+    def heeds(self, insistence: float, caller: str | None = None) -> bool:
         """Whether a call this insistent would get its attention."""
         raise NotImplementedError
 

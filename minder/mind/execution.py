@@ -210,7 +210,7 @@ class Execution:
         state = motivator.state
         if state != "waiting" and state != "automatic":
             self._control.release(motivator, cause)
-        self._reactions.end(motivator)
+        self._reactions.end(motivator, outcome)
         self._monitor.wake_monitor()
         if motivator.producer.role != "norm":
             tested = state != "waiting" and state != "postponed" and not outcome.succeeded

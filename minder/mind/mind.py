@@ -110,6 +110,7 @@ class Mind(Senses):
             valency,
             gate,
             self._trigger_norm,
+            stream(seed, name, "suppression"),
         )
 
         self.substates = substates = Substates(self.graph, valuation)
@@ -283,8 +284,8 @@ class Mind(Senses):
     def end_threats(self, about: str, comes: bool, cause: int) -> None:
         self.threats.end(about, comes, cause)
 
-    def heeds(self, insistence: float) -> bool:
-        return not self.asleep and insistence >= self.attention.level
+    def heeds(self, insistence: float, caller: str | None = None) -> bool:
+        return not self.asleep and insistence >= self.attention.level_for(caller)
 
     def die(self, cause: int) -> None:
         self.schedule.close()
@@ -294,6 +295,17 @@ class Mind(Senses):
     def instruct(self, about: str, time: int, cause: int) -> None:
         motive = about in self.graph.substates and about not in self.attachments.structures
         self.meta.instruct(about, None if motive else about, time, cause)
+
+    def go_to_bed(self, night: int, cause: int) -> None:
+        self._lie_awake(0, night, cause)
+
+    def _lie_awake(self, lain: int, night: int, cause: int) -> None:
+        """Whatever has come back to it in the meantime puts sleep further off."""
+        needed = min(self.meta.unrest(), night - 1)
+        if needed > lain:
+            self.schedule.after(needed - lain, self._lie_awake, needed, night, cause)
+        else:
+            self.sleep(True, self._percepts.event("sleep", None, None, cause, float(lain)))
 
     def sleep(self, asleep: bool, cause: int) -> None:
         self.asleep = asleep

@@ -40,6 +40,8 @@ class Lineage:
     means: dict[str, Substate] = field(default_factory=dict)
     found: list[TeleoReactivePlan] = field(default_factory=list)
     """The plans that a planner has found for it, and that it still keeps."""
+    deprivation: dict[str | None, float] = field(default_factory=dict)
+    """By topic, what a bodily need has built up by running out of time unmet."""
     devised: int = 0
     """How many have ever been found."""
     satiates: int = field(init=False)
@@ -85,8 +87,8 @@ class Rivalry:
 
 class Generactivator(Substate):
     __slots__ = (
-        "aides", "attitude", "contest", "cue", "expires", "importance", "lineage", "motivators",
-        "plan", "practice", "recollects", "triggers", "urgency", "valuation",
+        "aides", "attitude", "bodily", "contest", "cue", "expires", "importance", "lineage",
+        "motivators", "plan", "practice", "recollects", "triggers", "urgency", "valuation",
     )  # fmt: skip
 
     def __init__(
@@ -125,6 +127,12 @@ class Generactivator(Substate):
         self.importance = motive.importance
         self.urgency = motive.urgency
         self.expires = motive.expires
+        self.bodily = isinstance(motive, FirstOrder) and motive.bodily
+
+    def deprivation(self, about: str | None) -> float:
+        """What was learnt from a need is a cue's call, and not the body's."""
+        unmet = self.lineage.deprivation
+        return unmet.get(about, 0.0) if unmet and self.innate else 0.0
 
     def plans(self) -> list[TeleoReactivePlan]:
         """Its own first. A rival in a contest has no other."""
@@ -214,6 +222,10 @@ class Motivator:
         """Its place in the queue there."""
         self.handicap = 0.0
         """How far above the mind's threshold the filter last set its own."""
+        self.slip: str | None = None
+        """How it, or the thought that it is a return of, got past suppression."""
+        self.primed = False
+        """Whether it has ended, and the watch for it is to bring it back."""
         self.view: object = None
 
     @property

@@ -37,6 +37,9 @@ class ReactiveParameters(Spec):
     """The mean wait before that."""
     carry_over: Share = 1.0
     """The share of the urgency gained in waiting that a motivator still has when it returns."""
+    deprivation: Gain = 1.0
+    """What a `bodily` need that ran out of time adds to the insistence and importance of the next.
+    Each further miss doubles what has built up, and adds this again."""
     wishing: Share = 0.5
     """The probability that a wholly vivid loss, once in mind, is wished otherwise and not faced."""
     habits: bool = True
@@ -100,7 +103,10 @@ class MetaParameters(Spec):
     important: Share = 0.8
     """The declared importance from which a commitment is an important task."""
     perturbance: Annotated[float, Field(gt=1, le=1000)] = 4.0
-    """Perturbance is this many recent returns of rejected motivators on one topic."""
+    """Perturbance is this many recent returns of one topic against management's will."""
+    futility: bool = True
+    """Whether any thought of a topic that is suppressed, or whose last thought came to nothing, is
+    such a return. If false, only a rejected motivator that comes back is."""
     perturbance_memory: Span = written("3h")
     """The time over which a return is forgotten."""
     strategies: Annotated[list[AnyStrategy], BeforeValidator(_listed), Field(max_length=100)] = (
@@ -117,6 +123,21 @@ class MetaParameters(Spec):
     """How long each strategy against perturbance is given, suppression included."""
     suppression: bool = True
     """Whether it raises the threshold against a perturbance that is not pleasant."""
+    leak: Gain = 2.4
+    """The `filter.suppression_gain` that it takes to catch every thought. A lesser gain catches a
+    share in proportion, and the rest slip by. At 0 none does."""
+    effort: Duration = written("20s")
+    """Management's time for each thought that is caught. At 0 suppression needs no place there, so
+    no load can take it away."""
+    resolve: Share = 0.65
+    """The declared importance above which one commitment takes the place of that effort."""
+    watch: Share = 0.35
+    """The probability that the watch for a thought brings it straight back, where the effort has
+    lost its place or has ended."""
+    watch_lingers: Span = written("2h")
+    """The time in which the watch falls to 1/e once suppression has ended."""
+    restlessness: Duration = written("15min")
+    """A perturbed mind lies awake for this long, times the square root of its recent returns."""
     avoidance: Gain = 0.07
     """Work on painful news is put off with probability 1 - exp(-avoidance * pain in CUE a day)."""
     second_order: bool = True

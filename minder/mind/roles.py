@@ -30,7 +30,7 @@ class Reactions:
         """End a motivator that is no commitment, as withdrawn or lapsed."""
         raise NotImplementedError
 
-    def end(self, motivator: Motivator) -> None:
+    def end(self, motivator: Motivator, outcome: Outcome) -> None:
         raise NotImplementedError
 
     def persist(self, motivator: Motivator, rejected: bool, cause: int) -> None:
@@ -141,6 +141,10 @@ class Workload:
         """Whether it is committed to something about the topic, other than remembering it."""
         raise NotImplementedError
 
+    def merits_beside(self, topic: str) -> list[float]:
+        """The unbiased importance of each commitment on another topic."""
+        raise NotImplementedError
+
     def greatest_merit(self) -> float:
         """The unbiased importance of the weightiest commitment, or zero."""
         raise NotImplementedError
@@ -170,8 +174,27 @@ class Monitor:
         """The share of its usual time that thought is to take. Below 1, nothing is assessed."""
         raise NotImplementedError
 
-    def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
-        """A motivator has surfaced again after rejection."""
+    def note_thought(self, topic: str, about: str | None, returns: bool, surfacing: int) -> None:
+        """A motivator has surfaced for the first time. It `returns` if it follows a rejection."""
+        raise NotImplementedError
+
+    def note_outcome(self, topic: str, fruitful: bool) -> None:
+        """What management gave its attention to is satisfied, or else has failed or is rejected."""
+        raise NotImplementedError
+
+    def suppresses(self, topic: str) -> bool:
+        raise NotImplementedError
+
+    def slip(self, topic: str) -> str | None:
+        """How a new thought of a suppressed topic gets past the effort. None if it is caught."""
+        raise NotImplementedError
+
+    def effort(self) -> int:
+        """Management's time for each that is caught."""
+        raise NotImplementedError
+
+    def primes(self, topic: str) -> int:
+        """A thought has been had. If a watch brings it back, the event that set that watch."""
         raise NotImplementedError
 
     def chance_of_putting_off(self, about: str | None) -> float:

@@ -80,7 +80,8 @@ def test_an_architecture_beside_the_scenario_is_kept_in_the_trace_and_can_be_for
     fork = minder.fork(
         trace, "1d", settings={"scenario.minds.b.architecture.filter.threshold": 0.1}
     )
-    assert [t.of("b").measure("surfacings") > 0 for t in (trace, fork.trace)] == [False, True]
+    worked = [t.of("b").measure("surfacings", subject="work") > 0 for t in (trace, fork.trace)]
+    assert worked == [False, True]
 
 
 def test_the_commands_show_any_of_the_minds(capsys, monkeypatch):

@@ -6,6 +6,7 @@ from typing import Any
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.timer import NEVER, Schedule, Timeline
+from minder.mind.attention.filters import TopicThresholds
 from minder.mind.attention.queue import Queues
 from minder.mind.motivator import Motivator
 from minder.mind.parts.filter import Filter
@@ -64,6 +65,11 @@ class Attention(Gate):
         self.suppressed = suppressed
         if self._own_law:
             self._regroup()
+
+    def level_for(self, topic: str | None) -> float:
+        """The mind's threshold, less a suppression that is kept to other topics."""
+        spared = isinstance(self.filter, TopicThresholds) and topic not in self.suppressed
+        return self.level - self.suppression if spared else self.level
 
     def open(self) -> None:
         if not self._open or self._vacated:
@@ -128,28 +134,41 @@ class Attention(Gate):
         if not self._enabled:
             return -inf
         if not self._asks:
-            if motivator.handicap:
-                self._record(motivator, self.level)
-            return self.level
-        answer: object = self.filter.threshold(self._viewer.of(motivator), now)
+            threshold = self.level if motivator.slip is None else self.level - self.suppression
+            if motivator.handicap or threshold != self.level:
+                self._record(motivator, threshold)
+            return threshold
+        answer = self._ask(self.filter.threshold, motivator, now)
         threshold = max(0.0, number(answer, self.filter, "threshold"))
         if not abs(threshold - self.level - motivator.handicap) < 1e-9:
             self._record(motivator, threshold)
         return threshold
 
+    def _ask(self, question: Any, motivator: Motivator, now: int) -> object:
+        """What has slipped past suppression meets the filter as it would be without any."""
+        view = self._viewer.of(motivator)
+        if motivator.slip is None:
+            return question(view, now)
+        level, suppression, suppressed = self.level, self.suppression, self.suppressed
+        self.level, self.suppression, self.suppressed = level - suppression, 0.0, frozenset()
+        answer: object = question(view, now)
+        self.level, self.suppression, self.suppressed = level, suppression, suppressed
+        return answer
+
     def _record(self, motivator: Motivator, threshold: float) -> None:
         if motivator.handicap != threshold - self.level:
             motivator.handicap = threshold - self.level
             barred = threshold == inf
+            reason = "barred" if barred else motivator.slip if self.suppressed else None
             self._recorder.event(
                 "judge", motivator.name, motivator.about, motivator.latest,
-                nan if barred else threshold, motivator.id, "barred" if barred else None,
+                nan if barred else threshold, motivator.id, reason,
             )  # fmt: skip
 
     def _time_to_pass(self, motivator: Motivator, short: float, now: int) -> float:
         wait = short * HOUR / motivator.urgency if motivator.urgency and self._grows else inf
         if self._times:
-            answer: object = self.filter.look_again(self._viewer.of(motivator), now)
+            answer = self._ask(self.filter.look_again, motivator, now)
             # A time that has already come has not helped, and to ask at every tick would hang.
             if answer is not None and (delay := number(answer, self.filter, "look_again")) > 0:
                 return min(wait, delay)
@@ -170,6 +189,8 @@ class Attention(Gate):
         if self._asks:
             group = self.filter.group(self._viewer.of(motivator)) if self._groups else motivator.id
             queue = group, queue
+        if motivator.slip is not None:
+            queue = "slipped", queue, None
         self._queues.add(motivator, queue, self.insistence(motivator, 0))
 
     def _regroup(self) -> None:

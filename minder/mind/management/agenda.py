@@ -44,6 +44,9 @@ class Agenda(Workload):
     def pursues(self, topic: str) -> bool:
         return any(each.about == topic and not each.producer.recollects for each in self.adopted)
 
+    def merits_beside(self, topic: str) -> list[float]:
+        return [motivator.merit for motivator in self.adopted if motivator.topic != topic]
+
     def greatest_merit(self) -> float:
         greatest = 0.0
         for motivator in self.adopted:

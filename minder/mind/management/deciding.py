@@ -108,7 +108,7 @@ class Deciding:
     def _importance(self, motivator: Motivator) -> float:
         if not motivator.assessed:
             return min(1.0, motivator.surfaced_at)
-        importance = motivator.merit
+        importance = motivator.merit + motivator.producer.deprivation(motivator.about)
         if motivator.about is not None:
             importance += self._growth.bias(motivator)
         return importance * self._monitor.weight(motivator.topic)

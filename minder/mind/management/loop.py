@@ -203,7 +203,7 @@ class Management(Control):
     def admit(self, motivator: Motivator, insistence: float) -> None:
         held = len(self._undecided) + len(self._adopted)
         manner = "returns" if motivator.returning else "interrupts" if held else None
-        motivator.state = "surfaced"
+        fresh, motivator.state = motivator.state == "waiting", "surfaced"
         motivator.pressure += insistence - max(motivator.surfaced_at, motivator.insistence)
         motivator.surfaced_at = insistence
         motivator.latest = self._agenda.latest = surfacing = self._recorder.event(
@@ -213,9 +213,9 @@ class Management(Control):
         self._undecided.append(motivator)
         if held + 1 >= self._capacity:
             self._gate.close()
-        if motivator.returning:
-            motivator.returning = False
-            self._monitor.note_return(motivator.topic, motivator.about, surfacing)
+        if fresh:
+            returns, motivator.returning = motivator.returning, False
+            self._monitor.note_thought(motivator.topic, motivator.about, returns, surfacing)
         self._monitor.note_demand()
         if self._activity is None:
             self._restart()

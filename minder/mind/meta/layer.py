@@ -1,16 +1,18 @@
 """Meta-management: watches management and the circulation of value, and moves the threshold."""
 
 from collections.abc import Mapping
-from math import exp, inf
+from math import exp, inf, sqrt
 from typing import Final
 
 from simpy.events import ProcessGenerator
 
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
+from minder.core.streams import Draw
 from minder.core.timer import Timeline, Timer
 from minder.mind.meta.perturbance import Perturbances
 from minder.mind.meta.remedies import Prompt, Remedies
+from minder.mind.meta.suppression import Suppression
 from minder.mind.meta.valency import Valency
 from minder.mind.parameters import MindParameters
 from minder.mind.roles import Gate, Monitor, Workload
@@ -32,10 +34,12 @@ class MetaManagement(Monitor):
         valency: Valency | None,
         gate: Gate,
         prompt: Prompt,
+        draw: Draw,
     ) -> None:
         self._timeline, self._recorder, self._agenda, self._gate = timeline, recorder, agenda, gate
         self.valency = valency
-        self.remedies = Remedies(timeline, recorder, valency, prompt)
+        self._suppression = Suppression(timeline, recorder, agenda, draw)
+        self.remedies = Remedies(timeline, recorder, valency, self._suppression, prompt)
         self._perturbances = Perturbances(valency, recorder, self.remedies)
         self._timer = Timer(timeline)
 
@@ -64,6 +68,7 @@ class MetaManagement(Monitor):
         self._capacity = inf if deliberative.unlimited else float(deliberative.capacity)
         self._important = meta.important
         self._backlog, self._dithering = meta.backlog, meta.dithering
+        self._suppression.retune(parameters)
         self.remedies.retune(meta, norms)
         self._perturbances.retune(meta)
         if self.valency is not None:
@@ -82,7 +87,7 @@ class MetaManagement(Monitor):
             self._review(self._timeline.now)
         elif self._enabled and not former.enabled:
             self._resume_reviews()
-        elif self.remedies.suppression is not None and not self._parameters.suppression:
+        elif self._suppression.topics and not self._suppression.allowed:
             self._timer.move(0)
 
     def wake_monitor(self) -> None:
@@ -127,22 +132,45 @@ class MetaManagement(Monitor):
     def pace(self) -> float:
         return self.remedies.pace()
 
-    def note_return(self, topic: str, about: str | None, surfacing: int) -> None:
-        self.wake_monitor()
-        now = self._timeline.now
-        if self._enabled and self._perturbances.count_return(topic, about, surfacing, now):
-            self._timer.move(0)
+    def note_thought(self, topic: str, about: str | None, returns: bool, surfacing: int) -> None:
+        if not self._enabled:
+            return
+        now, perturbances = self._timeline.now, self._perturbances
+        if returns or perturbances.is_unwanted(topic, self.suppresses(topic), now):
+            self.wake_monitor()
+            if perturbances.count_return(topic, about, surfacing, now):
+                self._timer.move(0)
+
+    def note_outcome(self, topic: str, fruitful: bool) -> None:
+        self._perturbances.note_outcome(topic, fruitful, self._timeline.now)
+
+    def suppresses(self, topic: str) -> bool:
+        return topic in self._suppression.topics
+
+    def slip(self, topic: str) -> str | None:
+        return self._suppression.slip(topic)
+
+    def effort(self) -> int:
+        return self._suppression.effort
+
+    def primes(self, topic: str) -> int:
+        return self._suppression.primes(topic)
+
+    def unrest(self) -> int:
+        """How long it must have been in bed to sleep. The pull of sleep grows as time squared."""
+        returns = self._perturbances.returns(self._timeline.now)
+        return int(self._parameters.restlessness * sqrt(returns)) if returns else 0
 
     def instruct(self, topic: str, about: str | None, time: int, cause: int) -> None:
         """Suppress on request, as in an experiment."""
-        if self.remedies.may_suppress:
-            self.remedies.hold_back(topic, about, self._timeline.now + time, cause)
+        if self._suppression.allowed:
+            self._suppression.begin(topic, about, self._timeline.now + time, cause)
             self._resting = False
             self._timer.move(0)
 
     def chance_of_putting_off(self, about: str | None) -> float:
         """It rises with the pain that it reads."""
-        if about in self.remedies.suppressed or self.remedies.pace() < 1:
+        if about in self._suppression.topics or self.remedies.pace() < 1:
             return 1.0
         tone = self.valency.tone if self.valency else None
         return 1 - exp(self._parameters.avoidance * min(0.0, tone or 0.0))
@@ -151,7 +179,7 @@ class MetaManagement(Monitor):
         return self.remedies.weight(topic)
 
     def _watch(self) -> ProcessGenerator:
-        agenda, remedies = self._agenda, self.remedies
+        agenda, suppression = self._agenda, self._suppression
         delay: int | None = self._period
         seen = NO_EVENT
         while True:
@@ -169,34 +197,38 @@ class MetaManagement(Monitor):
             # A feeling fades in sleep as it does by day, so it is read through the night.
             self._resting = not (busy or fading or len(self._perturbances.topics) > 0)
             delay = None if self._resting else self._period
-            if remedies.suppression is not None:
-                delay = min(self._period, remedies.suppressed_until - self._timeline.now)
+            if suppression.topics:
+                delay = min(self._period, suppression.next_end() - self._timeline.now)
 
     def _review(self, now: int) -> None:
-        remedies = self.remedies
         if self.valency is not None:
             self.valency.read(now, self._period)
         demands = self._agenda.topics() if self._enabled else []
         topics = len(set(demands))
         self._gauge_load(len(demands), topics)
         self._judge_overload(topics)
-        if remedies.suppression is not None and now >= remedies.suppressed_until:
-            self._suppress(0.0, remedies.release(remedies.suppression))
+        self._suppression.review(now)
+        self._aim()
         if self._perturbances.topics:
             self._perturbances.review(now, self._asleep)
-        if remedies.suppression is not None:
-            self._suppress(self._filter.suppression_gain, remedies.suppression)
+            self._aim()
         task = self._agenda.greatest_merit()
         task = task if self._enabled and task >= self._important else 0.0
         self._raise("task", self._task_gain * task, self._commitment)
         load = round(min(1.0, self._load) * _LOAD_STEPS) / _LOAD_STEPS
         self._raise("load", self._load_gain * load, self._agenda.latest)
 
-    def _suppress(self, amount: float, cause: int) -> None:
-        if self._aimed_at != self.remedies.suppressed:
-            self._aimed_at = self.remedies.suppressed
-            self._gate.aim(self._aimed_at)
-        self._raise("suppression", amount, cause)
+    def _aim(self) -> None:
+        """Bring the filter into line with what is suppressed."""
+        topics = self._suppression.topics
+        amount = self._filter.suppression_gain if topics else 0.0
+        if self._aimed_at != topics:
+            self._aimed_at = topics
+            self._gate.aim(topics)
+            if amount == self._raises["suppression"]:
+                # One topic has been let go, or added, beside another.
+                self._gate.admit_passing()
+        self._raise("suppression", amount, self._suppression.latest)
 
     def _raise(self, reason: str, amount: float, cause: int) -> None:
         if amount != self._raises[reason]:

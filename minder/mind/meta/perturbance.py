@@ -16,7 +16,7 @@ _CALM: Final = 0.5
 
 @dataclass
 class Preoccupation:
-    """A topic whose motivators have come back after rejection."""
+    """A topic that has taken attention against management's will."""
 
     topic: str
     about: str | None
@@ -42,12 +42,39 @@ class Perturbances:
     def __init__(self, valency: Valency | None, recorder: Recorder, remedies: Remedies) -> None:
         self._valency, self._recorder, self._remedies = valency, recorder, remedies
         self.topics: dict[str, Preoccupation] = {}
+        self._futile: dict[str, int] = {}
+        """Each topic whose last thought came to nothing, and when. The oldest come first."""
 
     def retune(self, parameters: MetaParameters) -> None:
         self._parameters = parameters
         if not parameters.enabled:
             for worry in self.topics.values():
                 worry.returns = 0.0
+
+    def note_outcome(self, topic: str, fruitful: bool, now: int) -> None:
+        futile = self._futile
+        if futile:
+            futile.pop(topic, None)
+        if not fruitful:
+            futile[topic] = now
+            while not self._is_recent(futile[oldest := next(iter(futile))], now):
+                del futile[oldest]
+
+    def is_unwanted(self, topic: str, suppressed: bool, now: int) -> bool:
+        """Whether a thought counts as a return, though no rejection has sent this one back."""
+        futile = topic in self._futile and self._is_recent(self._futile[topic], now)
+        return (futile or suppressed) and self._parameters.futility
+
+    def _is_recent(self, time: int, now: int) -> bool:
+        return now - time <= self._parameters.perturbance_memory
+
+    def returns(self, now: int) -> float:
+        """How many there have lately been of the topics that perturb."""
+        total = 0.0
+        for worry in self.topics.values():
+            if worry.onset is not None:
+                total += self._returns(worry, now)
+        return total
 
     def count_return(self, topic: str, about: str | None, surfacing: int, now: int) -> bool:
         """True if this makes a new perturbance."""

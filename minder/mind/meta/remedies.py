@@ -8,6 +8,7 @@ from typing import Any
 from minder.core.events import NO_EVENT, Recorder
 from minder.core.repertoire import Norm
 from minder.core.timer import Timeline
+from minder.mind.meta.suppression import Suppression
 from minder.mind.meta.valency import Valency
 from minder.mind.parameters import MetaParameters
 from minder.mind.parts.strategy import Disturbance, Strategy, Trouble
@@ -22,7 +23,12 @@ class Remedies:
     _parameters: MetaParameters
 
     def __init__(
-        self, timeline: Timeline, recorder: Recorder, valency: Valency | None, prompt: Prompt
+        self,
+        timeline: Timeline,
+        recorder: Recorder,
+        valency: Valency | None,
+        suppression: Suppression,
+        prompt: Prompt,
     ) -> None:
         self._timeline, self._recorder = timeline, recorder
         self._valency, self._prompt = valency, prompt
@@ -32,12 +38,7 @@ class Remedies:
         self._pace, self._hurried_until = 1.0, 0
         self.norms: dict[str, Norm] = {}
         self._declared: Mapping[str, Norm] = {}
-        self.may_suppress = False
-        self.suppression: int | None = None
-        """The event that began the suppression now in force."""
-        self.suppressed_until = 0
-        self.suppressed: frozenset[str] = frozenset()
-        """The topics that it is aimed at."""
+        self.suppression = suppression
         self._weights: dict[str, tuple[float, int]] = {}
         """Each topic that has been reappraised, and until when."""
         self._topic: str | None = None
@@ -52,9 +53,6 @@ class Remedies:
             if parameters.enabled
             and (parameters.last_resort if norm.last_resort else parameters.second_order)
         }
-        self.may_suppress = parameters.enabled and parameters.suppression
-        if not self.may_suppress:
-            self.suppressed_until = min(self.suppressed_until, self._timeline.now)
         if not parameters.enabled:
             self._weights.clear()
             self._hurried_until = 0
@@ -129,21 +127,12 @@ class Remedies:
         del self._weights[topic]
         return 1.0
 
-    def hold_back(self, topic: str, about: str | None, until: int, cause: int) -> None:
-        self.suppression = self._recorder.event("suppress", topic, about, cause)
-        self.suppressed_until = max(self.suppressed_until, until)
-        self.suppressed |= {topic}
-
-    def release(self, suppression: int) -> int:
-        self.suppression, self.suppressed = None, frozenset()
-        return self._recorder.event("release", None, None, suppression)
-
     # The levers
 
     def suppress(self, topic: object, lasts: object) -> None:
         name, about = self._named(topic, "suppress")
-        if self.may_suppress:
-            self.hold_back(name, about, self._until(lasts), self._cause)
+        if self.suppression.allowed:
+            self.suppression.begin(name, about, self._until(lasts), self._cause)
 
     def reappraise(self, topic: object, weight: float, lasts: object) -> None:
         name, about = self._named(topic, "reappraise")
@@ -201,7 +190,7 @@ class LeverPanel:
 
     @property
     def may_suppress(self) -> bool:
-        return self._remedies.may_suppress
+        return self._remedies.suppression.allowed
 
     def suppress(self, topic: object, lasts: object = None) -> None:
         self._remedies.suppress(topic, lasts)

@@ -28,7 +28,7 @@ class FilterParameters(PartParameters):
     """What a full load adds to the threshold."""
     task_gain: Gain = 1.3
     """What an important task adds, times its importance."""
-    suppression_gain: Gain = 0.8
+    suppression_gain: Gain = 1.2
     """What suppression adds."""
 
 

@@ -21,6 +21,13 @@ from minder.mind.reactive.watchers import Watchers
 from minder.mind.roles import Control, Fears, Gate, Growth, Monitor, Past, Reactions
 
 _WITHDRAWN: Final = Outcome(False)
+_OUT_OF_TIME: Final = ("lapsed", "late")
+_NO_VERDICT: Final = (None, "unaffordable", *_OUT_OF_TIME)
+"""Endings that say nothing of whether a thought was worth having."""
+_MOST_DEPRIVED: Final = 64.0
+"""Above any threshold that the gains can add up to."""
+_PRIMED_SOONER: Final = 6
+"""A primed thought comes back this many times as soon as one that returns by itself."""
 
 
 class ReactiveLayer(Reactions):
@@ -134,6 +141,7 @@ class ReactiveLayer(Reactions):
         salience: float = 1.0,
         returning: bool = False,
         pressure: float = 0.0,
+        slip: str | None = None,
     ) -> None:
         """Generate a motivator, or re-rate the one that the producer already has on this topic."""
         now, motivator, beliefs = self._timeline.now, producer.motivators.get(about), self._beliefs
@@ -150,11 +158,13 @@ class ReactiveLayer(Reactions):
         if claim is None:
             self._growth.deselect(producer, cause)
             return
-        insistence = float(claim) * salience * self._monitor.weight(about or producer.lineage.name)
+        topic = about or producer.lineage.name
+        insistence = float(claim) * salience * self._monitor.weight(topic)
+        insistence += producer.deprivation(about)
         insistence = max(0.0, insistence + (pressure + self._noise * (2 * self._draw() - 1)))
         if motivator is not None:
             motivator.salience = salience
-            self._rerate(motivator, insistence, now, cause)
+            self._rerate(motivator, insistence, slip, cause)
             return
         plan, assumes = producer.plan, producer.assumes
         looks_back = producer.recollects or plan.is_hopeless(beliefs, about, assumes)
@@ -182,9 +192,20 @@ class ReactiveLayer(Reactions):
             motivator.aside = True
             self._execution.follow(motivator, self._recorder)
         else:
-            self._gate.offer(motivator)
+            self._offer(motivator, slip)
 
-    def _rerate(self, motivator: Motivator, guess: float, now: int, cause: int) -> None:
+    def _offer(self, motivator: Motivator, slip: str | None) -> None:
+        """A train of thought that has once got past suppression is not caught again."""
+        monitor, caught = self._monitor, False
+        if motivator.slip is None and monitor.suppresses(motivator.topic):
+            motivator.slip = slip or monitor.slip(motivator.topic)
+            caught = motivator.slip is None
+        self._gate.offer(motivator)
+        if caught and motivator.at_filter and not self._asleep and monitor.effort():
+            self._control.halt(monitor.effort(), motivator.latest)
+
+    def _rerate(self, motivator: Motivator, guess: float, slip: str | None, cause: int) -> None:
+        now = self._timeline.now
         grown = self._gate.insistence(motivator, now)
         motivator.pressure = max(0.0, grown - guess)
         motivator.insistence = max(guess, grown)
@@ -195,7 +216,7 @@ class ReactiveLayer(Reactions):
         )  # fmt: skip
         if motivator.at_filter:
             self._gate.remove(motivator)
-            self._gate.offer(motivator)
+            self._offer(motivator, slip)
 
     def _expire(self, motivator: Motivator) -> None:
         if motivator.state in ("waiting", "postponed"):
@@ -213,13 +234,49 @@ class ReactiveLayer(Reactions):
         )
         self._execution.conclude(motivator, LAPSED if kind == "lapse" else _WITHDRAWN, ending)
 
-    def end(self, motivator: Motivator) -> None:
+    def end(self, motivator: Motivator, outcome: Outcome) -> None:
+        attended = motivator.state == "surfaced" or motivator.state == "adopted"
         motivator.state = "ended"
+        if motivator.producer.bodily:
+            self._reckon_need(motivator, outcome)
+        if outcome.succeeded or outcome.signal not in _NO_VERDICT:
+            self._reckon_thought(motivator, outcome, attended)
         del motivator.producer.motivators[motivator.about], self.motivators[motivator.id]
         if (lineage := motivator.producer.lineage).when:
             del self._guarded[lineage.guard][motivator.id]
             if not self._guarded[lineage.guard]:
                 del self._guarded[lineage.guard]
+
+    def _reckon_need(self, motivator: Motivator, outcome: Outcome) -> None:
+        """A need that found no time builds up, until it is met or has been tried in vain."""
+        producer, about = motivator.producer, motivator.about
+        unmet = producer.lineage.deprivation
+        if outcome.succeeded or outcome.signal not in _OUT_OF_TIME:
+            unmet.pop(about, None)
+        elif producer.innate and (step := self._parameters.deprivation):
+            unmet[about] = min(_MOST_DEPRIVED, 2 * unmet.get(about, 0.0) + step)
+
+    def _reckon_thought(self, motivator: Motivator, outcome: Outcome, attended: bool) -> None:
+        producer, fruitful = motivator.producer, outcome.succeeded or outcome.signal == "achieved"
+        if producer.role == "norm" or not (attended or fruitful):
+            return
+        if fruitful and outcome.signal is None:
+            # To have dwelt on what looms leaves it looming.
+            fruitful = not producer.lineage.fearful
+        # To have lived an episode again says nothing of how things stand with its topic.
+        if not fruitful or motivator.episode is None:
+            self._monitor.note_outcome(motivator.topic, fruitful)
+        watched = attended and producer.contest is None
+        if watched and (watch := self._monitor.primes(motivator.topic)) != NO_EVENT:
+            motivator.primed = True
+            mean = self._parameters.recurrence / _PRIMED_SOONER
+            delay = 1 + int(exponential(self._draw, mean))
+            self._schedule.after(delay, self._bring_back, motivator, not fruitful, watch)
+
+    def _bring_back(self, former: Motivator, rejected: bool, watch: int) -> None:
+        if self._may_recur(former):
+            priming = self._recorder.event("prime", former.topic, former.about, watch)
+            self.recur(former, rejected, priming)
 
     def persist(self, motivator: Motivator, rejected: bool, cause: int) -> None:
         """It is the likelier to come back, the more insistent it was on surfacing."""
@@ -229,19 +286,26 @@ class ReactiveLayer(Reactions):
             "unmet", producer, motivator, cause
         ):
             return
-        if draw() < parameters.persistence * min(1.0, motivator.surfaced_at):
+        if not motivator.primed and draw() < parameters.persistence * min(
+            1.0, motivator.surfaced_at
+        ):
             delay = 1 + int(exponential(draw, parameters.recurrence))
             self._schedule.after(delay, self.recur, motivator, rejected, cause)
 
-    def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
+    def _may_recur(self, former: Motivator) -> bool:
+        """Not while its producer has another, unless that is held back and this train is not."""
         producer = former.producer
-        if producer.lineage.fearful and not self._fears.looms(former.about):
-            return
-        if producer.selected and former.about not in producer.motivators:
+        other = producer.motivators.get(former.about)
+        overtakes = other is not None and other.at_filter and former.slip and not other.slip
+        return producer.selected and (other is None or bool(overtakes))
+
+    def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
+        if self._may_recur(former):
             pressure = former.pressure * self._parameters.carry_over
             self.produce(
-                producer, former.about, cause, former.merit, (), former.salience, rejected, pressure
-            )
+                former.producer, former.about, cause, former.merit, (), former.salience, rejected,
+                pressure, former.slip,
+            )  # fmt: skip
 
     def make_habit(self, motivator: Motivator) -> None:
         motivator.state = "automatic"

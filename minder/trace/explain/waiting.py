@@ -70,6 +70,8 @@ def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> 
     now = rated = generation["time"]
     insistence, threshold, asleep = generation["value"], state.threshold or 0.0, state.asleep
     held = {id for id, motivator in state.motivators.items() if motivator.state in HELD}
+    # What slips past suppression faces less than the mind's threshold, under any filter.
+    eased = 0.0
     regimes = {at: regime_at(header, at) for at in sorted([0, *(f.at for f in header.forks)])}
 
     def pass_time(until: int) -> None:
@@ -82,7 +84,7 @@ def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> 
             else:
                 slope = generation.get("urgency", 0.0) / HOUR * regime.urgency
                 reached = insistence + slope * (start - rated)
-                wait.add(stop - start, reached, slope, threshold * regime.enabled, asleep)
+                wait.add(stop - start, reached, slope, (threshold - eased) * regime.enabled, asleep)
 
     kinds = ["threshold", "sleep", "wake"]
     if any(regime.asks for regime in regimes.values()):
@@ -90,13 +92,17 @@ def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> 
     stop = end["id"] if end else None
     for batch in trace.batches(skip=generation["id"] + 1, stop=stop, columns=_COLUMNS):
         rows = Rows(batch)
-        its = rows.among("kind", "rerate") & (rows.numbers("motivator") == generation["id"])
+        its = rows.among("kind", "rerate", "judge") & (
+            rows.numbers("motivator") == generation["id"]
+        )
         chosen = (its | rows.among("kind", *kinds)) & rows.among("agent", generation["agent"])
         for time, kind, value, id in rows.records(chosen, "time", "kind", "value", "motivator"):
             pass_time(time)
             now = time
             if kind == "rerate":
                 insistence, rated = value, time
+            elif kind == "judge":
+                eased = 0.0 if value is None else threshold - value
             elif kind == "threshold":
                 threshold = value
             elif kind in ("sleep", "wake"):

@@ -219,6 +219,10 @@ MEASURES = {
         "Hours of perturbance, summed over topics", "perturbance", "hours", also=("calm",),
         without="overload", least=0,
     ),
+    "sleep_delay": _special(
+        "Minutes from bedtime to falling asleep", "sleep", "mean", column="minutes",
+        whole_mind=True, least=0,
+    ),
     "last_resort_valence": _special(
         "Valence on turning to the last resort",
         "strategy",
@@ -261,7 +265,7 @@ MEASURES = {
         "Valence as read outside one", "valence", "mean", column="unperturbed", whole_mind=True
     ),
     "outlasting": _special(
-        "Hours from the first strategy against a perturbance to its last return",
+        "Hours from the first strategy against a perturbance to its last thought",
         "calm", "mean", column="outlasted", least=0,
     ),
     "resumption": _special(

@@ -34,24 +34,23 @@ class Unperturbed(Perturbed):
 
 
 class Outlasted:
-    """At the end of a perturbance, the hours from the first attempt on it to its last return."""
+    """At the end of a perturbance, the hours from the first attempt on it to its last thought."""
 
     def __init__(self) -> None:
         self._attempts: dict[int, int] = {}
-        self._returns: dict[str, int] = {}
+        self._thoughts: dict[str, int] = {}
 
     def __call__(self, rows: Rows) -> np.ndarray:
         hours = np.full(len(rows.batch), np.nan)
-        returned = rows.among("kind", "surface") & rows.among("detail", "returns")
-        mask = returned | rows.among("kind", "perturbance", "suppress", "strategy", "calm")
+        mask = rows.among("kind", "surface", "perturbance", "suppress", "strategy", "calm")
         columns = ("id", "kind", "time", "cause", "subject", "about")
         for place, (id, kind, time, cause, subject, about) in _walk(rows, mask, *columns):
             if kind == "surface":
-                self._returns[about or subject] = time
+                self._thoughts[about or subject] = time
             elif kind == "perturbance":
                 self._attempts[id] = -1
             elif kind == "calm" and (attempt := self._attempts.pop(cause, -1)) >= 0:
-                hours[place] = max(0, self._returns[subject] - attempt) / HOUR
+                hours[place] = max(0, self._thoughts.get(subject, 0) - attempt) / HOUR
             elif self._attempts.get(cause) == -1:
                 self._attempts[cause] = time
         return hours

@@ -39,12 +39,18 @@ _REMEDIES = {
     "after-last-resort": "tries the strategy {subject} after its last resort{of}",
 }
 
+_SLIPS = {
+    "slipped": ", which has slipped past suppression",
+    "unguarded": ", since other work has crowded out the effort to suppress it",
+}
+
 _SENTENCES = {
     "load": "what the mind knows{of} is loaded from {subject}",
     "happening": "{subject}: a {detail} of {value:.3g} to do with {about}",
     "meet": "the mind meets {about}",
     "cue": "cue: {subject}{of}",
-    "sleep": "the mind falls asleep",
+    "bedtime": "it is time for bed",
+    "sleep": "the mind falls asleep{late}",
     "wake": "the mind wakes",
     "belief": "the mind now believes: {belief}",
     "alarm": "the alarm {subject} goes off: {detail}",
@@ -82,7 +88,8 @@ _SENTENCES = {
     "perturbance": "meta-management detects perturbance over {subject}{aside}",
     "calm": "the {detail} is over",
     "suppress": "meta-management suppresses {subject}",
-    "release": "suppression ends",
+    "release": "suppression{of_subject} ends",
+    "prime": "the watch for thoughts of {subject} brings one back",
     "strategy": "meta-management {remedy}",
     "reappraise": "meta-management reappraises {subject}, as {value:.3g} times as weighty",
     "defer": "meta-management puts off working the news into {subject}",
@@ -129,6 +136,7 @@ def sentence(
     row.update(
         of=f" ({about})" if about else "",
         on=f" for {subject}" if subject else "",
+        of_subject=f" of {subject}" if subject else "",
         aside=f" ({detail})" if detail else "",
         cue=(row["amount"] or 0) / units_per_cue,
     )
@@ -138,6 +146,11 @@ def sentence(
         row["subject"] = cues.get(subject, subject)
     elif row["kind"] == "judge":
         row["verdict"] = f"bars {subject}" if value is None else f"asks {value:.2f} of {subject}"
+        row["verdict"] += _SLIPS.get(detail, "")
+    elif row["kind"] == "sleep":
+        row["late"] = (
+            f", after lying awake for {format_duration(int(value), terms=2)}" if value else ""
+        )
     elif row["kind"] == "strategy":
         row["remedy"] = _REMEDIES.get(detail, "calls on {subject}{aside}").format_map(row)
     elif row["kind"] == "outbid":

@@ -26,7 +26,8 @@ class Company:
 
     def heeds(self, name: str) -> bool:
         """A call for attention has to pass the other's filter, like anything else."""
-        return bool(self._life.others[name].senses.heeds(self._life.scenario.minds[name].heeds))
+        life = self._life
+        return bool(life.others[name].senses.heeds(life.scenario.minds[name].heeds, life.agent))
 
     def visit(self, name: str, lasts: int, cause: int) -> None:
         """A time together is the same for both."""

@@ -55,12 +55,15 @@ class Routine:
 
     def days(self) -> ProcessGenerator:
         awake, timer = self.scenario.day.awake, Timer(self._timeline)
-        for asleep, after in cycle(((True, awake), (False, DAY - awake))):
+        for bedtime, after in cycle(((True, awake), (False, DAY - awake))):
             yield timer.wait(after)
             if self._ended:
                 return
-            turn = self._recorder.event("sleep" if asleep else "wake", None, None, NO_EVENT)
-            self._senses.sleep(asleep, turn)
+            turn = self._recorder.event("bedtime" if bedtime else "wake", None, None, NO_EVENT)
+            if bedtime:
+                self._senses.go_to_bed(DAY - awake, turn)
+            else:
+                self._senses.sleep(False, turn)
 
     def end(self) -> None:
         self._ended = True
