@@ -218,6 +218,8 @@ class RevisionParameters(Spec):
     """A substate takes in news after 1 + resistance * strength attempts."""
     preparation: Share = 0.8
     """The share of the attempts spent on a warning that count towards the news itself."""
+    hearing: Share = 0.15
+    """How much of a shock it is to hear bad news, against first meeting the facts for oneself."""
     slip: Share = 0.05
     """The probability that management goes along with an outdated assumption."""
 

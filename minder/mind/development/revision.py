@@ -62,7 +62,8 @@ class Revision:
             self._graph.assume(substate, fact, not holds, cause)
             if holds == self.news.bad[fact]:
                 substate.surprise = 1 - self._progress(substate)
-                self._shock(substate, cause)
+                heard = substate.surprise * self._parameters.hearing
+                self._substates.valuation.shock(substate, heard, cause)
             if self._parameters.instant:
                 self._accept(substate, cause)
         self._monitor.read_at_once()
