@@ -21,6 +21,7 @@ from minder.spec.settings import split_path
 from minder.value.kinds import VALUATIONS
 from minder.worlds.habitat import Habitat
 from minder.worlds.kinds import WORLDS
+from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.life.vocabulary import NEWS
 
 Rule = tuple[str, str]
@@ -257,7 +258,8 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
     if set(scenario.topic_names()) <= {*scenario.figure_names(), *scenario.declared_topics()}:
         yield "attachment.forgets", "every topic in this scenario is declared"
     raised = any(action.raises for action in scenario.repertoire().actions.values())
-    cued = raised or bool(enabled(getattr(scenario, "cues", {})))
+    # The other worlds have cues of their own.
+    cued = raised or not isinstance(scenario, LifeScenario) or bool(enabled(scenario.cues))
     if not cued:
         yield "conditioning", "this scenario has no family of cues, and no action raises one"
     if not scenario.known_to(agent) and scenario.topic_names() == scenario.figure_names():
