@@ -39,6 +39,8 @@ class Threat:
         self.event = event
         self.provision = 0
         self.open = True
+        self.nearness = 0.0
+        """How near it had come, from 0 to 1, when a waking mind last faced it."""
         self.evoker: Substate | None = None
         """The substate whose cue brought it to mind, and which shares in relief as a supplier."""
 
@@ -111,7 +113,7 @@ class Threats(Fears):
     def end(self, topic: str, comes: bool, cause: int) -> None:
         if (fear := self.fears.get(topic)) is not None:
             for threat in list(fear.threats):
-                threat.comes = comes
+                threat.comes, threat.nearness = comes, 1.0
                 self._fall_due(fear, threat, cause)
 
     def resume(self, fear: Fear, threat: Threat) -> None:
@@ -195,9 +197,9 @@ class Threats(Fears):
         if step < left:
             self._schedule.after(step, self._approach, fear, threat)
         horizon = parameters.horizon * threat.notice
-        nearness = horizon / (horizon + left - step)
+        threat.nearness = horizon / (horizon + left - step)
         credence = fear.credence.at(self.place(), parameters.credence)
-        more = round(credence * nearness * threat.amount) - threat.provision
+        more = round(credence * threat.nearness * threat.amount) - threat.provision
         if more <= 0 or not parameters.anticipation:
             return threat.event
         threat.provision += more
@@ -232,10 +234,12 @@ class Threats(Fears):
             end = self._recorder.event(
                 "relief", holder.name, topic, cause, provision / UNIT, detail="past"
             )
+            # A threat that has been slept through has hardly been seen not to come.
+            rate = parameters.learning_rate * threat.nearness
             if parameters.context:
-                fear.credence.learn_safety(self.place(), parameters.learning_rate)
+                fear.credence.learn_safety(self.place(), rate)
             else:
-                fear.credence.unlearn(parameters.credence, parameters.learning_rate)
+                fear.credence.unlearn(parameters.credence, rate)
             self._release(fear, provision, end)
         self._note_credence(fear, "learnt", end)
         self._monitor.read_at_once()
