@@ -7,7 +7,7 @@ since to set both would then be refused.
 from collections.abc import Iterable, Iterator
 
 from minder.core.news import News
-from minder.core.repertoire import SELF, Repertoire, enabled
+from minder.core.repertoire import LOOMS, SELF, Repertoire, enabled
 from minder.mind.attention.filters import TopicFilterParameters
 from minder.mind.management.parameters import BidParameters
 from minder.mind.parts.filter import FilterParameters
@@ -45,6 +45,7 @@ def idle_in_any_world(mind: Architecture) -> Idle:
 def idle_in(scenario: Habitat, agent: str, mind: Architecture) -> Idle:
     """The further keys of the architecture that have nothing to work on there."""
     rules = [*_topics(scenario, agent), *_repertoire(scenario.repertoire(), mind)]
+    rules += _threats(scenario, mind)
     return _table(rules) | _unmet_thresholds(scenario, mind)
 
 
@@ -57,6 +58,8 @@ def unread_by(mind: Architecture, scenario: Habitat) -> Idle:
     if unwatched := _no_meta(mind):
         for name, norm in repertoire.norms.items():
             idle |= {("norms", name, key): unwatched for key in _other_keys(norm, "enabled")}
+    for name in repertoire.actions if _unthreatened(scenario, mind) else ():
+        idle["actions", name, "averts"] = "nothing threatens the mind within the run"
     if mind.contestant is None:
         for name in repertoire.generactivators:
             section = "concerns" if name in repertoire.concerns else "generactivators"
@@ -81,7 +84,7 @@ def deaf_to(mind: Architecture, event: str) -> str | None:
     """Why such a mind does nothing about a script event of this kind, if that is so."""
     if event == "suppress":
         return _no_meta(mind) or (None if mind.meta.suppression else "meta.suppression is false")
-    if event == "gain" and mind.value.kind == "fixed" and not mind.modes.enabled:
+    if event in ("gain", "setback") and mind.value.kind == "fixed" and not mind.modes.enabled:
         return "value.kind is 'fixed', under which nothing is paid or felt"
     return None
 
@@ -234,6 +237,11 @@ def _development(mind: Architecture) -> Iterator[Rule]:
     if not mind.conditioning.enabled:
         tuning = _all_but("conditioning", mind.conditioning, "enabled")
         yield tuning, "conditioning.enabled is false"
+    if not mind.threat.anticipation:
+        paths = "threat.horizon threat.half_salience threat.reinforcement threat.evocation"
+        yield paths, "threat.anticipation is false, so nothing is set aside"
+    if mind.threat.learning_rate == 0:
+        yield "threat.context", "threat.learning_rate is 0, so no safety is learnt"
     if mind.revision.instant:
         yield f"{_EFFORT} meta.avoidance", "revision.instant is true"
     if mind.revision.resistance == 0:
@@ -277,6 +285,21 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
         yield "revision meta.avoidance", "no loss, warning or return within the run brings news"
     if news == 1:
         yield "revision.preparation", "no warning or other news comes before the news in this run"
+
+
+def _unthreatened(scenario: Habitat, mind: Architecture) -> bool:
+    """A grown mind may bring fears of its own."""
+    return not scenario.has_threats() and mind.learnt is None
+
+
+def _threats(scenario: Habitat, mind: Architecture) -> Iterator[Rule]:
+    if _unthreatened(scenario, mind):
+        yield "threat", "nothing threatens the mind within the run"
+    repertoire = scenario.repertoire()
+    if not any(action.averts for action in repertoire.actions.values()):
+        yield "threat.reinforcement", "no action `averts` a threat"
+    if not any(m.spreads and LOOMS in m.on for m in repertoire.generactivators.values()):
+        yield "threat.evocation", f"no motive that is on {LOOMS!r} `spreads`"
 
 
 def _unmet_thresholds(scenario: Habitat, mind: Architecture) -> Idle:
