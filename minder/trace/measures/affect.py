@@ -42,13 +42,13 @@ class Affect:
             return about
 
         openings = np.zeros(len(firsts), np.int64)
-        for group in np.flatnonzero(times[firsts] == self._instant):
+        for group in np.flatnonzero(times[firsts] == self._instant).tolist():
             openings[group] = self._nets.get(topic(group), 0)
         running = amounts.cumsum()
         nets = running + (openings - (running - amounts)[firsts]).repeat(sizes)
         if times[-1] != self._instant:
             self._instant, self._nets = int(times[-1]), {}
-        for group in np.flatnonzero(times[firsts] == self._instant):
+        for group in np.flatnonzero(times[firsts] == self._instant).tolist():
             self._nets[topic(group)] = int(nets[firsts[group] + sizes[group] - 1])
         gained = nets.clip(min=0) - (nets - amounts).clip(min=0)
         changes["gains"][places], changes["losses"][places] = gained, gained - amounts

@@ -193,6 +193,10 @@ MEASURES = {
         "How likely a threat is taken to be as it arises", "credence", "mean",
         details=("expected",), least=0, most=1,
     ),
+    "ruminations": _special(
+        "Thoughts that lead nowhere: wishes, hopeless longings, and worries that are dismissed",
+        "reject", details=("unalterable", "hopeless", "unimportant"),
+    ),
     "recollections": _special("Episodes that a cue brings back", "recall"),
     "relivings": _special("Episodes that are lived again and faced", "relive", details=("faced",)),
     "thoughts": _special("Surfacings that are not returns", "surface", without="returns"),
