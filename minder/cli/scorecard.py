@@ -58,7 +58,7 @@ def _cell(finding: Finding | None, gap: str) -> str:
     if finding is None:
         return ""
     unjudged = "no value" if finding.measured is None else "unclear"
-    verdict = {True: "yes", False: "no", None: unjudged}[finding.met]
+    verdict = {True: "yes", False: "no", None: unjudged}[None if finding.marginal else finding.met]
     verdict += "?" * finding.marginal + "!" * (finding.holds is False)
     return verdict if finding.measured is None else f"{verdict}{gap}{figure(finding.measured)}"
 

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 import minder
@@ -42,6 +43,33 @@ def test_a_fit_is_the_same_on_one_worker_and_when_resumed(write_study):
     assert len((result.folder / "trials.csv").read_text().splitlines()) == 17
     assert minder.fit(study, "data.csv", workers=1, output="again").parameters == result.parameters
     assert minder.fit(study, "data.csv") == result
+
+
+def test_a_trial_is_the_mean_of_the_study_s_lives_and_the_first_is_the_start(write_study):
+    start = f'[fit.start]\n{BIAS} = 0.7\n{RATE} = "9/d"\n'
+    search = "[fit]\ntrials = 10\nrecoveries = 0\nlogarithmic = true\n"
+    study = write_study(f"{PLAIN}{search}{RANGES}{start}", seeds=3)
+    result = minder.fit(study, data("measure,value,se\ngoals,6,0.5\n"))
+    first = pq.read_table(result.folder / "trials.parquet").to_pylist()[0]
+    assert (first[BIAS], first[RATE]) == pytest.approx((0.7, 9))
+    plain = write_study(f'{PLAIN}{BIAS} = 0.7\n{RATE} = "9/d"\n', seeds=3, name="plain.toml")
+    goals = minder.study(plain).runs["goals"].to_numpy()
+    assert len(set(goals)) == 3
+    assert first["loss"] == pytest.approx(((goals.mean() - 6) / 0.5) ** 2)
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        (f"{BIAS} = 0.7", f"has no value for {RATE}"),
+        (f'{BIAS} = 1\n{RATE} = "9/d"', "must lie within its range, 0.1 to 0.9"),
+        (f"{BIAS} = 0.7\n{RATE} = 9", "must lie within its range, 4/d to 20/d"),
+        (f'{BIAS} = 0.7\n{RATE} = "9/d"\n{MEMORY} = "1h"', "unknown range"),
+    ],
+)
+def test_a_start_needs_a_value_within_each_range_and_no_other(write_study, start, message):
+    with pytest.raises(minder.InputError, match=message):
+        minder.fit(write_study(f"[fit]\n{RANGES}[fit.start]\n{start}\n"), "none.csv")
 
 
 def test_parameters_that_only_matter_as_a_product_are_not_identified(write_study):

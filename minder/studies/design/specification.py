@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from minder.spec.bounds import Bounded
-from minder.spec.errors import KeyFault
+from minder.spec.errors import KeyFault, require
 from minder.spec.fields import Name, OneOrMore, Share, Spec, Text, Width, Window
 from minder.spec.validation import Document
 from minder.studies.design.experience_sampling import Sampling
@@ -21,7 +21,7 @@ from minder.studies.design.parameter_tables import (
 from minder.studies.design.past import Past
 from minder.studies.design.population import Trait
 from minder.studies.design.probes import Offset, Probe, Series
-from minder.studies.design.variation import to_number
+from minder.studies.design.variation import to_number, unit_of
 from minder.trace.measures.expectations import MeasureName, Selection
 
 BASELINE = "none"
@@ -57,6 +57,8 @@ class Fit(Spec):
 
     ranges: Ranges
     """The parameters to fit."""
+    start: Changes = {}
+    """A value for each of them. It is the first trial, so the fit is no worse than this."""
     measure: MeasureName | None = None
     """What the data's rows measure, if the data has no `measure` column."""
     about: str | None = None
@@ -81,6 +83,18 @@ class Fit(Spec):
         for path, (low, _) in self.ranges.items():
             if self.logarithmic and to_number(low) <= 0:
                 raise KeyFault(("ranges", path), "must lie above zero when `logarithmic` is true")
+        for path in self.ranges if self.start else ():
+            if path not in self.start:
+                raise KeyFault(("start",), f"has no value for {path}")
+        for path, value in self.start.items():
+            require(("start", path), "range", path, self.ranges)
+            low, high = self.ranges[path]
+            try:
+                inside = to_number(low) <= to_number(value) <= to_number(high)
+            except ValueError as error:
+                raise KeyFault(("start", path), str(error)) from None
+            if not inside or unit_of(value) != unit_of(low):
+                raise KeyFault(("start", path), f"must lie within its range, {low} to {high}")
         return self
 
 

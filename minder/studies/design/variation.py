@@ -60,6 +60,12 @@ class Dial:
             return float(self.low * (self.high / self.low) ** share)
         return self.low + float(share) * (self.high - self.low)
 
+    def share_of(self, number: float) -> float:
+        """The inverse of `at`."""
+        if self.geometric:
+            return math.log(number / self.low) / math.log(self.high / self.low)
+        return (number - self.low) / (self.high - self.low)
+
 
 def latin_hypercube(points: int, dials: int, rng: "int | np.random.Generator") -> np.ndarray:
     from scipy.stats import qmc

@@ -13,7 +13,7 @@ from minder.studies.design.job import Job
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.past import seed_of_past
 from minder.studies.design.specification import Fit
-from minder.studies.design.variation import latin_hypercube
+from minder.studies.design.variation import latin_hypercube, to_number
 from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.execution.folder import StudyJournal
 from minder.studies.extras import require
@@ -40,7 +40,10 @@ class Search:
         self.rng = np.random.default_rng(design.study.first_seed)
         self._runs = 0
         self.error: str | None = None
-        self.points = self.spread(plan.trials // 2)
+        self.points = self.spread(plan.trials // 2 - bool(plan.start))
+        if plan.start:
+            given = [dial.share_of(to_number(plan.start[dial.path])) for dial in design.dials]
+            self.points = np.vstack([given, self.points])
         self.predictions = self.predict(self.points)
         self._refine()
         self.losses = self.loss(self.predictions)
