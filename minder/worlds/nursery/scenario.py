@@ -144,6 +144,9 @@ class NurseryScenario(Habitat):
     def figure_names(self) -> list[str]:
         return [f"minibot-{n}" for n in range(1, min(self.population(), MOST_MINIBOTS) + 1)]
 
+    def is_figure(self, topic: str) -> bool:
+        return topic.startswith("minibot-")
+
     def landmarks(self) -> list[tuple[int, str, str]]:
         falls = ((at, str(e.event), e.who or "") for at, e in self.occurrences())
         return sorted(fall for fall in falls if fall[1] == "fall" and fall[0] < self.duration)
@@ -174,11 +177,14 @@ class NurseryScenario(Habitat):
             require(place, "figure", about, {*figures, FIGURE, TOPIC})
         later = sorted(t for e in self.script if e.count for t in [*e.moments()] * e.count)
         arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
+        harms = (e.who for e in self.script if e.who and str(e.event) in ("setback", "threat"))
+        others = {who for who in harms if not self.is_figure(who)}
         for index, event in enumerate(self.script):
             if not event.enabled:
                 continue
             motive = self.generactivators.get(event.who or "")
-            if event.who is not None and not (event.event == "suppress" and motive):
+            other = event.who in others and event.event != "fall"
+            if event.who is not None and not (other or (event.event == "suppress" and motive)):
                 require(("script", index, "who"), "figure", event.who, figures)
             if event.event == "fall" and not self.floor.ditches:
                 raise KeyFault(("script", index), "there is no ditch to fall into")
