@@ -37,7 +37,7 @@ def test_under_every_theory_checking_is_relieved_and_a_grown_mind_is_saved(mind)
     short = {"scenario.duration": "4d"}
     result = minder.run("checking", mind, settings=short)
     assert result.trace.measure("escapes") >= 0.75
-    result.learnt().save("grown.json")
+    result.learnt.save("grown.json")
     assert (
         minder.run("checking", mind, settings=short, learnt="grown.json").trace.measure("dread") > 0
     )
@@ -65,7 +65,7 @@ def test_a_theory_that_knows_nothing_of_threats_hears_what_they_are_worth():
 @pytest.mark.parametrize("comes", [True, False])
 def test_an_open_threat_is_saved_with_its_provision(comes):
     first = minder.run(exam("6d", comes=comes))
-    first.learnt().save("grown.json")
+    first.learnt.save("grown.json")
     later = minder.run(minder.Scenario(duration="8d"), learnt="grown.json").trace
     (end,) = later.events(kind="blow" if comes else "relief")
     assert (end["time"], end["value"]) == (122 * 3_600_000, 100 if comes else 50)
@@ -74,7 +74,7 @@ def test_an_open_threat_is_saved_with_its_provision(comes):
 
 
 def test_credence_is_saved():
-    minder.run(exam(comes=True)).learnt().save("grown.json")
+    minder.run(exam(comes=True)).learnt.save("grown.json")
     assert minder.run(exam(), learnt="grown.json").trace.measure("credence") == pytest.approx(0.55)
 
 
