@@ -142,7 +142,7 @@ class Workload:
         raise NotImplementedError
 
     def merits_beside(self, topic: str) -> list[float]:
-        """The unbiased importance of each commitment on another topic."""
+        """The unbiased importance of each that is adopted or postponed, on another topic."""
         raise NotImplementedError
 
     def greatest_merit(self) -> float:

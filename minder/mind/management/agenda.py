@@ -45,7 +45,8 @@ class Agenda(Workload):
         return any(each.about == topic and not each.producer.recollects for each in self.adopted)
 
     def merits_beside(self, topic: str) -> list[float]:
-        return [motivator.merit for motivator in self.adopted if motivator.topic != topic]
+        commitments = [*self.adopted, *self.postponed.values()]
+        return [motivator.merit for motivator in commitments if motivator.topic != topic]
 
     def greatest_merit(self) -> float:
         greatest = 0.0

@@ -40,7 +40,7 @@ class Suppression:
         self.allowed = meta.enabled and meta.suppression
         self.effort = 0 if management.unlimited else meta.effort
         self._gain, self._leak = parameters.filter.suppression_gain, meta.leak
-        self._places, self._resolve = max(1, management.capacity - 1), meta.resolve
+        self._places, self._resolve = management.capacity, meta.resolve
         self._watch, self._lingers = meta.watch if self.allowed else 0.0, meta.watch_lingers
         if not self.allowed:
             for spell in self._spells.values():

@@ -301,7 +301,9 @@ class ReactiveLayer(Reactions):
 
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         if self._may_recur(former):
-            pressure = former.pressure * self._parameters.carry_over
+            # An effort that goes on meets each return afresh, or one breach would end it.
+            resisted = self._monitor.suppresses(former.topic) and self._monitor.effort() > 0
+            pressure = 0.0 if resisted else former.pressure * self._parameters.carry_over
             self.produce(
                 former.producer, former.about, cause, former.merit, (), former.salience, rejected,
                 pressure, former.slip,
