@@ -131,10 +131,10 @@ class MetaParameters(Spec):
     no load can take it away."""
     resolve: Share = 0.65
     """The declared importance above which one commitment takes the place of that effort."""
-    watch: Share = 0.35
+    watch: Share = 0.45
     """The probability that the watch for a thought brings it straight back, where the effort has
     lost its place or has ended."""
-    watch_lingers: Span = written("2h")
+    watch_lingers: Span = written("1h")
     """The time in which the watch falls to 1/e once suppression has ended."""
     restlessness: Duration = written("15min")
     """A perturbed mind lies awake for this long, times the square root of its recent returns."""

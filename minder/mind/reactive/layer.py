@@ -302,7 +302,8 @@ class ReactiveLayer(Reactions):
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         if self._may_recur(former):
             # An effort that goes on meets each return afresh, or one breach would end it.
-            resisted = self._monitor.suppresses(former.topic) and self._monitor.effort() > 0
+            monitor = self._monitor
+            resisted = former.slip is None and monitor.suppresses(former.topic) and monitor.effort()
             pressure = 0.0 if resisted else former.pressure * self._parameters.carry_over
             self.produce(
                 former.producer, former.about, cause, former.merit, (), former.salience, rejected,
