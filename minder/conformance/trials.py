@@ -133,6 +133,7 @@ def _harried() -> Scenario:
     settings: Table = {f"scenario.concerns.{name}": table for name, table in concerns.items()}
     settings["scenario.cues.danger"] = {"rate": "4/d"}
     settings["scenario.actions.tidy"] = {"takes": "15min", "yields": "hurt", "magnitude": 10}
+    settings["scenario.figures.kim"] = {"conflict": 0.3, "hurt": 8}
     settings["scenario.concerns.chores.capital"] = 200
     return changed("scenario", _life(4 * DAY), settings, "conform")
 

@@ -13,7 +13,7 @@ class Episode:
     """Something that happened and was felt strongly. Each is equal only to itself.
 
     Attributes:
-        what: Its name: a fact such as "robin.gone", or a signal such as "hurt".
+        what: Its name: a fact such as "robin.gone", or a signal, as in "the hurt".
         about: Its topic, if it had one.
         time: When, in milliseconds. It is below zero if it was before the run began.
         tone: How it felt, in CUE: below zero for a loss.

@@ -11,7 +11,7 @@ from minder.running.kinds import FAMILIES, LISTED
 from minder.spec.errors import InputError, KeyFault
 
 _PARTS = {family.noun: (place, family) for place, family in FAMILIES.items()}
-_NOUNS = ("filter", "scheduler", "planner", "strategy")
+_NOUNS = ("filter", "scheduler", "planner", "strategy", "memory")
 
 
 def bundled_parts() -> Iterator[tuple[str, str, str]]:

@@ -69,7 +69,8 @@ class Development(Growth):
     ) -> None:
         worth = self._valuation.repertoire.worth(outcome)
         if abs(worth) >= self._recollection.intense and outcome.signal not in _UNEVENTFUL:
-            self._recollection.keep(str(outcome.signal), about, worth, action, {}, cause)
+            what = "the " + str(outcome.signal).removeprefix("@")
+            self._recollection.keep(what, about, worth, action, {}, cause)
 
     def learn(self, motivator: Motivator, outcome: Outcome, tested: bool, cause: int) -> None:
         producer = motivator.producer

@@ -14,6 +14,7 @@ from minder.mind.parts.filter import FilterParameters
 from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
 from minder.running.architecture import Architecture
 from minder.running.idle.keys import Idle, names_of
+from minder.running.idle.memory import idle_memory, may_relive
 from minder.running.idle.scenario import unused
 from minder.spec.errors import nearest
 from minder.spec.fields import Spec
@@ -27,7 +28,7 @@ from minder.worlds.life.vocabulary import NEWS
 Rule = tuple[str, str]
 """Paths with spaces between them, and why they have no effect."""
 
-_BREEDING = "selection.recency selection.crossover selection.mutation"
+_BREEDING = "selection.crossover selection.mutation"
 _DISCOVERY = f"selection.spread selection.fertility {_BREEDING}"
 _TONE = "meta.valency_memory meta.indifference meta.avoidance meta.last_resort"
 _GAINS = "filter.load_gain filter.task_gain filter.suppression_gain"
@@ -44,7 +45,11 @@ def idle_in_any_world(mind: Architecture) -> Idle:
 
 def idle_in(scenario: Habitat, agent: str, mind: Architecture) -> Idle:
     """The further keys of the architecture that have nothing to work on there."""
-    rules = [*_topics(scenario, agent), *_repertoire(scenario.repertoire(), mind)]
+    rules = [
+        *_topics(scenario, agent, mind),
+        *idle_memory(scenario, mind),
+        *_repertoire(scenario.repertoire(), mind),
+    ]
     rules += _threats(scenario, mind)
     return _table(rules) | _unmet_thresholds(scenario, mind)
 
@@ -225,6 +230,8 @@ def _development(mind: Architecture) -> Iterator[Rule]:
         yield "reactive.practice reactive.setback", "reactive.habits is false"
     if not mind.value.discovery:
         yield _DISCOVERY, "value.discovery is false"
+    if mind.memory.kind == "none" and not (mind.value.discovery and mind.selection.fertility):
+        yield "selection.recency", "nothing breeds, and memory.kind is 'none'"
     if mind.selection.fertility == 0:
         yield _BREEDING, "selection.fertility is 0"
     if not mind.attachment.models:
@@ -243,12 +250,19 @@ def _development(mind: Architecture) -> Iterator[Rule]:
     if mind.threat.learning_rate == 0:
         yield "threat.context", "threat.learning_rate is 0, so no safety is learnt"
     if mind.revision.instant:
-        yield f"{_EFFORT} meta.avoidance", "revision.instant is true"
-    if mind.revision.resistance == 0:
+        avoidance = " meta.avoidance" * (mind.memory.kind == "none")
+        yield _EFFORT + avoidance, "revision.instant is true"
+    if mind.revision.resistance == 0 and mind.value.kind != "cle":
         yield "revision.preparation", "revision.resistance is 0, so one attempt is always enough"
 
 
+def _is_shocked(mind: Architecture) -> bool:
+    return mind.value.kind == "cle" and getattr(mind.value, "shock", 0) > 0
+
+
 def _value(mind: Architecture) -> Iterator[Rule]:
+    if mind.value.kind in VALUATIONS.bundled and not _is_shocked(mind):
+        yield "revision.hearing", "only under value.kind = 'cle', with a `shock`, is news a shock"
     if mind.value.kind == "fixed":
         paid = _all_but("value", mind.value, "kind", "discovery", "fixed_strength")
         yield paid, "value.kind is 'fixed', under which nothing is paid"
@@ -259,7 +273,7 @@ def _value(mind: Architecture) -> Iterator[Rule]:
             yield "value.learnt_reward", reason
 
 
-def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
+def _topics(scenario: Habitat, agent: str, mind: Architecture) -> Iterator[Rule]:
     # A user's world may bring up whatever it likes.
     if scenario.world not in WORLDS.bundled:
         return
@@ -282,7 +296,9 @@ def _topics(scenario: Habitat, agent: str) -> Iterator[Rule]:
     if News(repertoire.plans, repertoire.facts).bad.keys() - NEWS.keys():
         return
     if news == 0:
-        yield "revision meta.avoidance", "no loss, warning or return within the run brings news"
+        paths = "revision" + " value.shock" * (mind.value.kind == "cle" and mind.learnt is None)
+        paths += " meta.avoidance" * (not may_relive(scenario, mind))
+        yield paths, "no loss, warning or return within the run brings news"
     if news == 1:
         yield "revision.preparation", "no warning or other news comes before the news in this run"
 
@@ -336,8 +352,6 @@ def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
     # A plan that is found can become a habit.
     if not finds and not any(plan.automatic for plan in plans):
         yield "reactive.habits reactive.practice reactive.setback", "no plan is `automatic`"
-    if not any(plan.hopeless for plan in plans):
-        yield "reactive.wishing", "no plan can be `hopeless`"
     if not any(motive.spreads for motive in motives):
         yield f"value.discovery {_DISCOVERY}", "no motive `spreads`"
         if all(motive.innate for motive in motives):
