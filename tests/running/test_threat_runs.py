@@ -158,3 +158,10 @@ def test_a_file_that_makes_no_sense_is_refused(text, complaint):
 def test_a_key_of_threat_is_refused_where_nothing_threatens():
     with pytest.raises(minder.InputError, match="nothing threatens"):
         minder.run(minder.Scenario(duration="1d"), settings={"architecture.threat.horizon": 1})
+
+
+def test_it_is_accepted_where_threats_only_recur():
+    bills = {"event": "threat", "about": "bill", "amount": 8, "due": "1h", "rate": "9/d"}
+    scenario = minder.Scenario(duration="2d", happenings={"bills": bills})
+    trace = minder.run(scenario, settings={"architecture.threat.credence": 1}).trace
+    assert next(trace.events(kind="credence"))["value"] == 1

@@ -117,6 +117,10 @@ class LifeScenario(Habitat):
         yield from super().missed()
         yield from missed(self)
 
+    def has_threats(self) -> bool:
+        recurring = enabled(self.happenings).values()
+        return super().has_threats() or any(each.event == "threat" for each in recurring)
+
     def is_associable(self, cue: str) -> bool:
         return cue.partition(".")[0] in self.cues
 
