@@ -19,9 +19,11 @@ from minder.running.idle.scenario import unused
 from minder.spec.errors import nearest
 from minder.spec.fields import Spec
 from minder.spec.settings import split_path
+from minder.spec.units import DAY
 from minder.value.kinds import VALUATIONS
 from minder.worlds.habitat import Habitat
 from minder.worlds.kinds import WORLDS
+from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.life.vocabulary import NEWS
 
@@ -32,6 +34,7 @@ _BREEDING = "selection.crossover selection.mutation"
 _DISCOVERY = f"selection.spread selection.fertility {_BREEDING}"
 _TONE = "meta.valency_memory meta.indifference meta.avoidance meta.last_resort"
 _GAINS = "filter.load_gain filter.task_gain filter.suppression_gain"
+_SUPPRESSION = "meta.leak meta.effort meta.resolve meta.watch meta.watch_lingers"
 _EFFORT = "revision.takes revision.resistance revision.preparation revision.slip"
 _NEWS = ("loss", "warning", "return")
 _LEARNT_INSISTENCE = (
@@ -76,8 +79,11 @@ def unread_by(mind: Architecture, scenario: Habitat) -> Idle:
         place = ("concerns" if name in repertoire.concerns else "generactivators", name)
         if kind != "cle":
             idle[*place, "capital"] = f"{theory}, under which substates hold no CUE"
-        if kind != "bodily":
-            idle[*place, "bodily"] = f"{theory}, and only 'bodily' reads it"
+        if kind != "bodily" and not (
+            motive.expires and motive.innate and mind.reactive.deprivation
+        ):
+            cause = "only an innate need that `expires` builds up, by reactive.deprivation"
+            idle[*place, "bodily"] = f"{theory}, and {cause}"
         if kind in _LEARNT_INSISTENCE and not motive.innate:
             idle[*place, "insistence"] = f"{theory}, under which what is not innate earns its own"
     for name in repertoire.reinforcers if kind != "cle" else ():
@@ -115,6 +121,11 @@ def _no_meta(mind: Architecture) -> str | None:
     if not mind.deliberative.enabled:
         return "deliberative.enabled is false, so there is no management or meta-management"
     return None if mind.meta.enabled else "meta.enabled is false"
+
+
+def _nothing_returns(mind: Architecture) -> bool:
+    primes = mind.meta.watch and mind.meta.suppression and not _no_meta(mind)
+    return mind.reactive.persistence == 0 and not primes
 
 
 def _planner(mind: Architecture) -> str:
@@ -163,7 +174,7 @@ def _management(mind: Architecture) -> Iterator[Rule]:
             ),
             reason,
         )
-        yield "attachment.dwell revision.takes", reason
+        yield "attachment.dwell revision.takes meta.effort meta.resolve", reason
         if management.order.kind == "bids":
             yield _all_but("deliberative.order", management.order, "kind"), reason
             if mind.value.kind == "cle":
@@ -190,8 +201,10 @@ def _management(mind: Architecture) -> Iterator[Rule]:
             yield "value.reserve", "value.management_fee is 0, so all bid alike"
     if management.capacity <= 2:
         yield "deliberative.schedule", "with a capacity of 1 or 2 it has one commitment at a time"
-    if mind.reactive.persistence == 0:
-        returns = "reactive.carry_over meta.perturbance meta.perturbance_memory"
+    if _nothing_returns(mind):
+        yield "reactive.carry_over", "reactive.persistence is 0, so no motivator returns"
+    if _nothing_returns(mind) and not mind.meta.futility:
+        returns = "meta.perturbance meta.perturbance_memory meta.restlessness"
         if all(strategy.kind in STRATEGIES.bundled for strategy in mind.meta.strategies):
             returns += " meta.patience"
         returns += " meta.learning_rate"
@@ -218,13 +231,17 @@ def _meta(mind: Architecture) -> Iterator[Rule]:
         own = _all_but("filter", mind.filter, *FilterParameters.keys())
         yield own, "filter.enabled is false"
     if not meta.suppression:
-        yield "filter.suppression_gain", "meta.suppression is false"
+        yield f"filter.suppression_gain {_SUPPRESSION}", "meta.suppression is false"
+    if meta.watch == 0:
+        yield "meta.watch_lingers", "meta.watch is 0"
+    if meta.effort == 0:
+        yield "meta.resolve", "meta.effort is 0, so suppression needs no place in management"
     if not mind.modes.enabled:
         yield "modes.lasts", "modes.enabled is false"
 
 
 def _development(mind: Architecture) -> Iterator[Rule]:
-    if mind.reactive.persistence == 0:
+    if _nothing_returns(mind):
         yield "reactive.recurrence", "reactive.persistence is 0, so no motivator returns"
     if not mind.reactive.habits:
         yield "reactive.practice reactive.setback", "reactive.habits is false"
@@ -288,6 +305,8 @@ def _topics(scenario: Habitat, agent: str, mind: Architecture) -> Iterator[Rule]
         paths = "attachment revision selection.bond meta.avoidance"
         paths += "" if cued else " value.learnt_reward"
         yield paths, "the mind has no figures in this scenario"
+    if not isinstance(scenario, LifeScenario) or scenario.day.awake == DAY:
+        yield "meta.restlessness", "the mind has no bedtime in this scenario"
     if scenario.world != "life":
         return
     occurrences = scenario.occurrences()
@@ -342,7 +361,10 @@ def _repertoire(repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
     if mind.deliberative.order.kind == "bids" and all(
         m.expires is None for m in (*motives, *norms)
     ):
-        yield "deliberative.order.patience", "no motive `expires`, so there are no deadlines"
+        paths = "deliberative.order.patience deliberative.order.margin deliberative.order.brief"
+        yield paths, "no motive `expires`, so there are no deadlines"
+    if not any(motive.bodily and motive.innate and motive.expires for motive in motives):
+        yield "reactive.deprivation", "no innate motive that is `bodily` ever `expires`"
     if not _changes_facts(repertoire) and mind.deliberative.planner.kind == "search":
         paths = "deliberative.imagine deliberative.planner.budget"
         paths += "" if finds else " selection.plans"
