@@ -24,7 +24,6 @@ from minder.value.kinds import VALUATIONS
 from minder.worlds.habitat import Habitat
 from minder.worlds.kinds import WORLDS
 from minder.worlds.life.scenario import LifeScenario
-from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.life.vocabulary import NEWS
 
 Rule = tuple[str, str]
