@@ -41,7 +41,7 @@ class ReactiveParameters(Spec):
     """What a `bodily` need that ran out of time adds to the insistence and importance of the next.
     Each further miss doubles what has built up, and adds this again."""
     wishing: Share = 0.5
-    """The probability that a wholly vivid loss, once in mind, is wished otherwise and not faced."""
+    """A loss in mind is wished otherwise with this probability, to the power of 1 / vividness."""
     habits: bool = True
     """Whether a well-practised substate sinks into an automatic reaction."""
     practice: Count = 40
@@ -218,7 +218,7 @@ class RevisionParameters(Spec):
     """A substate takes in news after 1 + resistance * strength attempts."""
     preparation: Share = 0.8
     """The share of the attempts spent on a warning that count towards the news itself."""
-    hearing: Share = 0.15
+    hearing: Share = 0.2
     """How much of a shock it is to hear bad news, against first meeting the facts for oneself."""
     slip: Share = 0.05
     """The probability that management goes along with an outdated assumption."""

@@ -42,7 +42,7 @@ class EconomyParameters(ValueParameters):
     """The share of a reward that goes to each means, evaluator and learnt reinforcer."""
     endowment: Annotated[float, Field(gt=0, le=0.9)] = 0.25
     """The share of its wealth that a parent gives to a new substate."""
-    shock: Share = 0.025
+    shock: Share = 0.015
     """The share of its wealth that a substate loses to bad news that is wholly unforeseen."""
     learnt_reward: Amount = 0.3
     """What a learnt reinforcer of full strength pays when its figure responds or its cue comes."""

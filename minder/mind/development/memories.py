@@ -28,9 +28,9 @@ class ActivationParameters(MemoryParameters):
     """What activation times the root of its tone must reach, for a cue to bring it back."""
     association: Annotated[float, Field(ge=1, le=1000)] = 5.0
     """What multiplies its activation for a cue that came with it, or is about its topic."""
-    readiness: Share = 0.003
+    readiness: Share = 0.004
     """The odds that a cue brings it back, for each unit of activation and of root feeling."""
-    easing: Amount = 0.5
+    easing: Amount = 0.3
     """How much of its feeling it loses each time that it is faced."""
     residue: Share = 0.02
     """The share of its first feeling that goes on bringing it back, however often it is faced."""

@@ -1,6 +1,7 @@
 """Gives memory its episodes, and turns what it brings back into cues, wishes and feelings."""
 
 from collections.abc import Callable
+from math import pow
 from typing import Any
 
 from minder.core.conditions import TOPIC, Condition, spelt
@@ -127,7 +128,8 @@ class Recollection(Past):
     def wishes_away(self, episode: Episode) -> bool:
         if episode.tone >= 0 or self._stays_with(episode):
             return False
-        return self._draw() < self._wishing * self._vividness(episode)
+        vividness = self._vividness(episode)
+        return vividness > 0 and self._draw() < pow(self._wishing, 1 / vividness)
 
     def _stays_with(self, episode: Episode) -> bool:
         return episode.about is not None and self._agenda.pursues(episode.about)

@@ -17,6 +17,7 @@ _SOURCES = {
     "capital": "as starting capital",
     "loading": "from the life in which it grew",
     "endowment": "from its parent",
+    "shortfall": "from the common reserve, to meet a penalty",
     "brigade": "from those that it supplied",
     "commission": "in commission",
 }
