@@ -190,6 +190,7 @@ class Motivator:
         """Whether it wants the past to be otherwise."""
         self.episode: Episode | None = None
         """What it remembers, or wishes otherwise."""
+        self.regret = 0.0
         self.pressure = pressure
         """How much of its insistence has come from waiting, its forerunners' included."""
         self.salience = salience

@@ -31,7 +31,7 @@ def remembering(script, architecture=None, **tables):
         "cues": {"song": {"rate": "0/d"}},
         "generactivators": {"muse": motive("recalled", about="topic", insistence=0.9)},
         "reinforcers": {
-            "regret": {"on": ["unalterable", "painful-memory"], "pays": -1},
+            "regret": {"on": "painful-memory", "pays": -1},
             "glow": {"on": "fond-memory", "pays": 0.5},
             "prize": {"on": "triumph", "pays": 1},
         },

@@ -4,7 +4,7 @@ from typing import Final
 
 from minder.core.ledger import UNIT, units
 from minder.core.protocols import Outcome
-from minder.core.repertoire import DEFEATS, FATES, RELIEF, SETBACK
+from minder.core.repertoire import DEFEATS, FATES, PAINFUL_MEMORY, RELIEF, SETBACK
 from minder.core.senses import plain
 from minder.core.substate import Substate
 from minder.core.timer import Timeline
@@ -80,12 +80,22 @@ class Development(Growth):
         if motivator.episode is not None and producer.recollects and outcome.succeeded:
             feeling = self._recollection.relive(motivator, motivator.episode, cause)
             self.credit(motivator, feeling, cause)
+        if motivator.regret:
+            self._regret(motivator, cause)
         defeated = not outcome.succeeded and outcome.signal in DEFEATS
         if defeated and self._junctures.meet("defeat", producer, motivator, cause):
             self._selection.change_means(producer, cause)
         self._selection.evaluate(producer, outcome, cause)
         if tested or (producer.assumes and outcome.succeeded):
             self._revision.meet_facts((producer, *motivator.aides), cause)
+
+    def _regret(self, wish: Motivator, cause: int) -> None:
+        """It is the memory that hurts, so a motive whose goal is lost keeps its wealth."""
+        payer: Substate = wish.producer
+        structure = self._attachments.structures.get(wish.about)
+        if structure is not None and not wish.producer.recollects:
+            payer = structure.belief
+        self._valuation.credit(Outcome(False, PAINFUL_MEMORY, wish.regret), (payer,), (), cause)
 
     def receive_outcome(self, outcome: Outcome, about: str, cause: int, provided: int = 0) -> None:
         """Nothing says which generactivator earned it, so all about the topic share it.

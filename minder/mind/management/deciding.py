@@ -139,14 +139,13 @@ class Deciding:
         return all(plan.is_hopeless(beliefs, about, assumes) for plan in others)
 
     def reject(self, motivator: Motivator, importance: float, objection: str, cause: int) -> None:
-        magnitude = 1.0
         if objection == "unalterable" and motivator.episode is not None:
-            magnitude = self.wishing.think_through(motivator, motivator.episode)
+            motivator.regret = self.wishing.think_through(motivator, motivator.episode)
             cause = motivator.latest
         rejection = self._recorder.event(
             "reject", motivator.name, motivator.about, cause, importance, motivator.id, objection
         )
-        self._execution.conclude(motivator, Outcome(False, objection, magnitude), rejection)
+        self._execution.conclude(motivator, Outcome(False, objection), rejection)
         if objection not in ("achieved", "late", "unaffordable"):
             self._reactions.persist(motivator, True, rejection)
 
