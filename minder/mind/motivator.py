@@ -225,6 +225,8 @@ class Motivator:
         """How far above the mind's threshold the filter last set its own."""
         self.slip: str | None = None
         """How it, or the thought that it is a return of, got past suppression."""
+        self.caught = False
+        """Whether the effort of suppression has been spent on it."""
         self.primed = False
         """Whether it has ended, and the watch for it is to bring it back."""
         self.view: object = None

@@ -196,12 +196,13 @@ class ReactiveLayer(Reactions):
 
     def _offer(self, motivator: Motivator, slip: str | None) -> None:
         """A train of thought that has once got past suppression is not caught again."""
-        monitor, caught = self._monitor, False
+        monitor = self._monitor
+        motivator.caught = False
         if motivator.slip is None and monitor.suppresses(motivator.topic):
             motivator.slip = slip or monitor.slip(motivator.topic)
-            caught = motivator.slip is None
+            motivator.caught = motivator.slip is None and monitor.effort() > 0
         self._gate.offer(motivator)
-        if caught and motivator.at_filter and not self._asleep and monitor.effort():
+        if motivator.caught and motivator.at_filter and not self._asleep:
             self._control.halt(monitor.effort(), motivator.latest)
 
     def _rerate(self, motivator: Motivator, guess: float, slip: str | None, cause: int) -> None:
@@ -295,16 +296,16 @@ class ReactiveLayer(Reactions):
     def _may_recur(self, former: Motivator) -> bool:
         """Not while its producer has another, unless that is held back and this train is not."""
         producer = former.producer
+        # What forces its way past the effort is had once, or one breach would undo it all.
+        if former.caught and self._monitor.suppresses(former.topic):
+            return False
         other = producer.motivators.get(former.about)
         overtakes = other is not None and other.at_filter and former.slip and not other.slip
         return producer.selected and (other is None or bool(overtakes))
 
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         if self._may_recur(former):
-            # An effort that goes on meets each return afresh, or one breach would end it.
-            monitor = self._monitor
-            resisted = former.slip is None and monitor.suppresses(former.topic) and monitor.effort()
-            pressure = 0.0 if resisted else former.pressure * self._parameters.carry_over
+            pressure = former.pressure * self._parameters.carry_over
             self.produce(
                 former.producer, former.about, cause, former.merit, (), former.salience, rejected,
                 pressure, former.slip,
