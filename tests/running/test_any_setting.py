@@ -196,6 +196,8 @@ def has_effect(pair, key):
 @example([], ("architecture", "modes", "lasts"))
 def test_a_setting_that_is_accepted_changes_the_events(chosen, key):
     pair = life(*chosen)
+    # Another kind of part has other keys.
+    assume(key in values(pair))
     try:
         minder.Live(*pair, settings={dotted(key): values(pair)[key]})
     except minder.InputError as refusal:
