@@ -20,6 +20,14 @@ CROWDED = {
     "concerns": {
         "bake": {"rate": "10/d", "plan": "bake", "importance": 0.7},
         "seek": {"rate": "30/d", "satiates": "5min"},
+        # It is too faint to surface until it has gone unmet.
+        "thirst": {
+            "rate": "4/d",
+            "plan": "relax",
+            "insistence": 0,
+            "expires": "1h",
+            "bodily": True,
+        },
         # It is always rejected, and at a cost, which makes a painful perturbance.
         "pine": {"rate": "20/d", "from": "3d", "plan": "pine", "insistence": 1, "capital": 200},
     },

@@ -294,14 +294,13 @@ class ReactiveLayer(Reactions):
             self._schedule.after(delay, self.recur, motivator, rejected, cause)
 
     def _may_recur(self, former: Motivator) -> bool:
-        """Not while its producer has another, unless that is held back and this train is not."""
+        """Not while its producer has another, unless that was caught and this may slip by."""
         producer = former.producer
         # What forces its way past the effort is had once, or one breach would undo it all.
         if former.caught and self._monitor.suppresses(former.topic):
             return False
         other = producer.motivators.get(former.about)
-        overtakes = other is not None and other.at_filter and former.slip and not other.slip
-        return producer.selected and (other is None or bool(overtakes))
+        return producer.selected and (other is None or (other.at_filter and other.caught))
 
     def recur(self, former: Motivator, rejected: bool, cause: int) -> None:
         if self._may_recur(former):
