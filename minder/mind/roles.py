@@ -70,8 +70,8 @@ class Gate:
         """Set the mind's threshold, of which so much is due to suppression. It admits nothing."""
         raise NotImplementedError
 
-    def aim(self, suppressed: frozenset[str]) -> None:
-        """Say which topics suppression is aimed at."""
+    def aim(self, suppressed: frozenset[str], slip: Callable[[str], str | None]) -> None:
+        """Say which topics suppression is aimed at. What already waits has its chance to `slip`."""
         raise NotImplementedError
 
 

@@ -42,6 +42,17 @@ def test_the_share_that_slips_by_falls_with_the_gain_under_any_filter(kind, gain
     assert thoughts(life, end=120 * HOUR) / 240 == pytest.approx(left, abs=0.09 if left else 0)
 
 
+def test_a_thought_that_was_already_waiting_has_the_same_chance():
+    life = Life(
+        WEGNER,
+        duration="200h",
+        concerns={"bear": motive([], rate="24/d", regular=True, insistence=0.2, urgency=0.3)},
+        script=[ask("35min", "10min") | {"every": "1h", "times": 200}],
+    )
+    during = [e for e in life.of("surface") if e["time"] % HOUR < 45 * MINUTE]
+    assert len(during) / 200 == pytest.approx(0.5, abs=0.12)
+
+
 def test_it_holds_back_no_other_topic():
     assert thoughts(bear([ask()]), of="wolf") == 240
 

@@ -61,10 +61,12 @@ class Attention(Gate):
     def set_level(self, level: float, suppression: float = 0.0) -> None:
         self.level, self.suppression = level, suppression
 
-    def aim(self, suppressed: frozenset[str]) -> None:
-        self.suppressed = suppressed
-        if self._own_law:
-            self._regroup()
+    def aim(self, suppressed: frozenset[str], slip: Callable[[str], str | None]) -> None:
+        added, self.suppressed = suppressed - self.suppressed, suppressed
+        for motivator in self._queues.everyone() if added else []:
+            if motivator.topic in added:
+                motivator.slip = slip(motivator.topic)
+        self._regroup()
 
     def level_for(self, topic: str | None) -> float:
         """The mind's threshold, less a suppression that is kept to other topics."""

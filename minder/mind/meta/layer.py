@@ -224,7 +224,7 @@ class MetaManagement(Monitor):
         amount = self._filter.suppression_gain if topics else 0.0
         if self._aimed_at != topics:
             self._aimed_at = topics
-            self._gate.aim(topics)
+            self._gate.aim(topics, self.slip)
             if amount == self._raises["suppression"]:
                 # One topic has been let go, or added, beside another.
                 self._gate.admit_passing()
