@@ -44,7 +44,7 @@ def test_the_share_that_slips_by_falls_with_the_gain_under_any_filter(kind, gain
 
 def test_a_thought_that_was_already_waiting_has_the_same_chance():
     life = Life(
-        WEGNER,
+        merged(WEGNER, {"meta": {"watch": 0}}),
         duration="200h",
         concerns={"bear": motive([], rate="24/d", regular=True, insistence=0.2, urgency=0.3)},
         script=[ask("35min", "10min") | {"every": "1h", "times": 200}],
