@@ -78,7 +78,7 @@ class Development(Growth):
             producer.lineage.sated_until = self._timeline.now + producer.lineage.satiates
         self.credit(motivator, outcome, cause)
         if motivator.episode is not None and producer.recollects and outcome.succeeded:
-            feeling = self._recollection.relive(motivator, motivator.episode, cause)
+            feeling = self._recollection.relive(motivator.episode, cause)
             self.credit(motivator, feeling, cause)
         if motivator.regret:
             self._regret(motivator, cause)

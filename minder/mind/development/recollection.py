@@ -13,7 +13,7 @@ from minder.core.senses import Cue
 from minder.core.streams import Draw
 from minder.core.timer import Schedule, Timeline
 from minder.mind.development.selection import SubstateSelection
-from minder.mind.motivator import Generactivator, Motivator
+from minder.mind.motivator import Generactivator
 from minder.mind.parts.memory import Memory
 from minder.mind.parts.part import defining_class, number, wrong_answer
 from minder.mind.playbook import Playbook
@@ -138,7 +138,7 @@ class Recollection(Past):
         self.memory.rehearse(episode, False, self._timeline.now)
         return self._vividness(episode)
 
-    def relive(self, motivator: Motivator, episode: Episode, cause: int) -> Outcome:
+    def relive(self, episode: Episode, cause: int) -> Outcome:
         """It has had its time in management. Like news, a painful one may be left unfaced."""
         signal, faced = FOND_MEMORY, True
         if episode.tone < 0:
@@ -147,8 +147,6 @@ class Recollection(Past):
             faced = self._stays_with(episode) or self._draw() >= chance
         vividness = self._vividness(episode)
         self.memory.rehearse(episode, faced, self._timeline.now)
-        self._recorder.event(
-            "relive", episode.what, episode.about, cause, vividness,
-            motivator.id, "faced" if faced else "shunned",
-        )  # fmt: skip
+        manner = "faced" if faced else "shunned"
+        self._recorder.event("relive", episode.what, episode.about, cause, vividness, detail=manner)
         return Outcome(episode.tone > 0, signal, vividness, False)
