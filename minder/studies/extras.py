@@ -9,7 +9,10 @@ from typing import Any
 
 from minder.spec.errors import InputError
 
-EXTRAS = {"cluster": ["distributed>=2025.1"], "fit": ["optuna>=4.2", "SALib>=1.5.1"]}
+EXTRAS = {
+    "cluster": ["distributed>=2025.1"],
+    "fit": ["optuna>=4.2", "SALib>=1.5.1", "scikit-learn>=1.6"],
+}
 
 
 def require(module: str, extra: str) -> Any:

@@ -22,6 +22,7 @@ def read(text, encoding="utf-8"):
         (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
         (CLEAN.replace("\n", "\r"), "utf-8"),
         (CLEAN.replace(",", "\t"), "utf-8"),
+        (CLEAN.replace(",", "\t"), "utf-16"),
         ("sep=;\n" + CLEAN.replace(",", ";").replace(".", ","), "utf-8"),
         ("Humeur, années 1-2\n,,,\n" + CLEAN.replace("\n0", "\n\n,,,\n0"), "cp1252"),
         (CLEAN.replace("\n", ",,\n").upper(), "utf-8"),
@@ -63,8 +64,9 @@ def test_rows_with_no_value_are_left_out_and_listed():
         (CLEAN + "\nfrom_month,to_month,value\n1,2,3\n", "line 5: a second header"),
         ("from,to,value\n", "has 0 values"),
         pytest.param("measure,value\n" + "m,1\n" * 2001, "has 2,001 values", id="values"),
-        pytest.param("a\n" * 900_000, "line 20001: too many rows", id="rows"),
+        pytest.param("measure,value\n" + "a\n" * 900_000, "line 20002: too many rows", id="rows"),
         pytest.param("\n" * 2_000_001, "larger than the limit of 2 MB", id="bytes"),
+        ("id,from,to,value\nann,0d,1d,1\nbo,0d,1d,2\n", "column 'id' names 2 people"),
         ("a,b\n1,2\n", "no header found"),
     ],
 )
