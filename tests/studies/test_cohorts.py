@@ -97,6 +97,19 @@ def test_lives_are_classed_by_the_first_rule_they_meet_and_claims_take_every_sta
     assert profile["rest", "done"].separation == 0
 
 
+def test_one_class_can_be_held_against_another(write_study):
+    claims = [
+        claim("failed", 'statistic = "superiority"', f"between = {pair}", "above = 0.5")
+        for pair in (["middling", "lucky"], ["lucky", "middling"])
+    ]
+    result = study(write_study(POPULATION + "".join(claims), seeds=40))
+    failed = result.runs.to_pandas().groupby("class")["failed"]
+    more, fewer = failed.get_group("middling"), failed.get_group("lucky")
+    chance = stats.mannwhitneyu(more, fewer).statistic / len(more) / len(fewer)
+    assert [finding.measured for finding in result.claims] == pytest.approx([chance, 1 - chance])
+    assert [finding.holds for finding in result.claims] == [True, False]
+
+
 def test_a_control_must_differ_by_the_effect_size_asked(write_study):
     design = f"{MEASURES}[ablations]\nworse = {{ {LUCK} = 0.45 }}\n"
     control = ('versus = { ablation = "worse" }', "above = 0")

@@ -43,9 +43,15 @@ _IN_WORDS = {
     "standardised": "{0} less {1} in standard deviations,",
     "correlation": "rank correlation of {0} with {1},",
     "separation": "separation of {0} by {1},",
+    "superiority": "chance of more {0} in {1},",
     "misfit": "largest miss of the {0} in standard errors,",
 }
-_RANGES = {"correlation": (-1, 1), "separation": (0.5, 1), "misfit": (0, math.inf)}
+_RANGES = {
+    "correlation": (-1, 1),
+    "separation": (0.5, 1),
+    "superiority": (0, 1),
+    "misfit": (0, math.inf),
+}
 _CHANCE = 0.5
 """The separation by a trait that has nothing to do with the class."""
 
@@ -65,6 +71,9 @@ def condition_of(design: Design, claim: Claim) -> tuple[Cell, Cell | None]:
             raise InputError(unknown("class", claim.measure, design.study.classes))
         if claim.other is None and not design.numeric_traits:
             raise InputError("a separation needs an `other`, or a population with numeric traits")
+    for name in claim.between or ():
+        if name not in design.study.classes:
+            raise InputError(unknown("class", name, design.study.classes))
     if claim.across is not None:
         for level in (*(claim.met_by or ()), *claim.either_way, *levels_of(design, claim.across)):
             _cell(design, {claim.across: level})
@@ -124,6 +133,7 @@ def _sample(design: Design, claim: Claim, values: np.ndarray) -> _Sample:
         columns = [less(columns[0], other)] if paired else [*columns, other]
     elif claim.statistic == "separation":
         columns += [variables[path] for path in design.numeric_traits]
+    columns += [variables[name] for name in claim.between or ()]
     whole = ~np.isnan(columns).any(axis=0)
     pasts = None if design.shared_pasts is None else design.shared_pasts[whole]
     return _Sample([column[whole] for column in columns], [term[whole] for term in terms], pasts)
@@ -164,6 +174,9 @@ def _of_lives(design: Design, claim: Claim, columns: list[np.ndarray]) -> Interv
             return intervals.standardised(*columns)
         case "correlation":
             return intervals.correlation(*columns)
+        case "superiority":
+            either = (others[0] == 1) | (others[1] == 1)
+            return intervals.area(others[0][either], first[either])
         case "separation":
             return intervals.separation(first, others)
     return intervals.largest_miss(partial(standard_misses, design), np.column_stack(columns))
@@ -291,7 +304,8 @@ def judge(design: Design, claim: Claim, values: np.ndarray) -> Finding:
 
 
 def _expectation(claim: Claim) -> str:
-    subject = _IN_WORDS[claim.statistic].format(claim.measure, claim.other or "any one trait")
+    other = " than in ".join(claim.between or ()) or claim.other or "any one trait"
+    subject = _IN_WORDS[claim.statistic].format(claim.measure, other)
     if claim.versus is not None:
         control = f"that of {', '.join(map(as_text, claim.versus.values()))}"
         if claim.statistic == "ratio":

@@ -134,6 +134,9 @@ class Curve(Selection):
     """Whether any parameter was chosen to match them."""
 
 
+_OF_TWO = ("difference", "ratio", "standardised", "correlation")
+
+
 class Claim(Bounded):
     """A bound on a statistic. It holds if the 95% interval is all inside, and fails if outside."""
 
@@ -157,11 +160,13 @@ class Claim(Bounded):
     """With `versus`, the least size of the paired effect, of either sign."""
     statistic: Literal[
         "mean", "median", "difference", "ratio", "standardised", "correlation", "separation",
-        "misfit",
+        "misfit", "superiority",
     ] = "mean"  # fmt: skip
     """Most set `measure` against `other`; docs/claims.md defines them."""
     other: str | None = None
     """A measure, class or trait. A separation without one takes the trait that does best."""
+    between: Annotated[list[str], Field(min_length=2, max_length=2)] | None = None
+    """For a superiority, the class that is to have more, and the class that is to have less."""
     interval: bool = True
     """If false, only the estimate need be within the bound."""
     every_seed: bool = False
@@ -186,14 +191,14 @@ class Claim(Bounded):
             raise KeyFault(("statistic",), f"a misfit takes measure = {CURVE!r}, and no `other`")
         if self.across in (*self.where, *(self.versus or ())):
             raise KeyFault(("across",), "names a column that `where` or `versus` fixes")
-        if self.statistic in ("mean", "median") and self.other is not None:
+        if (self.statistic == "superiority") != (self.between is not None):
+            raise KeyFault(("between",), "goes with statistic = 'superiority', which needs it")
+        if self.statistic in ("mean", "median", "superiority") and self.other is not None:
             raise KeyFault(("other",), "needs a `statistic`, such as ratio or correlation")
         if self.statistic == "ratio" and self.versus is not None:
             if self.other is not None:
                 raise KeyFault(("versus",), "a ratio is to `other` or to a control, and not both")
-        elif (
-            self.statistic not in ("mean", "median", "separation", "misfit") and self.other is None
-        ):
+        elif self.other is None and self.statistic in _OF_TWO:
             raise KeyFault(("other",), f"this key is required when statistic = {self.statistic!r}")
         if self.versus is not None and self.statistic not in ("mean", "median", "ratio"):
             raise KeyFault(("versus",), "goes only with the mean, the median or a ratio")
