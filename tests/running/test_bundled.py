@@ -25,6 +25,13 @@ def test_the_scenarios_far_from_mourning_meet_theirs(scenario):
     assert {verdict.holds for verdict in verdicts} == {True}
 
 
+@pytest.mark.parametrize("scenario", ["everyday", "break-up", "limerence"])
+def test_ordinary_days_and_ordinary_heartaches_meet_theirs(scenario):
+    result = minder.run(scenario, detail="measures")
+    assert {verdict.holds for verdict in result.expectations} == {True}
+    assert result.ignored == []
+
+
 @pytest.mark.parametrize("scenario", ["sussman", "hanoi", "power-cuts"])
 def test_those_that_need_a_search_meet_theirs_only_with_one(scenario):
     def outcomes(architecture):

@@ -53,7 +53,7 @@ def _has_motives(scenario: Habitat, who: str | None) -> bool:
 
 
 def _conditions(scenario: Habitat) -> set[str]:
-    """The facts that any declaration speaks of."""
+    """The facts that any declaration speaks of. News has its effects with no more said."""
     repertoire = scenario.repertoire()
     lists = [alarm.on for alarm in repertoire.alarms.values()]
     for motive in repertoire.generactivators.values():
@@ -64,7 +64,8 @@ def _conditions(scenario: Habitat) -> set[str]:
     if isinstance(scenario, LifeScenario):
         lists += [family.when for family in enabled(scenario.cues).values()]
         lists += [happening.when for happening in enabled(scenario.happenings).values()]
-    return {Condition.parse(text).fact for texts in lists for text in texts}
+    news = {name for name, fact in repertoire.facts.items() if fact.news != "none"}
+    return news | {Condition.parse(text).fact for texts in lists for text in texts}
 
 
 def _all_but(place: Key, table: Spec, reason: str, live: Iterable[str] = ("enabled",)) -> Idle:
