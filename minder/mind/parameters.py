@@ -134,7 +134,7 @@ class MetaParameters(Spec):
     watch: Share = 0.45
     """The probability that the watch for a thought brings it straight back, where the effort has
     lost its place or has ended."""
-    watch_lingers: Span = written("1h")
+    watch_lingers: Span = written("30min")
     """The time in which the watch falls to 1/e once suppression has ended."""
     restlessness: Duration = written("15min")
     """A perturbed mind lies awake for this long, times the square root of its recent returns."""
