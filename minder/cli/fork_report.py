@@ -4,6 +4,7 @@ from rich.console import Console
 
 from minder.cli.terminal import plain, table
 from minder.running.forking import Forked
+from minder.spec.units import Ticks
 from minder.studies.formatting import figure
 from minder.trace.display import clock, title_of
 from minder.trace.explain.causes import EventDescriber
@@ -28,9 +29,10 @@ def print_fork(out: Console, original: Trace, forked: Forked, at: int) -> None:
         )
         events.add_row(name, *map(plain, told))
     out.print(events)
-    end = min(trace.header.end for trace in traces.values())
+    end = original.header.time(min(trace.header.end for trace in traces.values()))
     if end > at:
-        since = [t.series(end - at, _MEASURES, start=at, until=end) for t in traces.values()]
+        whole = Ticks(end - at)
+        since = [t.series(whole, _MEASURES, start=at, until=end) for t in traces.values()]
         measures = table(f"<from {clock(at)} to {clock(end)}", *traces)
         for name in _MEASURES:
             measures.add_row(name, *(figure(values[name][0].as_py()) for values in since))

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 
 import typer
 
+from minder.spec.dates import parse_time_or_date
 from minder.spec.errors import InputError
 from minder.spec.settings import parse_setting
-from minder.spec.units import parse_time
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Mind = Annotated[
@@ -27,6 +27,6 @@ def parse_settings(texts: list[str] | None) -> dict[str, Any]:
 
 def time_option(option: str, text: str | None) -> int | None:
     try:
-        return None if text is None else parse_time(text)
+        return None if text is None else parse_time_or_date(text)
     except InputError as error:
         raise InputError(f"{option}: {error}") from None

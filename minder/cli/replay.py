@@ -54,9 +54,9 @@ def replay(
     listing = any(given is not None for given in (first, last, limit, *filters.values()))
     if listing and (verify or moment is not None):
         raise InputError("--from, --until and filters cannot be combined with --at or --verify")
-    if first is not None and last is not None and last < first:
-        raise InputError("--until must not come before --from")
     opened = minder.Trace(trace).of(mind)
+    if first is not None and last is not None and opened.ticks(last) < opened.ticks(first):
+        raise InputError("--until must not come before --from")
     if listing:
         chosen = {column: words or () for column, words in filters.items()}
         events = opened.events(opened.within(first or 0), last, **chosen)

@@ -9,8 +9,8 @@ from rich.table import Table
 
 from minder.cli.task_report import print_learning
 from minder.cli.terminal import bar, mark, plain, table
-from minder.spec.units import on_clock
-from minder.trace.display import moment, title_of
+from minder.spec.dates import format_date
+from minder.trace.display import extent, moment, title_of
 from minder.trace.measures.expectations import Verdict
 from minder.trace.storage.schema import Header
 from minder.trace.summary.run_summary import Course, RunSummary
@@ -31,6 +31,7 @@ def account_json(header: Header, account: RunSummary) -> dict[str, Any]:
         "scenario": header.scenario_name,
         "architecture": header.architecture_name,
         **header.model_dump(include={"seed", "clock", "duration", "end", "finished", "events"}),
+        **({"start": format_date(header.start)} if header.start else {}),
         "agent": header.agents[0],
         **_account_json(account),
     }
@@ -45,13 +46,15 @@ def _account_json(account: RunSummary) -> dict[str, Any]:
 
 def print_account(out: Console, header: Header, account: RunSummary) -> None:
     title = title_of(header.model_copy(update={"agents": []}) if account.others else header)
-    out.print(plain(f"{title}: {header.spell(header.duration)}, {header.events:,} events", "bold"))
+    out.print(
+        plain(f"{title}: {extent(header, header.duration)}, {header.events:,} events", "bold")
+    )
     if description := header.scenario.get("description"):
         out.print(plain(description))
     if not header.finished:
         out.print(
             plain(
-                f"Unfinished: the run stopped at {moment(on_clock(header.end, header.clock))}.",
+                f"Unfinished: the run stopped at {moment(header.time(header.end))}.",
                 "yellow",
             )
         )
@@ -69,13 +72,15 @@ def _print_mind(out: Console, header: Header, account: RunSummary) -> None:
     story = Table.grid(padding=(0, 2))
     story.add_column(justify="right", style="cyan", no_wrap=True)
     for time, text in account.story:
-        story.add_row(moment(on_clock(time, header.clock)), plain(text))
+        story.add_row(moment(header.time(time)), plain(text))
     if account.untold:
         story.add_row("", f"... and {account.untold:,} more lines.")
     for figure, size in Counter(account.substates).most_common(
         _MOST_FIGURES * (not header.own_measures)
     ):
-        story.add_row(moment(header.end), plain(f"{size} substates about {figure} remain."))
+        story.add_row(
+            moment(header.time(header.end)), plain(f"{size} substates about {figure} remain.")
+        )
     if account.passing:
         other = " other" * bool(account.substates)
         story.add_row("", f"The mind met {account.passing:,}{other} topics along the way.")

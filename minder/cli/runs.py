@@ -12,7 +12,6 @@ import minder
 from minder.cli.options import Json, NameOrFile, Settings, TraceFile, parse_settings, time_option
 from minder.cli.terminal import complain, exit_status, page, print_json, progress_bar, safe
 from minder.cli.wrong_file_kind import expecting
-from minder.spec.units import on_clock
 
 if TYPE_CHECKING:
     from minder.running.result import Result
@@ -105,7 +104,7 @@ def fork(
         )
     else:
         with page() as out:
-            fork_report.print_fork(out, original, result, time)
+            fork_report.print_fork(out, original, result, original.within(time))
             ignored_report.print_untested(out, result.expectations)
             ignored_report.print_ignored(out, result.ignored)
         print(f"\nTrace: {safe(result.path)}")
@@ -120,7 +119,7 @@ def _running(start: Callable[..., R]) -> R:
     except minder.Interrupted as stop:
         header = stop.result.header
         kept = f" The trace so far is {stop.result.path}" if stop.result.path else ""
-        complain(f"Interrupted at {moment(on_clock(header.end, header.clock))}.{kept}")
+        complain(f"Interrupted at {moment(header.time(header.end))}.{kept}")
         for verdict in stop.result.expectations:
             complain(f"untested  {verdict.name}")
         raise typer.Exit(130) from None

@@ -16,7 +16,7 @@ from minder.spec.fields import Spec
 from minder.spec.files import Layer, Shelf, Table, merged, plain_name
 from minder.spec.settings import split_path, with_setting
 from minder.spec.validation import author, validated
-from minder.worlds.habitat import Habitat
+from minder.worlds.habitat import Habitat, script_file
 from minder.worlds.scenario import Scenario
 
 S = TypeVar("S", bound=Spec)
@@ -30,7 +30,7 @@ if not ARCHITECTURES.is_dir():
     ARCHITECTURES = _PACKAGE.parent / "architectures"
 
 SHELVES = {
-    "scenario": Shelf("scenario", _PACKAGE / "scenarios", ("maze",)),
+    "scenario": Shelf("scenario", _PACKAGE / "scenarios", ("maze", "script")),
     "architecture": Shelf("architecture", ARCHITECTURES, ("learnt",)),
 }
 
@@ -137,6 +137,8 @@ def _resolve(
         name, spec = plain_name(Path(layers[-1].origin).stem), validated(model, layers)
     spec = _self_contained(spec, name, layers)
     files = [layer.path for layer in layers if layer.path is not None]
+    if layers and (script := script_file(author(layers, ("script",)).table)):
+        files.append(script)
     written = _written(kind, layers) if layers else _given(kind, spec)
     return Resolved(name, spec, files, written), layers
 

@@ -2,10 +2,11 @@
 
 from collections.abc import Collection
 
+from minder.spec.dates import of_a_run
 from minder.spec.errors import Key, dotted
 from minder.spec.files import Layer
 from minder.spec.units import format_duration, on_clock
-from minder.spec.validation import author, refusal
+from minder.spec.validation import author, blamed, refusal
 from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import PAST_THE_END, Miss
@@ -28,16 +29,15 @@ def refuse_the_unreachable(
     for place, cause in () if shortened else past_the_end(scenario).items():
         if overlaps(place, changes):
             faults.append(f"{origin}: {dotted(place)}: {cause}")
-        elif layers and layers.index(layer := author(layers, place)) >= max(setters, default=0):
-            faults.append(f"{layer.origin}: {dotted(place)}: {cause}")
+        elif layers and layers.index(author(layers, place)) >= max(setters, default=0):
+            faults.append(blamed(type(scenario), layers, place, cause))
     hopeless = impossible(scenario)
     as_stored = impossible(stored) if hopeless and changes else hopeless
     for place, cause in hopeless.items():
         if overlaps(place, changes):
             faults.append(f"{origin}: {dotted(place)}: {cause}")
         elif place in as_stored:
-            writer = author(layers, place).origin if layers else "scenario"
-            faults.append(f"{writer}: {dotted(place)}: {cause}")
+            faults.append(blamed(type(scenario), layers or [Layer("scenario", {})], place, cause))
     if faults:
         raise refusal(faults)
 
@@ -51,6 +51,8 @@ def overlaps(place: Key, changes: Collection[Key]) -> bool:
 def past_the_end(scenario: Scenario) -> dict[Key, str]:
     length = format_duration(on_clock(scenario.duration, scenario.clock))
     length = f"`duration` is {length}" if scenario.clock == "ms" else f"it has {length}"
+    if scenario.first_waking is not None:
+        length += f", to {spelt(scenario, scenario.duration)}"
     found: dict[Key, str] = {}
     for entry, event in enumerate(scenario.script if isinstance(scenario, Habitat) else []):
         late = [time for time in event.moments() if time >= scenario.duration]
@@ -61,7 +63,7 @@ def past_the_end(scenario: Scenario) -> dict[Key, str]:
         elif late:
             found["script", entry, "times"] = (
                 f"{len(late):,} of the {event.times:,} fall past the end of the run, the first at "
-                f"{format_duration(late[0])}; {length}, so {event.times - len(late):,} would fit"
+                f"{spelt(scenario, late[0])}; {length}, so {event.times - len(late):,} would fit"
             )
     for index, expectation in enumerate(scenario.expect):
         for key, window in (("window", expectation.window), ("versus", expectation.versus)):
@@ -80,8 +82,8 @@ def impossible(scenario: Scenario) -> dict[Key, str]:
         within = [miss for miss in misses if miss.cause != PAST_THE_END]
         if within and len(misses) == scenario.script[entry].times:
             event, first = scenario.script[entry].event, within[0]
-            cause = f"the {event} at {format_duration(first.time)} cannot happen, as {first.cause}"
-            found["script", entry] = cause
+            cause = f"the {event} at {spelt(scenario, first.time)} cannot happen"
+            found["script", entry] = f"{cause}, as {first.cause}"
     return found
 
 
@@ -96,9 +98,19 @@ def left_out(scenario: Scenario) -> dict[Key, str]:
             times.setdefault(miss.cause, []).append(miss.time)
         name = f"the {event.event}" + (f" {event.label!r}" if event.label else "")
         found["script", entry] = "; ".join(
-            f"{name} {when(due)} is left out, as {cause}" for cause, due in times.items()
+            f"{name} {when([timed(scenario, time) for time in due])} is left out, as {cause}"
+            for cause, due in times.items()
         )
     return found
+
+
+def timed(scenario: Scenario, time: int) -> int:
+    return of_a_run(time, scenario.clock, scenario.first_waking)
+
+
+def spelt(scenario: Scenario, time: int) -> str:
+    """A time of its run, as a date if it has a `start`."""
+    return format_duration(timed(scenario, time))
 
 
 def when(times: list[int]) -> str:

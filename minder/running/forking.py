@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic_core import PydanticSerializationError, to_jsonable_python
 
-from minder.running.catalogue import Resolved, Settings
+from minder.running.catalogue import Resolved, Settings, changed
 from minder.running.feeding import FED, still_fed
 from minder.running.idle.keys import in_all
 from minder.running.idle.report import idle_keys, refuse_idle
@@ -16,12 +16,12 @@ from minder.running.stages import as_changed, stages
 from minder.running.verify import specifications, verify
 from minder.spec.errors import InputError
 from minder.spec.settings import split_path
-from minder.spec.units import format_duration
 from minder.spec.versions import differences
 from minder.trace.explain.first_difference import Parting, parting
 from minder.trace.reader import Trace, opened
 from minder.trace.storage.file import Time
 from minder.trace.storage.schema import Fork
+from minder.worlds.scenario import Scenario
 from minder.worlds.script import Occurrences, no_such_event
 
 
@@ -47,7 +47,7 @@ def fork(
 
     Args:
         trace: The original: a `Trace`, or its path.
-        at: When the change is made, such as "2y 10d".
+        at: When the change is made, such as "2y 10d", or a date.
         settings: Changes by path, as for `run`.
         drop: Script events, by label or kind, that are not to happen from `at` on.
         output: Where the new trace goes. By default it is a new file.
@@ -76,7 +76,7 @@ def fork(
         )
     change = Fork(
         at=trace.within(at),
-        settings=_storable(settings or {}),
+        settings=_storable(_with_script_read(scenario, settings or {})),
         drop=[drop] if isinstance(drop, str) else list(drop),
     )
     forks = _with(header.forks, change)
@@ -85,7 +85,7 @@ def fork(
         script = stages(scenario, architecture, kept)[0].scenario.occurrences()
         for label in change.drop:
             if label != FED or all(feed.at < change.at for feed in still_fed(header.fed, kept)):
-                _require_ahead(trace.path, label, change.at, script)
+                _require_ahead(trace, label, change.at, script)
     # A later fork may yet switch on what this one sets.
     since = next(index for index, each in enumerate(forks) if each is change)
     pairs = as_changed(scenario, architecture, forks)[since + 1 :]
@@ -102,6 +102,16 @@ def fork(
         life, build, header.seed, output, "everything", progress, forks, header.fed
     )
     return Forked(**vars(result), parting=parting(trace, result.trace))
+
+
+def _with_script_read(scenario: Scenario, settings: Settings) -> Settings:
+    """A trace must not need the CSV file that a setting names."""
+    return {
+        path: changed("scenario", scenario, settings, "the fork").table()["script"]
+        if split_path(path) == ("scenario", "script") and isinstance(value, str | Path)
+        else value
+        for path, value in settings.items()
+    }
 
 
 def _storable(settings: Settings) -> dict[str, object]:
@@ -130,12 +140,12 @@ def _with(forks: list[Fork], change: Fork) -> list[Fork]:
     return [*(f for f in forks if f.at <= change.at), change, *later]
 
 
-def _require_ahead(place: Path, label: str, at: int, script: Occurrences) -> None:
+def _require_ahead(trace: Trace, label: str, at: int, script: Occurrences) -> None:
     times = [time for time, event in script if label and label in (event.label, event.event)]
     if not times:
-        raise InputError(f"{place}: {no_such_event(label, script)}")
+        raise InputError(f"{trace.path}: {no_such_event(label, script)}")
     if max(times) < at:
         raise InputError(
-            f"{place}: {label!r} happens at {format_duration(max(times))}, before the fork; "
-            "fork then or earlier to drop it"
+            f"{trace.path}: {label!r} happens at {trace.header.spell(max(times))}, "
+            "before the fork; fork then or earlier to drop it"
         )

@@ -14,16 +14,19 @@ import pyarrow as pa
 from minder.core.ledger import UNIT
 from minder.running.architecture import Architecture
 from minder.running.catalogue import Reference, Settings, resolve_architecture, resolve_scenario
+from minder.running.ending import spelt, timed
 from minder.running.idle.report import Ignored, ignored_in, require_effect
 from minder.running.recording import Recording
 from minder.running.run import destination_of, header_of
 from minder.running.runner import checked_seed, start, usual_architecture
 from minder.running.simulation import Simulation
+from minder.spec.dates import given_length, given_time
 from minder.spec.errors import InputError, unknown
-from minder.spec.units import format_duration, on_clock, parse_time, require_clock
+from minder.spec.units import format_duration
 from minder.trace.columns import Event, Rows
 from minder.trace.learnt import Learnt
 from minder.trace.replay.state import State
+from minder.trace.storage.file import Time
 from minder.trace.storage.schema import Feed
 from minder.trace.storage.termination import unwound_by_sigterm
 from minder.trace.summary.event_sentences import sentence
@@ -109,21 +112,26 @@ class Live:
     @property
     def time(self) -> int:
         """In milliseconds or, in a step task, as its scenario counts."""
-        return self._runner.time
+        return timed(self.scenario, self._runner.time)
 
     @property
     def finished(self) -> bool:
         """Whether it has come to the end of its scenario."""
         return self.time == self.scenario.duration
 
-    def advance(self, by: int | str) -> Iterator[Event]:
+    def advance(self, by: Time) -> Iterator[Event]:
         """Go on for that long, or to the end if that comes first."""
-        return self.advance_to(self.time + self._ticks(by))
+        return self._go_on_to(self.time + given_length(by, self.scenario.clock))
 
-    def advance_to(self, time: int | str) -> Iterator[Event]:
+    def advance_to(self, time: Time) -> Iterator[Event]:
         """Go on to that time, or to the end if that comes first. It cannot go back."""
-        if (until := self._ticks(time)) < self.time:
-            raise InputError(f"the run is already at {self._spelt(self.time)}, and cannot go back")
+        return self._go_on_to(given_time(time, self.scenario.clock, self.scenario.first_waking))
+
+    def _go_on_to(self, until: int) -> Iterator[Event]:
+        if until < self.time:
+            raise InputError(
+                f"the run is already at {format_duration(self.time)}, and cannot go back"
+            )
         self._run(min(until, self.scenario.duration))
         return self._news()
 
@@ -201,7 +209,8 @@ class Live:
         return self._runner.learners
 
     def __repr__(self) -> str:
-        return f"<Live run at {self._spelt(self.time)} of {self._spelt(self.scenario.duration)}>"
+        end = spelt(self.scenario, self.scenario.duration)
+        return f"<Live run at {format_duration(self.time)} of {end}>"
 
     def _feed(self, origin: str, feed: Feed) -> None:
         simulation, recording = self._simulation("mind"), self._recording
@@ -224,7 +233,7 @@ class Live:
 
     def _news(self) -> Iterator[Event]:
         batches, self._unread = self._unread, []
-        return _events(batches)
+        return _events(batches, self.scenario)
 
     def _run(self, until: int) -> None:
         if self._closed:
@@ -241,18 +250,6 @@ class Live:
             recording.complete = until
         self._closed = False
 
-    def _ticks(self, time: int | str) -> int:
-        if isinstance(time, str):
-            require_clock([time := parse_time(time)], self.scenario.clock)
-        if not isinstance(time, int | np.integer) or time < 0:
-            raise InputError(
-                f'a time is a whole number from 0, or a text such as "2h"; not {time!r}'
-            )
-        return int(time)
-
-    def _spelt(self, time: int) -> str:
-        return format_duration(on_clock(time, self.scenario.clock))
-
     def _agent(self, name: str | None) -> str:
         agents = self.scenario.agents()
         if name not in (None, *agents):
@@ -265,7 +262,10 @@ class Live:
         return self._runner
 
 
-def _events(batches: list[pa.RecordBatch]) -> Iterator[Event]:
+def _events(batches: list[pa.RecordBatch], scenario: Scenario) -> Iterator[Event]:
     for batch in batches:
         for event in Rows(batch).events(np.ones(len(batch), bool)):
-            yield event | {"text": sentence(event, UNIT, {}, {})}
+            yield event | {
+                "time": timed(scenario, event["time"]),
+                "text": sentence(event, UNIT, {}, {}),
+            }

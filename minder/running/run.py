@@ -137,6 +137,7 @@ def header_of(
         landmarks=lived.landmarks(),
         detail=detail,
         clock=lived.clock,
+        start=lived.first_waking,
         units_per_cue=UNIT,
         has_currency=accounts[first],
         with_currency=[name for name in others if accounts[name]],
@@ -220,7 +221,7 @@ def _execute(
                 "ignored": [asdict(entry) for entry in missed.ignored()],
                 "untested": [{"name": e.name, "reason": why} for e, why in expectations if why],
             }
-            header = header.model_copy(update=ending)
+            header = header.model_copy(update=ending).with_units()
             if writer:
                 path = writer.close(header, packed)
     verdicts = [

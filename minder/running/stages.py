@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from minder.running.architecture import Architecture
 from minder.running.catalogue import cast, changed
+from minder.running.ending import spelt
 from minder.spec.errors import InputError, Key, dotted
 from minder.spec.settings import split_path
-from minder.spec.units import format_duration
 from minder.trace.storage.schema import Fork
 from minder.worlds.scenario import Scenario
 from minder.worlds.script import ScriptEvent
@@ -40,7 +40,7 @@ def stages(scenario: Scenario, architecture: Architecture, forks: Sequence[Fork]
     found, script, dropped = [Stage(0, scenario, architecture)], scenario.occurrences(), set[str]()
     for fork, pair in zip(forks, as_changed(scenario, architecture, forks)[1:], strict=True):
         former = found[-1]
-        origin = f"the fork at {format_duration(fork.at)}"
+        origin = f"the fork at {spelt(scenario, fork.at)}"
         stage = Stage(fork.at, *pair, tuple(map(split_path, fork.settings)))
         for key, cause in _obstacles(former, stage) if fork.at else ():
             raise InputError(f"{origin}: {dotted(key)}: {cause}")
@@ -63,7 +63,7 @@ def as_changed(
     """The two as they are written at first, and after the settings of each fork."""
     pairs = [(scenario, architecture)]
     for fork in forks:
-        origin = f"the fork at {format_duration(fork.at)}"
+        origin = f"the fork at {spelt(scenario, fork.at)}"
         scenario = changed("scenario", scenario, fork.settings, origin)
         architecture = changed("architecture", architecture, fork.settings, origin)
         pairs.append((scenario, architecture))

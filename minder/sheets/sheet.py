@@ -44,7 +44,7 @@ class Sheet:
     ) -> None:
         self.origin, self.titles, self.lines = origin, titles, lines
         self.delimiter, self.counted_in = delimiter, counted_in
-        self._columns = columns
+        self.columns = columns
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -60,7 +60,7 @@ class Sheet:
         return found[0]
 
     def cells(self, title: str) -> list[str]:
-        return self._columns[self.titles.index(self.title(title))]
+        return self.columns[self.titles.index(self.title(title))]
 
     def fault(self, row: int, title: str | None, cause: object) -> InputError:
         """`row` counts from 0, as in `cells`."""

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, GetCoreSchemaHandler
 
 from minder.spec import fields
-from minder.spec.units import format_duration, parse_duration
+from minder.spec.units import Ticks, format_duration, parse_duration
 
 
-class Duration(int):
+class Duration(Ticks):
     """A length of time among a class's `Parameters`: "5min" in a file, and milliseconds in code.
 
     Args:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import datetime
 from functools import cache
 from typing import Annotated, Any, Self, TypeVar
 
@@ -17,7 +18,15 @@ from pydantic import (
     model_validator,
 )
 
-from minder.spec.errors import KeyFault, unknown
+from minder.spec.dates import (
+    format_date,
+    parse_any_moment,
+    parse_hours,
+    parse_moment,
+    parse_start,
+    parse_weekdays,
+)
+from minder.spec.errors import Key, KeyFault, unknown
 from minder.spec.units import format_duration, format_rate, parse_duration, parse_rate, parse_time
 
 T = TypeVar("T")
@@ -89,6 +98,11 @@ class Spec(BaseModel):
         """The model that a table calls for, and the table to give it."""
         return cls, table
 
+    @classmethod
+    def elsewhere(cls, table: dict[str, Any], key: Key) -> str | None:
+        """The place of a key that is not in the table itself, but in a file that it names."""
+        return None
+
 
 def written(default: str | list[str], key: str | None = None) -> Any:
     """A default given as a file would write it, such as "5min" for a number of milliseconds."""
@@ -123,12 +137,23 @@ def _listed(value: Any) -> Any:
 
 _SPELT = PlainSerializer(lambda time: format_duration(time), return_type=str)
 _IN_SCHEMA = WithJsonSchema({"type": "string", "unit": "duration"})
+_DATED_IN_SCHEMA = WithJsonSchema({"type": "string", "unit": "duration or date"})
 _AboveZero = Annotated[
     T, AfterValidator(_positive), WithJsonSchema({"type": "string", "unit": "duration above zero"})
 ]
 Duration = Annotated[int, BeforeValidator(parse_duration), _SPELT, _IN_SCHEMA]
 Time = Annotated[int, PlainValidator(parse_time), _SPELT, _IN_SCHEMA]
 """On the clock of whichever run it is applied to: a duration, or episodes or steps."""
+Moment = Annotated[int, PlainValidator(parse_moment), _SPELT, _DATED_IN_SCHEMA]
+"""A time of a mind's run: a duration from its start or, if its scenario has a `start`, a date."""
+AnyMoment = Annotated[int, PlainValidator(parse_any_moment), _SPELT, _DATED_IN_SCHEMA]
+"""Likewise, or episodes or steps."""
+Start = Annotated[
+    datetime,
+    PlainValidator(parse_start),
+    PlainSerializer(format_date, return_type=str),
+    WithJsonSchema({"type": "string", "unit": "date and time"}),
+]
 Span = _AboveZero[Duration]
 Width = _AboveZero[Time]
 Rate = Annotated[
@@ -153,3 +178,9 @@ OneOrMore = Annotated[
         {"type": ["string", "array"], "items": {"type": "string"}, "unit": "text or list of texts"}
     ),
 ]
+Hours = Annotated[
+    Window[Annotated[int, PlainValidator(lambda parsed: parsed), _SPELT, _IN_SCHEMA]],
+    BeforeValidator(parse_hours),
+    Field(json_schema_extra={"unit": "two durations or times of day"}),
+]
+Weekdays = Annotated[OneOrMore[str], AfterValidator(parse_weekdays)]

@@ -19,7 +19,9 @@ Table = dict[str, Any]
 
 # The parser's time grows with the square of a key's parts, so a long one must not reach it.
 _DEEP_KEY = re.compile(r"""(?:^|[\[{,])(?:[\w "'-]++\.){100,}+[\w "'-]++[=\]]""", re.MULTILINE)
-_PATHS = ("extends", "maze", "learnt", "data", "scenarios", "architectures", "architecture")
+_PATHS = (
+    "extends", "maze", "script", "learnt", "data", "scenarios", "architectures", "architecture",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)

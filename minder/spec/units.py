@@ -43,6 +43,12 @@ class Ticks(int):
     clock: ClassVar[Clock] = "ms"
 
 
+class Spelt(Ticks):
+    """A time of a mind that is written as a date or a time of day, and not as a duration."""
+
+    text: str
+
+
 class Episodes(Ticks):
     clock = "episodes"
 
@@ -109,9 +115,13 @@ def _unit(name: str) -> int:
     return _UNITS[name]
 
 
-@lru_cache(maxsize=1024, typed=True)
 def format_duration(time: int, terms: int = 6) -> str:
-    """Spell milliseconds as `parse_duration` reads them, keeping the largest `terms` units."""
+    """Spell milliseconds as a file would, keeping the largest `terms` units."""
+    return time.text if isinstance(time, Spelt) else _in_units(time, terms)
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _in_units(time: int, terms: int) -> str:
     if isinstance(time, Ticks) and time.clock != "ms":
         return f"{time:,} {time.clock[:-1] if time == 1 else time.clock}"
     parts = []

@@ -36,7 +36,7 @@ class Document(Spec):
             super().__init__(**table)
         except ValidationError as error:
             faults = map(_fault, error.errors())
-            raise refusal([_placed(key, why) for key, why in faults]) from None
+            raise refusal([_worded(type(self), table, "", *fault) for fault in faults]) from None
 
     # Or else pydantic would validate files through it too, and their faults would lose their keys.
     setattr(__init__, "__pydantic_base_init__", True)  # noqa: B010
@@ -45,19 +45,29 @@ class Document(Spec):
 def validated(model: type[S], layers: Sequence[Layer]) -> S:
     """Merge the layers into one specification, or raise an InputError that lists its faults."""
     nothing: Table = {}
+    table = reduce(merged, (layer.table for layer in layers), nothing)
     try:
-        model, table = model.chosen(reduce(merged, (layer.table for layer in layers), nothing))
+        model, table = model.chosen(table)
         return model.model_validate(table)
     except KeyFault as fault:
         faults = [(fault.key, fault.cause)]
     except ValidationError as error:
         faults = [_fault(details) for details in error.errors()]
-    raise refusal([f"{author(layers, key).origin}: {_placed(key, why)}" for key, why in faults])
+    raise refusal(
+        [_worded(model, table, author(layers, key).origin, key, why) for key, why in faults]
+    )
 
 
-def _placed(key: Key, why: str) -> str:
-    """A fault in the table as a whole has no key."""
-    return f"{dotted(key)}: {why}" if key else why
+def blamed(model: type[Spec], layers: Sequence[Layer], key: Key, why: str) -> str:
+    """A fault that was found after the layers were validated."""
+    layer = author(layers, key)
+    return _worded(model, layer.table, layer.origin, key, why)
+
+
+def _worded(model: type[Spec], table: Table, origin: str, key: Key, why: str) -> str:
+    """A fault in the table as a whole has no key, and one in an object has no origin."""
+    place = model.elsewhere(table, key)
+    return ": ".join(filter(None, (place, why) if place else (origin, dotted(key), why)))
 
 
 def refusal(faults: Sequence[str]) -> InputError:
@@ -81,6 +91,9 @@ def author(layers: Sequence[Layer], key: Key) -> Layer:
 
 def _depth(table: Any, key: Key) -> int:
     for depth, part in enumerate(key):
+        if isinstance(table, str) and isinstance(part, int):
+            # It names a file that holds the list.
+            break
         try:
             table = table[part]
         except (LookupError, TypeError):

@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from minder.spec.errors import InputError, unknown
+from minder.trace.display import with_dates
 from minder.trace.reader import Trace, Words, opened
 from minder.trace.storage.file import Time
 from minder.trace.storage.safe_writing import check_output, printable, writing
@@ -75,8 +76,13 @@ def export(
         return path
     trace.require_whole()
     first, last = trace.window(start, at)
+    batches: Iterable[pa.RecordBatch]
     if every is None:
-        schema, batches = SCHEMA, trace.batches(first, at)
+        schema = with_dates(SCHEMA.empty_table(), trace.header).schema
+        batches = (
+            with_dates(batch, trace.header)
+            for batch in trace.batches(first, last if at is not None else None)
+        )
     else:
         table = trace.series(every, measures, about=about, start=first, until=last)
         schema, batches = table.schema, table.to_batches()
@@ -133,6 +139,8 @@ def _as_json(column: pa.Array) -> pa.Array:
     """Each distinct label or float is spelt once."""
     if pa.types.is_integer(column.type):
         return column.cast(pa.string()).fill_null("null")
+    if pa.types.is_timestamp(column.type):
+        return pc.binary_join_element_wise('"', column.cast(pa.string()), '"', "")
     if pa.types.is_dictionary(column.type):
         # Its own dictionary may hold far more than these rows use.
         column = column.dictionary_decode()

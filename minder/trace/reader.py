@@ -13,7 +13,7 @@ from minder.core.events import Kind, Relation
 from minder.core.repertoire import SELF
 from minder.spec.errors import InputError, unknown
 from minder.trace.columns import Event, Rows
-from minder.trace.display import frame_of
+from minder.trace.display import frame_of, timed, with_dates
 from minder.trace.measures import presence
 from minder.trace.measures.definitions import Scope
 from minder.trace.measures.series import SeriesTally, bins, standard_measures_for
@@ -36,7 +36,8 @@ class Trace(TraceFile, Drawable):
     """The events of one run, in a Parquet file, and all that can be worked out from them.
 
     `events` and `frame` give the events, `at` the mind at any moment, `measure` and `series`
-    numbers, and `plot` and `page` pictures. A time is milliseconds, or text such as "2y 10d".
+    numbers, and `plot` and `page` pictures. A time is text such as "2y 10d", a
+    `timedelta`, a date if the scenario has a `start`, or one that a trace gave, as an event's.
 
     Args:
         path: The file that a run wrote. Little of it is read until it is asked for.
@@ -57,7 +58,7 @@ class Trace(TraceFile, Drawable):
 
     def frame(self) -> "pd.DataFrame":
         """Every event, in memory, with whole numbers kept whole."""
-        return frame_of(self.table())
+        return frame_of(with_dates(self.table(), self.header))
 
     def events(
         self,
@@ -78,8 +79,12 @@ class Trace(TraceFile, Drawable):
         for column, words in chosen.items():
             for word in words:
                 self._require_label(column, word)
-        batches = (Rows(batch) for batch in self.batches(start, until))
-        return (event for rows in batches for event in rows.events(_matching(rows, chosen)))
+        window = self.ticks(start), None if until is None else self.ticks(until)
+        return (
+            timed(event, self.header)
+            for rows in map(Rows, self.batches(*window))
+            for event in rows.events(_matching(rows, chosen))
+        )
 
     def _require_label(self, column: str, word: str) -> None:
         """A misspelt filter must not pass for one that matches nothing."""
@@ -113,7 +118,9 @@ class Trace(TraceFile, Drawable):
         for name, node in state.graph.nodes(data=True):
             node["balance"] = state.balances.get(name, 0)
             node["wealth"] = node["balance"] / self.header.units_per_cue
-        state.graph.graph["time"] = state.time
+        state.graph.graph["time"] = int(state.time)
+        if self.header.start is not None:
+            state.graph.graph["date"] = self.header.spell(state.time)
         return state.graph
 
     def series(
@@ -125,7 +132,10 @@ class Trace(TraceFile, Drawable):
         start: Time = 0,
         until: Time | None = None,
     ) -> pa.Table:
-        """A row for each bin: `start`, `end` and the measures, by default the standard ones."""
+        """A row for each bin: `start`, `end` and the measures, by default the standard ones.
+
+        If the scenario has a `start`, the last two columns are `start_date` and `end_date`.
+        """
         self.require_whole()
         window = self.window(start, until)
         names = (
@@ -135,10 +145,10 @@ class Trace(TraceFile, Drawable):
         )
         scope = self._scope(about)
         queries = {name: scope.query(name, about, window) for name in names}
-        series = SeriesTally(self.header, queries, bins(*window, self.ticks(every), len(queries)))
+        series = SeriesTally(self.header, queries, bins(*window, self.length(every), len(queries)))
         for batch in self.batches(0, window[1]):
             series.add(Rows(batch))
-        return series.table()
+        return with_dates(series.table(), self.header)
 
     def of(self, mind: str | None) -> "Trace":
         """The same file, with this as the mind that is measured, folded and drawn."""
@@ -162,7 +172,7 @@ class Trace(TraceFile, Drawable):
     ) -> float | None:
         """A named measure from `start` up to `until`. None if it could not be measured."""
         self.require_whole()
-        window = (self.within(start), self.header.end if until is None else self.within(until))
+        window = self.within(start), self.within(self.header.end if until is None else until)
         query = self._scope(about).query(measure, about, window, subject)
         tally = Tally([query], self.header.units_per_cue, self.header.faculties)
         first = 0 if query.rule.looks_back else window[0]

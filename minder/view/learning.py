@@ -35,7 +35,8 @@ def _lines(trace: Trace, window: Window, width: int) -> dict[str, Line]:
     if start >= (end := min(end, trace.header.end)):
         return {}
     names = list(trace.header.own_measures)
-    table = trace.series(width, names, start=start, until=end)
+    time = trace.header.time
+    table = trace.series(time(width), names, start=time(start), until=time(end))
     columns = {name: table[name].to_numpy().astype(float) for name in names}
     ends = table["end"].to_numpy()
     known = {name: ~np.isnan(values) for name, values in columns.items()}

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+from minder.spec.dates import Dated
 from minder.spec.units import format_duration
 from minder.studies.analysis.stored import StoredStudy
 from minder.trace.notebook.page import Page
@@ -50,7 +51,9 @@ def default_name(
 ) -> Path:
     """Beside a trace, or inside a study's folder. It replaces only a page that Minder wrote."""
     ends = [
-        f"-{word}-{format_duration(time)}".replace(" ", "")
+        f"-{word}-{format_duration(time)}".replace(" ", "-" * isinstance(time, Dated)).replace(
+            ":", ""
+        )
         for word, time in (("from", start), ("until", until))
         if time is not None
     ]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from minder.spec.errors import InputError
 from minder.studies.analysis.stored import StoredStudy, StudyTables, load
-from minder.trace.display import life_of, moment, title_of
+from minder.trace.display import fork_times, life_of, title_of
 from minder.trace.reader import Trace
 from minder.trace.storage.file import Time
 from minder.trace.storage.schema import Header
@@ -66,5 +66,5 @@ def names_of(traces: list[Trace]) -> list[str]:
 
 
 def _branch(header: Header) -> str:
-    times = ", ".join(dict.fromkeys(moment(fork.at) for fork in header.forks))
+    times = ", ".join(fork_times(header))
     return f"fork at {times}" if times else "original"

@@ -1,6 +1,7 @@
 """The course of one life, or of two, in panels that share a time axis."""
 
 from collections.abc import Callable
+from datetime import UTC
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 from matplotlib.lines import Line2D
 
 from minder.core.repertoire import SELF
@@ -85,9 +87,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
         key_above(axes, draw(axes))
     course.mark(column, parted.time if parted else None)
     column[-1].set_xlim(*course.place(np.array(course.window)))
-    after = f" after {format_duration(course.origin)}" if course.origin else ""
-    label = f"Time{after} ({course.unit_name}), in bins of {format_duration(course.width)}"
-    column[-1].set_xlabel(label, fontsize=SMALL, color=MUTED)
+    course.label_time(column[-1])
     figure.align_ylabels()
     names = names_of(traces)
     if len(traces) == 1:
@@ -116,6 +116,13 @@ class _CourseFigure:
         self.unit_name, self.unit = time_unit(end - start)
         # Far into a life, a short window's ticks would differ only in their last digits.
         self.origin = start if start > 20 * (end - start) else 0
+        starts = {trace.header.start for trace in traces}
+        self._start = starts.pop() if len(starts) == 1 else None
+        """Lives that start on different dates are lined up on their starts, and show no dates."""
+        self._zero = 0.0
+        if self._start is not None:
+            self.origin, self.unit = 0, DAY
+            self._zero = date2num(self._start.replace(tzinfo=None))  # type: ignore[no-untyped-call]
         self._traces = traces
         self._topics = topics
         self.figures = [topic for topic in self._topics if topic.about not in (SELF, None)]
@@ -143,7 +150,21 @@ class _CourseFigure:
         """The world's measures for each of its panels: its first, and then its levels."""
 
     def place(self, time: Any) -> Any:
-        return (time - self.origin) / self.unit
+        return self._zero + (time - self.origin) / self.unit
+
+    def label_time(self, axes: Axes) -> None:
+        after = f" after {format_duration(self.origin)}" if self.origin else ""
+        label = f"Time{after} ({self.unit_name})"
+        if self._start is not None:
+            label = "Date"
+            # The start's clock is given to matplotlib as UTC, whatever zone its user has set.
+            ticks = AutoDateLocator(UTC, maxticks=10)  # type: ignore[no-untyped-call]
+            axes.xaxis.set_major_locator(ticks)
+            labels = ConciseDateFormatter(ticks, UTC)  # type: ignore[no-untyped-call]
+            axes.xaxis.set_major_formatter(labels)
+            axes.xaxis.get_offset_text().set(fontsize=SMALL, color=MUTED)
+        label += f", in bins of {format_duration(self.width)}"
+        axes.set_xlabel(label, fontsize=SMALL, color=MUTED)
 
     def _measured(self, measure: str) -> list[np.ndarray]:
         return [life.measures[measure] for life, _ in self._lives]

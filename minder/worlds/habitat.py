@@ -3,10 +3,18 @@
 import re
 import tomllib
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from functools import cache
-from typing import Annotated, Any, ClassVar, Self, TypeVar
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
-from pydantic import Field, PlainSerializer, WithJsonSchema, model_validator
+from pydantic import (
+    Field,
+    PlainSerializer,
+    WithJsonSchema,
+    model_validator,
+)
+from pydantic.functional_validators import ModelWrapValidatorHandler
 
 from minder.core.conditions import FIGURE, TOPIC
 from minder.core.repertoire import (
@@ -22,19 +30,23 @@ from minder.core.repertoire import (
     Repertoire,
     enabled,
 )
-from minder.spec.errors import Key, KeyFault, nearest
-from minder.spec.fields import Name, OneOrMore, Spec
+from minder.spec.dates import counting_from, parse_start
+from minder.spec.errors import InputError, Key, KeyFault, nearest
+from minder.spec.fields import Name, OneOrMore, Spec, Start
 from minder.spec.files import Table, merged
 from minder.trace.measures.declared_motives import motives_in
 from minder.worlds.checks import Checker
 from minder.worlds.kinds import WORLDS
 from minder.worlds.scenario import AGENT, Scenario
-from minder.worlds.script import PAST_THE_END, Miss, Occurrences, ScriptEvent
+from minder.worlds.script import MOST_EVENTS, PAST_THE_END, Miss, Occurrences, ScriptEvent
+from minder.worlds.script_sheet import place_in, read_script
 
 D = TypeVar("D", bound=Declaration)
 Declared = Annotated[dict[Name, D], Field(max_length=20_000)]
 E = TypeVar("E", bound=ScriptEvent)
-Script = Annotated[list[E], Field(max_length=100_000)]
+Script = Annotated[
+    list[E], Field(max_length=MOST_EVENTS, json_schema_extra={"type": ["array", "string"]})
+]
 
 MOTIVE = ("proposition", "attitude", "insistence", "importance", "urgency", "expires", "satiates")
 
@@ -72,6 +84,8 @@ class Habitat(Scenario):
 
     defaults: bool = True
     """Whether the world's own declarations lie underneath these."""
+    start: Start | None = None
+    """The date and time of the first waking. With it, a time of the run can be given as a date."""
     minds: Annotated[dict[Name, Resident], Field(max_length=100)] = {}
     generactivators: Declared[GeneractivatorTable] = {}
     alarms: Declared[Alarm] = {}
@@ -81,6 +95,43 @@ class Habitat(Scenario):
     reinforcers: Declared[Reinforcer] = {}
     norms: Declared[Norm] = {}
     script: Script[ScriptEvent] = []
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _on_calendar(cls, table: Any, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        start = None
+        # A user's world may have a `start` of its own, which means something else.
+        if isinstance(table, dict) and table.get("start") is not None and cls._has_calendar():
+            try:
+                start = parse_start(table["start"])
+            except InputError as error:
+                raise KeyFault(("start",), str(error)) from None
+        with counting_from(start):
+            return validate(table)
+
+    @classmethod
+    def _has_calendar(cls) -> bool:
+        return cls.model_fields["start"].annotation == Habitat.model_fields["start"].annotation
+
+    @property
+    def first_waking(self) -> datetime | None:
+        return self.start if self._has_calendar() else None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _script_from_file(cls, table: Any) -> Any:
+        if (path := script_file(table)) is None:
+            return table
+        (model,) = get_args(cls.model_fields["script"].annotation)
+        try:
+            return table | {"script": read_script(path, model)}
+        except InputError as error:
+            raise KeyFault(("script",), str(error)) from None
+
+    @classmethod
+    def elsewhere(cls, table: dict[str, Any], key: Key) -> str | None:
+        path = script_file(table)
+        return place_in(path, key[1:]) if path and key[1:] and key[0] == "script" else None
 
     @model_validator(mode="before")
     @classmethod
@@ -233,6 +284,12 @@ class Habitat(Scenario):
     def lived(self, at: int, stages: list[tuple[int, Self]], script: Occurrences) -> Self:
         events = [e.model_copy(update={"at": t, "times": 1, "every": 0}) for t, e in script]
         return super().lived(at, stages, script).model_copy(update={"script": events})
+
+
+def script_file(table: Any) -> Path | None:
+    """The CSV file that a scenario's table names as its script."""
+    script = table.get("script") if isinstance(table, dict) else None
+    return Path(script) if isinstance(script, str | Path) else None
 
 
 @cache

@@ -1,6 +1,7 @@
 """What every scenario has, and what runs and studies may ask of it."""
 
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
@@ -71,6 +72,11 @@ class Scenario(Document):
     def clock(self) -> Clock:
         """What its time counts."""
         return "ms"
+
+    @property
+    def first_waking(self) -> datetime | None:
+        """The date and time at which it starts, if it has one."""
+        return None
 
     def agents(self) -> list[str]:
         """Measures are of the first, unless they name another."""

@@ -6,9 +6,10 @@ from pydantic import Field, model_validator
 
 from minder.core.topic_names import TopicName
 from minder.spec.errors import KeyFault, unknown
-from minder.spec.fields import Duration, Name, Share, Span, Spec, Text, written
+from minder.spec.fields import Duration, Moment, Name, Share, Span, Spec, Text, written
 
 MOST_AMOUNT = 100_000
+MOST_EVENTS = 100_000
 
 Keys = dict[str, tuple[tuple[str, ...], tuple[str, ...]]]
 
@@ -26,7 +27,7 @@ class ScriptEvent(Spec):
     }
     """For each event: the keys that it needs, and those that it may have besides."""
 
-    at: Duration
+    at: Moment
     """When."""
     event: Literal["cue", "fact", "suppress", "gain", "setback", "threat"]
     """What."""

@@ -33,7 +33,7 @@ def cpu(work, *arguments):
 
 def measure(path, questions, folder):
     trace, draw = minder.load(path), random.Random(0)
-    moments = [draw.randrange(trace.header.end * 99 // 100) for _ in range(questions)]
+    moments = [f"{draw.randrange(trace.header.end * 99 // 100)}ms" for _ in range(questions)]
     events = [next(trace.events(moment, kind="surface"))["id"] for moment in moments]
     print(f"{path.stem}: {len(trace):,} events, {path.stat().st_size / 1e6:.0f} MB")
     full = median(cpu(lambda: minder.load(path).account()) for _ in range(3))

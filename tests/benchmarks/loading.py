@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 from time import process_time
 
 import minder
-from minder.spec.units import DAY
 
 SEEDS = 40
 WINDOWS = [
@@ -31,7 +30,7 @@ def mourning(loss, seed, folder, learnt=None):
     output = folder / "life.parquet"
     trace = minder.run(life(f"{loss + 365}d", loss), seed=seed, learnt=learnt, output=output).trace
     return [
-        trace.measure(name, about, (loss + start) * DAY, (loss + end) * DAY)
+        trace.measure(name, about, f"{loss + start}d", f"{loss + end}d")
         for name, about, start, end in WINDOWS
     ]
 

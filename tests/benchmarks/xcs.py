@@ -28,7 +28,9 @@ def ours(seed, folder, problems=PROBLEMS, **parameters):
         "multiplexer-20", "xcs", seed=seed, settings=settings, output=Path(folder, "run.parquet")
     )
     seconds = time.process_time() - start
-    return seconds, result.trace.measure("exploit_return", start=problems - SCORED) / 1000
+    return seconds, result.trace.measure(
+        "exploit_return", start=f"{problems - SCORED} episodes"
+    ) / 1000
 
 
 def theirs(seed, **parameters):

@@ -82,7 +82,9 @@ def test_the_bonus_grows_with_the_root_of_the_time_untried():
 def test_dyna_q_plus_finds_the_shortcut_that_dyna_q_misses():
     settings = {"architecture.learner.rate": 1.0, "architecture.learner.planning": 20}
     late = [
-        minder.run("shortcut-maze", name, settings=settings).trace.measure("steps", start=5000)
+        minder.run("shortcut-maze", name, settings=settings).trace.measure(
+            "steps", start="5000 steps"
+        )
         for name in ("dyna-q", "dyna-q-plus")
     ]
     assert late[0] >= 16 > late[1]

@@ -20,6 +20,7 @@ from minder.worlds.tasks.scenario import TaskScenario
 SPANS = ["1ms", "2ms", "1s", "7min", "5h", "1d", "1000y"]
 UNITS = {
     "duration": ["0", *SPANS],
+    "duration or date": ["0", *SPANS],
     "duration above zero": SPANS,
     "rate": ["0/d", "1e-300/d", "1/d", "50/d", "1/min", "1/ms"],
 }

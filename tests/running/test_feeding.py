@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import minder
-from minder.spec.units import HOUR, MINUTE
+from minder.spec.units import HOUR
 
 WARD = minder.Scenario(
     duration="2d",
@@ -55,7 +55,7 @@ MOVES = [
     lambda live: live.show("bell", "bed-9"),
     lambda live: live.step(),
     lambda live: live.advance(0),
-    lambda live: live.advance(47 * MINUTE),
+    lambda live: live.advance("47min"),
 ]
 
 

@@ -40,7 +40,7 @@ def original(tmp_path_factory):
 def after(trace, time, kind, **labels):
     return [
         event
-        for event in trace.events(time)
+        for event in trace.events(f"{time}ms")
         if event["kind"] == kind and all(event.get(key) == labels[key] for key in labels)
     ]
 
@@ -88,7 +88,7 @@ def test_forks_of_forks_share_the_past_verify_and_replay(original, steps):
         for number, (half_hours, change) in enumerate(steps):
             at = half_hours * HOUR // 2
             child = fork(
-                parent, at, settings=change, output=Path(folder, f"{number}.parquet")
+                parent, f"{at}ms", settings=change, output=Path(folder, f"{number}.parquet")
             ).trace
             past = [trace.table().filter(pc.field("time") < at) for trace in (parent, child)]
             assert past[0].equals(past[1])

@@ -85,7 +85,7 @@ def test_loaded_wealth_is_no_gain(theory):
 
 def test_a_loaded_mind_mourns_as_one_that_lived_straight_through():
     def mourning(trace, start):
-        window = start, start + 10 * DAY
+        window = f"{start}ms", f"10d {start}ms"
         return [trace.measure(name, "robin", *window) for name in ("surfacings", "cue_flow")]
 
     straight, loaded, newborn = [], [], []

@@ -144,7 +144,7 @@ def test_the_replayed_state_equals_the_live_one_at_any_time(
         live = Simulation(scenario, architecture, seed)
         for time in sorted({*times, hour * HOUR, DAYS * DAY}):
             list(live.advance(time))
-            assert trace.at(time).to_dict() == live.states()["mind"].to_dict()
+            assert trace.at(f"{time}ms").to_dict() == live.states()["mind"].to_dict()
 
 
 def audit(events, architecture, live):

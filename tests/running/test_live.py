@@ -28,7 +28,11 @@ def test_however_it_is_stepped_it_has_the_events_and_states_of_a_run(
     def stepped(moves):
         live, events = minder.Live(scenario, architecture, settings=changes), []
         for move in moves:
-            events += live.step() if move is None else live.advance(int(move * trace.header.end))
+            events += (
+                live.step()
+                if move is None
+                else live.advance(trace.header.time(int(move * trace.header.end)))
+            )
             assert live.state() == trace.at(live.time)
         events += live.advance(trace.header.end)
         assert (bare(events), live.finished, live.step()) == (whole, True, [])
@@ -51,7 +55,7 @@ def test_a_step_is_one_moment_and_a_poke_happens_at_the_pause():
     ("misuse", "message"),
     [
         (lambda live: live.advance_to("1h"), "already at 2h"),
-        (lambda live: live.advance(-1), "a whole number from 0"),
+        (lambda live: live.advance(-1), "-1 has no unit"),
         (lambda live: live.advance("5 episodes"), "episodes"),
         (lambda live: live.state("mnd"), "did you mean 'mind'"),
     ],

@@ -92,7 +92,9 @@ def test_a_loss_is_found_in_the_events_and_measured_as_from_the_trace(architectu
         ):
             expected = trace.measure(name, about, period.start, period.end)
             assert period.measures[name] == pytest.approx(expected)
-    size = sum(about == "rex" for _, about in trace.at(40 * DAY - 1).graph.nodes(data="about"))
+    size = sum(
+        about == "rex" for _, about in trace.at(f"{40 * DAY - 1}ms").graph.nodes(data="about")
+    )
     assert f"News comes that rex is lost. {size} substates have to do with rex." in story(result)
     assert not any("stranger" in line for line in story(result))
     assert result.account.passing == len(list(trace.events(kind="meet"))) - 1 > 700

@@ -35,8 +35,12 @@ def test_events_load_in_pandas_with_the_same_counts_and_sums(short_run, name, re
 
 def test_a_window_of_events_includes_both_its_ends_and_may_be_empty():
     trace = recorded([{"time": time, "kind": "cue"} for time in (1, 2, 2, 3, 4)], rows_at_once=2)
-    assert pd.read_csv(minder.export(trace, "e.csv", start=2, at=3)).id.tolist() == [1, 2, 3]
-    assert pd.read_csv(minder.export(trace, "e.csv", start=9)).shape == (0, 21)
+    assert pd.read_csv(minder.export(trace, "e.csv", start="2ms", at="3ms")).id.tolist() == [
+        1,
+        2,
+        3,
+    ]
+    assert pd.read_csv(minder.export(trace, "e.csv", start="9ms")).shape == (0, 21)
 
 
 def test_an_unfinished_trace_is_exported_to_its_last_row():
@@ -63,12 +67,13 @@ def test_each_bin_of_a_series_is_the_measure_in_that_window(short_run):
     assert (frame.end // DAY).tolist() == [30, 55, 60]
     for name in ("surfacings", "cue_flow", "valence", "threshold", "goal_delay"):
         expected = [
-            trace.measure(name, None, a, b) for a, b in zip(frame.start, frame.end, strict=True)
+            trace.measure(name, None, f"{a}ms", f"{b}ms")
+            for a, b in zip(frame.start, frame.end, strict=True)
         ]
         assert frame[name].tolist() == pytest.approx(expected)
     about = trace.series("1d", about="robin")
     assert "valence" not in about.column_names
-    thoughts = list(trace.events(0, 60 * DAY - 1, kind="surface", about="robin"))
+    thoughts = list(trace.events(0, f"{60 * DAY - 1}ms", kind="surface", about="robin"))
     assert sum(about["surfacings"].to_pylist()) == len(thoughts) > 0
 
 

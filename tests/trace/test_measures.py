@@ -6,7 +6,7 @@ import pytest
 
 import minder
 from minder.spec.files import merged
-from minder.spec.units import DAY, HOUR
+from minder.spec.units import HOUR
 from minder.trace.measures.definitions import MEASURES
 from tests.conftest import SHORT_LIFE
 from tests.lab import FREE, PLAIN, cue, motive
@@ -94,8 +94,8 @@ def test_no_measure_depends_on_where_batches_end(short_run):
     with patch("minder.running.simulation.BATCH_EVENTS", 997):
         chopped = minder.run(minder.Scenario(**SHORT_LIFE), seed=3).trace
     for name in MEASURES:
-        whole = short_run.trace.measure(name, start=41 * DAY)
-        assert chopped.measure(name, start=41 * DAY) == pytest.approx(whole), name
+        whole = short_run.trace.measure(name, start="41d")
+        assert chopped.measure(name, start="41d") == pytest.approx(whole), name
 
 
 def test_a_night_is_no_delay():

@@ -20,7 +20,7 @@ def test_a_gain_adds_the_same_valence_at_any_hour(life, hour):
     gain = {"at": f"{at}ms", "event": "gain", "who": "kim", "amount": 50}
     gained, plain = (
         minder.run(minder.Scenario(duration="5d", script=script, **life)).trace.measure(
-            "valence", start=at, until=at + 2 * DAY
+            "valence", start=f"{at}ms", until=f"2d {at}ms"
         )
         for script in ([gain], [])
     )

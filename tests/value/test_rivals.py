@@ -29,7 +29,7 @@ def test_a_bond_grows_under_each_and_its_trace_replays_to_the_live_state(kind):
     scenario = resolve_scenario("mourning", settings).spec
     live = Simulation(scenario, resolve_architecture("cle", settings).spec, 0)
     events = [e for batch in live.advance(scenario.duration) for e in batch.to_pylist()]
-    assert trace.at(scenario.duration).to_dict() == live.states()["mind"].to_dict()
+    assert trace.at(trace.header.duration).to_dict() == live.states()["mind"].to_dict()
     assert any(e["kind"] == "substate" and e["subject"].startswith("seek/") for e in events)
 
     balances = Counter()

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import minder
-from minder.spec.units import DAY, HOUR, MINUTE, YEAR, parse_duration
+from minder.spec.units import DAY, MINUTE, YEAR, parse_duration
 from minder.view import trace_page
 from tests.recording import AWKWARD, REFERENCE, awkward_life, call, recorded
 
@@ -141,7 +141,10 @@ def test_the_lanes_draw_the_measures_from_afar_and_the_events_close_up(visit, re
     go(tab, "102d 8h")
     tab.click("#zooms >> text=Day")
     start, end = view(tab)
-    dots, surfacings = marks(tab, "filter", "dots"), list(trace.events(start, end, kind="surface"))
+    dots, surfacings = (
+        marks(tab, "filter", "dots"),
+        list(trace.events(f"{start}ms", f"{end}ms", kind="surface")),
+    )
     ceiling = tab.evaluate("minder.lanes.filter.ceiling")
     assert ceiling > 1
     drawn = zip(dots["x"], dots["y"], dots["marker"], strict=True)
@@ -149,7 +152,7 @@ def test_the_lanes_draw_the_measures_from_afar_and_the_events_close_up(visit, re
         (e["time"], min(e["value"], ceiling), "diamond" if "detail" in e else "circle")
         for e in surfacings
     )
-    net = trace.measure("cue_flow", start=start, until=end + 1)
+    net = trace.measure("cue_flow", start=f"{start}ms", until=f"{end + 1}ms")
     assert sum(marks(tab, "flow", "boxes")["top"]) == pytest.approx(net)
     assert {e["time"] for e in surfacings} <= set(marks(tab, "attention", "boxes")["left"])
 
@@ -189,7 +192,7 @@ def test_clicking_an_intrusion_shows_its_causes(visit, reference_page):
 def test_the_keyboard_does_everything(visit, reference_page):
     tab, trace = visit(reference_page), minder.load(REFERENCE)
     start = go(tab, "101d 2h")
-    intrusions = trace.events(start + 1, kind="surface", detail=("interrupts", "returns"))
+    intrusions = trace.events(f"{start + 1}ms", kind="surface", detail=("interrupts", "returns"))
     first, second = next(intrusions), next(intrusions)
     for key, event in (("n", first), ("n", second), ("p", first)):
         tab.keyboard.press(key)
@@ -198,7 +201,7 @@ def test_the_keyboard_does_everything(visit, reference_page):
     tab.keyboard.press("Escape")
     assert tab.locator("#why").is_hidden()
     tab.keyboard.press(".")
-    later = trace.events(first["time"] + 1)
+    later = trace.events(f"{first['time'] + 1}ms")
     assert cursor(tab) == next(e["time"] for e in later if e["kind"] not in ("transfer", "valence"))
     start = cursor(tab)
     tab.keyboard.press("ArrowLeft")
@@ -263,7 +266,7 @@ def test_causes_and_wealth_reach_back_before_a_window(visit):
     trace = minder.load(REFERENCE)
     intrusion = next(trace.events("104d", kind="surface", about="robin", detail="returns"))
     start = minder.why(trace, intrusion["id"]).life[0]["time"]
-    tab = visit(minder.page(trace, start=start, until=start + HOUR))
+    tab = visit(minder.page(trace, start=start, until=f"1h {start}ms"))
     click_mark(tab, intrusion)
     assert_explains_as_why_does(tab, trace, intrusion["id"])
 
@@ -278,7 +281,7 @@ def test_a_page_that_would_be_too_large_holds_less(monkeypatch):
 def test_only_the_richest_substates_are_drawn_but_all_are_counted(visit, monkeypatch):
     monkeypatch.setattr(trace_page, "MOST_SUBSTATES", 12)
     tab = visit(minder.page(REFERENCE, start="100d", until="101d"))
-    graph = minder.load(REFERENCE).graph(go(tab, "100d"))
+    graph = minder.load(REFERENCE).graph(f"{go(tab, '100d')}ms")
     assert tab.inner_text("#census").startswith(f"{len(graph)} substates")
     assert tab.inner_text("#census").endswith("of the richest drawn")
     richest = max(graph, key=lambda name: graph.nodes[name]["wealth"])

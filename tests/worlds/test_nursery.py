@@ -26,7 +26,7 @@ def nursery(only=MOTIVES, **tables):
 
 
 def events_of(scenario, architecture=EXACT, seed=0):
-    return list(minder.Live(scenario, architecture, seed=seed).advance(scenario.duration))
+    return list(minder.Live(scenario, architecture, seed=seed).advance(f"{scenario.duration}ms"))
 
 
 def of(events, kind, **labels):

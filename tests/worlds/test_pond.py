@@ -29,8 +29,8 @@ def test_the_right_chain_grows_rich_and_shows_in_the_graph(frog):
 def test_the_skin_has_the_colour_of_the_last_valence(frog):
     colours = set()
     for time in range(0, frog.header.end, frog.header.end // 40):
-        valence = frog.at(time).valence or 0
-        *_, shown = frog.events(until=time, kind="move", subject="frog")
+        valence = frog.at(f"{time}ms").valence or 0
+        *_, shown = frog.events(until=f"{time}ms", kind="move", subject="frog")
         assert shown["detail"] == (
             "yellow" if valence > 4 else "green" if valence < -4 else "plain"
         )

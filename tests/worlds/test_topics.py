@@ -19,7 +19,7 @@ def _own_registry(monkeypatch):
 
 def events(world, architecture="cle", seed=0, **tables):
     live = minder.Live(minder.Scenario(world=world, **tables), architecture, seed=seed)
-    return list(live.advance(live.scenario.duration)), live
+    return list(live.advance(f"{live.scenario.duration}ms")), live
 
 
 def of(log, kind, *columns):

@@ -1,6 +1,6 @@
 """Answers why an event happened, and why a motivator did or did not surface."""
 
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from html import escape
 from numbers import Integral
 from pathlib import Path
@@ -8,8 +8,8 @@ from typing import Any
 
 from minder.core.cue_names import cues_in_words
 from minder.spec.errors import InputError
-from minder.spec.units import on_clock
 from minder.trace.columns import Event
+from minder.trace.display import timed
 from minder.trace.explain.deliberation import Deliberation, deliberated
 from minder.trace.explain.judgements import Judgement, last_judgements
 from minder.trace.explain.lookup import Lookup
@@ -108,13 +108,13 @@ class Explanation:
 
 
 class EventDescriber:
-    """Adds its sentence to an event, and in a step task the unit to its time."""
+    """Adds its sentence to an event, and to its time the unit or the date."""
 
     def __init__(self, trace: Trace) -> None:
         self._units, self._propositions = trace.header.units_per_cue, trace.propositions()
         with trace.reading():
             self._cues = cues_in_words(trace.header.scenario)
-        self._clock, self._several = trace.header.clock, len(trace.header.agents) > 1
+        self._header, self._several = trace.header, len(trace.header.agents) > 1
 
     def __call__(self, event: Event) -> Event:
         whose = f"{event['agent']}: " if self._several and "agent" in event else ""
@@ -122,9 +122,7 @@ class EventDescriber:
         told = event | {"text": whose + text}
         if event["kind"] == "substate" and event.get("other") in self._cues:
             told["cue"] = self._cues[event["other"]]
-        if self._clock != "ms":
-            told["time"] = on_clock(event["time"], self._clock)
-        return told
+        return timed(told, self._header)
 
 
 def why(trace: str | Path | Trace, event: int) -> Explanation:
@@ -173,6 +171,7 @@ def _motivator(
 
     head = Playhead(trace, agent, name).seek(born)
     birth, entries = event(head.history.births.get(name)), head.history.entries(name)
+    entries = [entry._replace(last_time=trace.header.time(entry.last_time)) for entry in entries]
     producer = Producer(name, birth, sum(entry.amount for entry in entries), entries)
 
     exits = [e for e in life if e["kind"] in ("surface", "habit", *ENDINGS)]
@@ -184,6 +183,9 @@ def _motivator(
     managed = any(e["kind"] == "surface" for e in exits)
     deliberation = deliberated(lookup, life, head.state) if managed else Deliberation()
 
+    biddings = [replace(b, time=trace.header.time(b.time)) for b in deliberation.biddings]
+    deliberation = replace(deliberation, biddings=biddings)
+
     stop = end["id"] if end else len(trace)
     head.seek(stop)
     state, history = head.state, head.history
@@ -192,6 +194,8 @@ def _motivator(
     threshold, terms, judgement = state.threshold, history.threshold_terms, None
     if regime.asks:
         judgement = last_judgements(trace, agent, [generation["id"]], stop).get(generation["id"])
+    if judgement is not None:
+        judgement = judgement._replace(time=trace.header.time(judgement.time))
     # Only as it surfaces is the filter sure to have been asked.
     if surfaced and judgement is not None and judgement.threshold is not None:
         more = round(judgement.threshold - judgement.level, 12)

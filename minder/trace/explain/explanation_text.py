@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from minder.spec.dates import Dated
 from minder.spec.units import format_duration
 from minder.trace.columns import Event
 from minder.trace.display import clock
@@ -192,7 +193,7 @@ def _waits(wait: "Wait") -> str:
 
 
 def _span(time: int) -> str:
-    return format_duration(time, terms=2)
+    return clock(time) if isinstance(time, Dated) else format_duration(time, terms=2)
 
 
 def _and(words: list[str]) -> str:

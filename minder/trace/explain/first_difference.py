@@ -8,6 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from minder.trace.columns import Event
+from minder.trace.display import timed
 from minder.trace.explain.lookup import Lookup
 from minder.trace.reader import Trace, opened
 from minder.trace.storage.schema import PLAIN
@@ -57,7 +58,9 @@ def parting(first: str | Path | Trace, second: str | Path | Trace) -> Parting | 
         agreed += (count := agreement(ours, theirs))
         if count < len(ours):
             break
-    one, other = (Lookup(t).event(agreed) if agreed < len(t) else None for t in traces)
+    one, other = (
+        timed(Lookup(t).event(agreed), t.header) if agreed < len(t) else None for t in traces
+    )
     times = [event["time"] for event in (one, other) if event is not None]
     return Parting(agreed, min(times), (one, other)) if times else None
 

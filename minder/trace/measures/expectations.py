@@ -8,7 +8,7 @@ from pydantic import WithJsonSchema
 
 from minder.spec.bounds import Bounded
 from minder.spec.errors import InputError, KeyFault
-from minder.spec.fields import Name, Spec, Text, Time, Window
+from minder.spec.fields import AnyMoment, Name, Spec, Text, Window
 from minder.spec.units import require_clock
 from minder.trace.measures.definitions import MEASURES, Query, Scope
 from minder.trace.measures.tally import Tally
@@ -61,9 +61,9 @@ class Expectation(Bounded, Selection):
 
     name: Text = ""
     """What it claims, in words."""
-    window: Window[Time] | None = None
+    window: Window[AnyMoment] | None = None
     """From and until. Left out, it is the whole run."""
-    versus: Window[Time] | None = None
+    versus: Window[AnyMoment] | None = None
     """The window to compare with."""
     under: str | None = None
     """Apply it only under this theory of value."""

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from minder import hooks
 from minder.spec.errors import InputError
-from minder.spec.units import on_clock
-from minder.trace.display import moment, title_of
+from minder.trace.display import extent, moment, title_of
 from minder.trace.notebook.page import Page
 from minder.trace.storage.schema import Header
 from minder.trace.summary.run_summary import RunSummary
@@ -31,8 +30,8 @@ class Drawable:
 
 
 def run_html(header: Header, account: RunSummary, trace: Drawable | None) -> str:
-    title = f"{title_of(header)}: {header.spell(header.end)}, {header.events:,} events"
-    story = [(moment(on_clock(time, header.clock)), text) for time, text in account.story]
+    title = f"{title_of(header)}: {extent(header, header.end)}, {header.events:,} events"
+    story = [(moment(header.time(time)), text) for time, text in account.story]
     return card(title, trace, ("Time", "What happened"), story)
 
 

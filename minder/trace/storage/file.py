@@ -5,6 +5,7 @@ import zlib
 from bisect import bisect
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date, timedelta
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -13,8 +14,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from minder.spec.dates import given_length, given_time
 from minder.spec.errors import InputError, unknown
-from minder.spec.units import Ticks, format_offset, on_clock, parse_time, require_clock
+from minder.spec.units import format_offset, on_clock
 from minder.trace.arrays import numbers
 from minder.trace.replay.checkpoints import Checkpoint, unpack
 from minder.trace.replay.running_totals import History
@@ -29,8 +31,8 @@ from minder.trace.storage.schema import (
     Header,
 )
 
-Time = int | str
-"""A number on the trace's clock, or a time such as "2y 10d" or "500 episodes"."""
+Time = int | str | date | timedelta
+"""Such as "2y 10d", "500 episodes" or a date; or a time that a trace gave. Not a bare number."""
 
 
 class TraceFile:
@@ -48,7 +50,7 @@ class TraceFile:
                     f"{path}: written in trace format {version}, which is newer than this "
                     f"release reads ({FORMAT_VERSION}); upgrade Minder"
                 )
-            self.header = Header.model_validate(header)
+            self.header = Header.model_validate(header).with_units()
             self.packed_learnt: bytes | None = footer.get(LEARNT_KEY.encode())
             saved = json.loads(footer.get(CHECKPOINTS_KEY.encode(), "[]"))
             listed = (Checkpoint(*entry) for entry in saved)
@@ -72,15 +74,20 @@ class TraceFile:
 
     def batches(
         self,
-        start: Time = 0,
-        until: Time | None = None,
+        start: int = 0,
+        until: int | None = None,
         skip: int = 0,
         stop: int | None = None,
         columns: Sequence[str] = SCHEMA.names,
     ) -> Iterator[pa.RecordBatch]:
-        """The events from `start` to `until`, both included, with ids from `skip` up to `stop`."""
-        first = self.ticks(start)
-        last = np.iinfo(np.int64).max if until is None else self.ticks(until)
+        """The events from `start` to `until`, both included, with ids from `skip` up to `stop`.
+
+        The times are values of the column `time`, which `ticks` gives.
+        """
+        first, last = (
+            time if isinstance(time, int | np.integer) else self.ticks(time)
+            for time in (start, np.iinfo(np.int64).max if until is None else until)
+        )
         stop = len(self) if stop is None else stop
         wanted = [name for name in SCHEMA.names if name in ("time", *columns)]
         with (
@@ -135,19 +142,19 @@ class TraceFile:
 
     def within(self, time: Time) -> int:
         """The time in milliseconds, if the trace reaches that far."""
-        moment, clock = self.ticks(time), self.header.clock
+        moment = given_time(time, self.header.clock, self.header.start)
         if not 0 <= moment <= self.header.end:
-            given = time if isinstance(time, str) else format_offset(on_clock(moment, clock))
+            given = format_offset(time) if isinstance(time, int) else time
             raise InputError(
                 f"{self.path}: {given} is outside the trace, which runs from "
                 f"{self.header.spell(0)} to {self.header.spell(self.header.end)}"
             )
-        return moment
+        return self.header.time(moment)
 
     def window(self, start: Time | None, until: Time | None) -> tuple[int, int]:
         """In milliseconds. An end that is left out is that of the trace."""
         first = 0 if start is None else self.within(start)
-        last = self.header.end if until is None else self.within(until)
+        last = self.within(self.header.end if until is None else until)
         if last < first:
             raise InputError(
                 f"a window cannot end at {self.header.spell(last)}, "
@@ -156,11 +163,12 @@ class TraceFile:
         return first, last
 
     def ticks(self, time: Time) -> int:
-        """A bare number is on the trace's own clock. One that was written with a unit must be."""
-        moment = parse_time(time) if isinstance(time, str) else time
-        if isinstance(time, str | Ticks):
-            require_clock([moment], self.header.clock)
-        return int(moment)
+        """A time as the column `time` has it. It must be in the unit that the run counts."""
+        return on_clock(given_time(time, self.header.clock, self.header.start), self.header.clock)
+
+    def length(self, time: Time) -> int:
+        """Likewise, for the width of a bin."""
+        return given_length(time, self.header.clock)
 
     def require_whole(self) -> None:
         """Raise InputError if the file no longer has as many events as the run wrote."""

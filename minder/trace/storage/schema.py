@@ -1,10 +1,12 @@
 """The trace format: its columns, and what its footer says of the run."""
 
+from datetime import datetime
 from typing import Any, Literal, NamedTuple
 
 import pyarrow as pa
 from pydantic import BaseModel, ConfigDict
 
+from minder.spec.dates import of_a_run
 from minder.spec.files import Table
 from minder.spec.units import Clock, format_duration, on_clock
 from minder.trace.measures.declared_motives import motives_in
@@ -100,6 +102,8 @@ class Header(BaseModel):
     detail: str = "everything"
     clock: Clock = "ms"
     """What `time` counts."""
+    start: datetime | None = None
+    """The date and time at which `time` is 0, if the scenario has one."""
     units_per_cue: int
     has_currency: bool = True
     """Whether the first agent keeps accounts."""
@@ -157,7 +161,20 @@ class Header(BaseModel):
             }
         )
 
+    def with_units(self) -> "Header":
+        """Such that its `end` and `duration` can be given to a trace as times."""
+        times = {key: on_clock(getattr(self, key), self.clock) for key in ("end", "duration")}
+        return self.model_copy(update=times)
+
+    def time(self, ticks: int) -> int:
+        """The same number, as a time that a trace takes and that is shown as this run's are."""
+        return of_a_run(ticks, self.clock, self.start)
+
     def spell(self, time: int) -> str:
+        """A time of the run, as a date if it has a start."""
+        return format_duration(self.time(time))
+
+    def length(self, time: int) -> str:
         return format_duration(on_clock(time, self.clock))
 
     def scope(

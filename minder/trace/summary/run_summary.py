@@ -97,8 +97,12 @@ class SummaryBuilder:
         self._charted = _weightiest([turn for turn in header.landmarks if turn[2] in known], ())
         self._courses: dict[str, bool] = dict.fromkeys(header.others_known[:MOST_COURSES], True)
         """Whether each topic that matters has been measured from its meeting."""
-        threatened = threat_periods(header.scenario, header.agents[0], header.duration)
-        self._threatened = [_under_threat(each) for each in threatened if each.topic in known]
+        threatened = threat_periods(
+            header.scenario, header.agents[0], header.duration, header.start
+        )
+        self._threatened = [
+            _under_threat(each, header) for each in threatened if each.topic in known
+        ]
         self._outlines = self._outline()
         self._totals = [scope.query(name, None, (0, header.duration)) for name in header.standard]
         self._tally = Tally(self._all_queries(), header.units_per_cue, header.faculties)
@@ -157,12 +161,14 @@ class SummaryBuilder:
         header, landmarks = self._header, self.topics.landmarks
         if self._charted or (self._threatened and not header.own_measures):
             around = [
-                _around(turn, self._found.get(turn, 0), header.duration, landmarks)
-                for turn in self._charted
+                _around(turn, self._found.get(turn, 0), header, landmarks) for turn in self._charted
             ]
             return [*around, *self._threatened][:MOST_COURSES]
         cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
-        quarters = {_stretch(a, b): (a, b) for a, b in pairwise(cuts)}
+        quarters = {
+            _dates(a, b, header) if header.start else _stretch(a, b): (a, b)
+            for a, b in pairwise(cuts)
+        }
         topics = [topic for topic, whole in self._courses.items() if whole][:MOST_COURSES]
         if header.own_measures or not topics:
             return [("Over the run", None, quarters)]
@@ -184,7 +190,10 @@ class SummaryBuilder:
         for title, figure, windows in self._outlines:
             periods = [
                 Period(
-                    name, *window, {n: result(q) for n, q in self._queries(figure, window).items()}
+                    name,
+                    header.time(window[0]),
+                    header.time(window[1]),
+                    {n: result(q) for n, q in self._queries(figure, window).items()},
                 )
                 for name, window in windows.items()
                 if window[1] <= header.end
@@ -193,7 +202,7 @@ class SummaryBuilder:
         totals = {query.measure: result(query) for query in self._totals if header.finished}
         story = self._story
         return RunSummary(
-            story.lines,
+            [line._replace(time=header.time(line.time)) for line in story.lines],
             story.untold,
             courses,
             max(0, len(self.topics.landmarks) - MOST_COURSES),
@@ -218,12 +227,12 @@ def _weightiest(turns: list[Landmark], found: Container[Landmark]) -> list[Landm
     return sorted(ranked[:MOST_COURSES])
 
 
-def _around(turn: Landmark, reach: int, duration: int, landmarks: list[Landmark]) -> Outline:
+def _around(turn: Landmark, reach: int, header: Header, landmarks: list[Landmark]) -> Outline:
     """From no earlier than `reach`, and between the figure's turns on either side."""
     time, event, figure = turn
     turns = [other for other, _, who in landmarks if who == figure]
     earliest = max([reach, time - _BEFORE, *(other for other in turns if other < time)])
-    latest = min([duration, *(other for other in turns if other > time)])
+    latest = min([header.duration, *(other for other in turns if other > time)])
     windows = {f"{_span(time - earliest)} before": (earliest, time)} if earliest < time else {}
     start = time
     for name, span in _AFTERMATH:
@@ -231,16 +240,16 @@ def _around(turn: Landmark, reach: int, duration: int, landmarks: list[Landmark]
         whole = end == time + span or name == "later"
         windows[name if whole else _stretch(start - time, end - time)] = start, end
         start = end
-    title = f"Around the {event} ({figure}, {_span(time)})"
+    title = f"Around the {event} ({figure}, {_date(time, header)})"
     return title, figure, {name: w for name, w in windows.items() if w[1] > w[0]}
 
 
-def _under_threat(periods: ThreatPeriods) -> Outline:
+def _under_threat(periods: ThreatPeriods, header: Header) -> Outline:
     topic, due = periods.topic, periods.due
     windows = {}
     for phase, start, end in periods.windows:
         if due is None:
-            name = _days(start, end)
+            name = _dates(start, end, header) if header.start else _days(start, end)
         elif phase == UNTHREATENED:
             name, phase = phase, ""
         elif end <= due:
@@ -252,7 +261,7 @@ def _under_threat(periods: ThreatPeriods) -> Outline:
                 else "from when it is due"
             )
         windows[f"{name} ({phase})" if phase else name] = start, end
-    when = "" if due is None else f", due at {_span(due)}"
+    when = "" if due is None else f", due at {_date(due, header)}"
     return f"Under threat ({topic}{when})", topic, windows
 
 
@@ -266,6 +275,14 @@ def _stretch(start: int, end: int) -> str:
     if end - start >= 4 * DAY and end < 1000 * DAY:
         return f"days {start // DAY + 1}-{end // DAY}"
     return f"{_span(start)} to {_span(end)}"
+
+
+def _dates(start: int, end: int, header: Header) -> str:
+    return f"from {_date(start, header) if end - start >= 2 * DAY else header.spell(start)}"
+
+
+def _date(time: int, header: Header) -> str:
+    return header.spell(time)[: len("2024-03-25")] if header.start else _span(time)
 
 
 def _span(time: int) -> str:

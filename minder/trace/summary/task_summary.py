@@ -52,8 +52,8 @@ class TaskSummaryBuilder:
         periods = [
             Period(
                 f"{start + 1:,}-{end:,}" if end > start + 1 else f"{end:,}",
-                start,
-                end,
+                header.time(start),
+                header.time(end),
                 {name: values[place] for name, values in curve.items()},
             )
             for place, (start, end) in enumerate(self._curve.windows)

@@ -1,8 +1,10 @@
 """The periods into which the account of a run is cut for a topic that the script threatens."""
 
+from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from minder.spec.dates import given_time
 from minder.spec.files import Table
 from minder.spec.units import DAY, parse_duration
 
@@ -19,13 +21,15 @@ class ThreatPeriods(NamedTuple):
     """Each has a name if it begins a phase, and an empty one if not."""
 
 
-def threat_periods(scenario: Table, agent: str, duration: int) -> list[ThreatPeriods]:
+def threat_periods(
+    scenario: Table, agent: str, duration: int, start: datetime | None
+) -> list[ThreatPeriods]:
     """It takes a plain table, since that is all that a trace has."""
     script = [
-        event
+        event | {"at": at}
         for event in scenario.get("script", [])
         if event.get("enabled", True) and event.get("mind") in (None, agent)
-        if parse_duration(event["at"]) < duration
+        if (at := given_time(event["at"], "ms", start)) < duration
     ]
     threats: dict[str, list[Table]] = {}
     for event in script:
@@ -36,11 +40,11 @@ def threat_periods(scenario: Table, agent: str, duration: int) -> list[ThreatPer
         if others or first.get("times", 1) > 1:
             due, cuts = None, _phases(script, duration)
         else:
-            made = parse_duration(first["at"])
+            made = first["at"]
             due = made + parse_duration(first["due"])
             cuts = _countdown(made, due)
         times = sorted({0, duration, *(time for time in cuts if time < duration)})
-        windows = [(cuts.get(start, ""), start, end) for start, end in pairwise(times)]
+        windows = [(cuts.get(first, ""), first, end) for first, end in pairwise(times)]
         found.append(ThreatPeriods(topic, due, windows))
     return found
 
@@ -59,7 +63,7 @@ def _phases(script: list[dict[str, Any]], duration: int) -> dict[int, str]:
     starts = {0: ""}
     for event in script:
         if event.get("label") and event.get("times", 1) == 1:
-            at = parse_duration(event["at"])
+            at = event["at"]
             starts[at] = event["label"]
             if event.get("lasts"):
                 starts.setdefault(at + parse_duration(event["lasts"]), "afterwards")

@@ -1,5 +1,6 @@
 """When recurring things happen, and in which of their variants."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from itertools import accumulate, count
 
@@ -9,22 +10,27 @@ from mypy_extensions import i64
 from minder.core.streams import Draw, exponential
 from minder.spec.units import DAY
 from minder.worlds.life.declarations import Recurring
+from minder.worlds.life.scenario import LifeScenario
 
 
-def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) -> Iterator[int]:
-    """Times up to `end`, in order. They are spaced on a clock that runs only in its hours."""
+def occasions(timing: Recurring, scenario: LifeScenario, origin: int, draw: Draw) -> Iterator[int]:
+    """Times in the run, in order. They are spaced on a clock that runs only in its hours."""
     if timing.rate == 0:
         return
+    awake, end = scenario.day.awake, scenario.duration
+    days = scenario.days_of(timing)
     opens, closes = timing.hours or (0, awake)
     span = min(closes, awake) - opens
     gap, regular = span / timing.rate, timing.regular
 
     def on_clock(time: int) -> int:
         day, within = divmod(time, DAY)
-        return day * span + min(max(within - opens, 0), span)
+        week, day = divmod(day, 7)
+        today = min(max(within - opens, 0), span) if day in days else 0
+        return (week * len(days) + bisect_left(days, day)) * span + today
 
-    last = end + 1 if timing.until is None else min(end + 1, origin + timing.until)
-    first = origin + timing.from_
+    first, until = timing.period(origin)
+    last = end + 1 if until is None else min(end + 1, until)
     for start in count(first, timing.every) if timing.every else (first,):
         if start >= last:
             return
@@ -32,7 +38,9 @@ def occasions(timing: Recurring, awake: int, origin: int, end: int, draw: Draw) 
         reading = on_clock(start) + (gap / 2 if regular else exponential(draw, gap))
         while reading < stop:
             tick = int(reading)
-            yield tick // span * DAY + opens + tick % span
+            passed = tick // span
+            day = passed // len(days) * 7 + days[passed % len(days)]
+            yield day * DAY + opens + tick % span
             reading += gap if regular else exponential(draw, gap)
 
 

@@ -86,9 +86,10 @@ class LifeChecker(Checker):
             for name, entry in entries.items():
                 if entry.hours is not None and entry.hours[0] >= scenario.day.awake:
                     awake = format_duration(scenario.day.awake)
+                    waking = f", from {scenario.start:%H:%M}" if scenario.start else ""
                     raise KeyFault(
                         (section, name, "hours"),
-                        f"must start before bedtime, and day.awake is {awake}",
+                        f"must start before bedtime, and day.awake is {awake}{waking}",
                     )
                 about = "" if isinstance(entry, Happening) else entry.about or ""
                 copies = {FIGURE: len(self._figures), TOPIC: len(self._nameable)}.get(about, 1)

@@ -1,26 +1,28 @@
 """The tables of a `life` scenario that describe the world."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from minder.core.cue_names import named_cue, spelling
 from minder.core.repertoire import Action, Declaration, FirstOrder
 from minder.core.topic_names import TopicName
+from minder.spec.dates import Dated
 from minder.spec.errors import KeyFault
 from minder.spec.fields import (
-    Duration,
+    Hours,
+    Moment,
     Name,
     OneOrMore,
     Rate,
     Share,
     Span,
     Spec,
-    Window,
+    Weekdays,
     written,
 )
 from minder.spec.units import DAY
-from minder.worlds.life.vocabulary import REMINDER
+from minder.worlds.life.vocabulary import CONTACT, REMINDER
 from minder.worlds.script import MOST_AMOUNT, ScriptEvent
 
 CHANGEABLE = ("reward", "conflict", "contact", "responds")
@@ -47,7 +49,7 @@ class Figure(Declaration):
     """The magnitude of what contact yields: 1 for a close partner, 0 for a stranger."""
     contact: Rate = written("3/d")
     """How often the figure turns up."""
-    from_: Duration = written("0d", key="from")
+    from_: Moment = written("0d", key="from")
     """When they meet."""
     visit: Span = written("1h")
     """How long the figure stays near each time."""
@@ -64,11 +66,13 @@ class Recurring(Spec):
     """How often it comes, all within waking hours."""
     regular: bool = False
     """Evenly spaced, and not at random."""
-    hours: Window[Duration] | None = None
-    """The part of the day that it keeps to, counted from waking."""
-    from_: Duration = written("0d", key="from")
-    """When it starts. If it is about a figure, this counts from their meeting."""
-    until: Duration | None = None
+    hours: Hours | None = None
+    """The part of the day that it keeps to: counted from waking, or by the clock, as "09:00"."""
+    weekdays: Weekdays | None = None
+    """The days that it keeps to, such as "mon-fri" or ["sat", "sun"]. `rate` is for each."""
+    from_: Moment = written("0d", key="from")
+    """When it starts. If it is about a figure, a duration counts from their meeting."""
+    until: Moment | None = None
     """When it stops for good, counted in the same way."""
     every: Span | None = None
     """With `lasts`, makes it seasonal: it starts again this often."""
@@ -82,6 +86,14 @@ class Recurring(Spec):
         if self.every is not None and (self.lasts is None or self.lasts > self.every):
             raise KeyFault(("every",), "needs a `lasts` that is no longer than it")
         return self
+
+    def period(self, origin: int) -> tuple[int, int | None]:
+        """`from` and `until` as times of the run. Durations count from `origin`."""
+
+        def of_the_run(time: int) -> int:
+            return int(time) if isinstance(time, Dated) else origin + time
+
+        return of_the_run(self.from_), None if self.until is None else of_the_run(self.until)
 
 
 class CueFamily(Recurring, Declaration):
@@ -196,9 +208,9 @@ class LifeEvent(ScriptEvent):
 
     event: Literal[  # type: ignore[assignment]
         "loss", "absence", "return", "warning", "change", "gain", "cue", "task", "suppress", "fact",
-        "setback", "threat",
+        "setback", "threat", "contact", "meeting",
     ]  # fmt: skip
-    """What."""
+    """What. "contact" and "meeting" are short for the cue "contact"."""
     importance: Share | None = None
     """Of a task (0.9 if left out), or of the motivators that a cue wakes."""
     cue: str | None = None
@@ -213,6 +225,16 @@ class LifeEvent(ScriptEvent):
     """Their `contact`, likewise."""
     responds: Share | None = None
     """Their `responds`, likewise."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _meeting_as_cue(cls, table: Any) -> Any:
+        if not isinstance(table, dict) or table.get("event") not in (CONTACT, "meeting"):
+            return table
+        for key in ("cue", "lasts"):
+            if key in table:
+                raise KeyFault((key,), "has no meaning for a meeting, which is a figure's `visit`")
+        return {"label": table["event"]} | table | {"event": "cue", "cue": CONTACT}
 
     @model_validator(mode="after")
     def _check_change(self) -> Self:

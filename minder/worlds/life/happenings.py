@@ -40,7 +40,7 @@ class Happenings:
         timing, draw = (
             stream(life.seed, "life", "happenings", name, part) for part in ("at", "as")
         )
-        for time in occasions(declared, scenario.day.awake, 0, scenario.duration, timing):
+        for time in occasions(declared, scenario, 0, timing):
             about, luck = pick(draw, declared.about), draw()
             size = exp(declared.spread * NormalDist().inv_cdf(draw() or 0.5))
             if time >= life.clock.now:

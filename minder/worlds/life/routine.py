@@ -99,7 +99,7 @@ class Routine:
         """All of them, even if the first are past."""
         scenario, origin = self.scenario, self._figures[about].met if about else 0
         draw = stream(self._seed, "life", "times", name, about or "")
-        return occasions(timing, scenario.day.awake, origin or 0, scenario.duration, draw)
+        return occasions(timing, scenario, origin or 0, draw)
 
     def _present(
         self, name: str, entry: CueFamily | Concern, about: str | None

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from minder.core.repertoire import Alarm, FirstOrder, Repertoire, enabled
 from minder.core.topic_names import TopicName
+from minder.spec.dates import weekday
 from minder.spec.errors import Key
 from minder.worlds.habitat import MOTIVE, Declared, Habitat, Script
 from minder.worlds.life.checks import LifeChecker
@@ -85,6 +86,12 @@ class LifeScenario(Habitat):
     def _watching(self, watcher: W) -> W:
         on = [self.cue_called(text) if "." in text else text for text in watcher.on]
         return watcher if on == watcher.on else watcher.model_copy(update={"on": on})
+
+    def days_of(self, timing: Recurring) -> list[int]:
+        """The days of the run's first week that it keeps to, in order. The first is 0."""
+        if timing.weekdays is None or self.start is None:
+            return list(range(7))
+        return sorted((weekday(name) - self.start.weekday()) % 7 for name in timing.weekdays)
 
     def rank_of(self, cue: str) -> int | None:
         """Its place in its family, if it is written as one, such as "everyday.3"."""
