@@ -26,7 +26,7 @@ Kind = Literal[
     "memorise", "recall", "relive", "wish",
     # Meta-management
     "threshold", "valence", "overload", "perturbance", "calm", "suppress", "release",
-    "prime", "strategy", "reappraise", "hurry", "assess", "defer",
+    "catch", "prime", "strategy", "reappraise", "hurry", "assess", "defer",
     # Threat
     "threat", "credence", "dread", "relief", "blow",
     # A theory of value that has no currency

@@ -65,9 +65,10 @@ def test_each_thought_that_is_caught_takes_management_time():
             generactivators={"job": motive("x"), "bear": motive("y")},
             script=[ask(), cue("0d", "x"), cue("5min", "y")],
         )
-        return life.log("satisfy", subject="job")
+        return life.log("catch", "preempt", "satisfy")
 
-    assert (done("20s"), done("0s")) == (["12min 20s satisfy job"], ["12min satisfy job"])
+    assert done("20s") == ["5min catch bear", "5min preempt job", "12min 20s satisfy job"]
+    assert done("0s") == ["12min satisfy job"]
 
 
 def test_under_load_thoughts_rise_which_takes_both_the_effort_and_the_watch():

@@ -203,7 +203,10 @@ class ReactiveLayer(Reactions):
             motivator.caught = motivator.slip is None and monitor.effort() > 0
         self._gate.offer(motivator)
         if motivator.caught and motivator.at_filter and not self._asleep:
-            self._control.halt(monitor.effort(), motivator.latest)
+            catch = self._recorder.event(
+                "catch", motivator.name, motivator.about, motivator.latest, nan, motivator.id
+            )
+            self._control.halt(monitor.effort(), catch)
 
     def _rerate(self, motivator: Motivator, guess: float, slip: str | None, cause: int) -> None:
         now = self._timeline.now

@@ -89,6 +89,7 @@ _SENTENCES = {
     "calm": "the {detail} is over",
     "suppress": "meta-management suppresses {subject}",
     "release": "suppression{of_subject} ends",
+    "catch": "the effort of suppression catches the thought of {subject}",
     "prime": "the watch for thoughts of {subject} brings one back",
     "strategy": "meta-management {remedy}",
     "reappraise": "meta-management reappraises {subject}, as {value:.3g} times as weighty",
