@@ -123,7 +123,7 @@ class MetaParameters(Spec):
     """How long each strategy against perturbance is given, suppression included."""
     suppression: bool = True
     """Whether it raises the threshold against a perturbance that is not pleasant."""
-    leak: Gain = 2.6
+    leak: Gain = 2.5
     """The `filter.suppression_gain` that it takes to catch every thought. A lesser gain catches a
     share in proportion, and the rest slip by. At 0 none does."""
     effort: Duration = written("20s")
