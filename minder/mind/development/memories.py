@@ -32,7 +32,7 @@ class ActivationParameters(MemoryParameters):
     """The odds that a cue brings it back, for each unit of activation and of root feeling."""
     easing: Amount = 0.3
     """How much of its feeling it loses each time that it is faced."""
-    residue: Share = 0.02
+    residue: Share = 0.018
     """The share of its first feeling that goes on bringing it back, however often it is faced."""
     half_vivid: Annotated[Amount, Field(ge=0.001)] = 2.0
     """The feeling at which its vividness is one half."""
