@@ -12,7 +12,7 @@ from minder.mind.parts.kinds import FILTERS, PLANNERS, SCHEDULERS, STRATEGIES
 from minder.running.catalogue import SHELVES, resolve_architecture, resolve_scenario
 from minder.spec.files import merged
 from minder.value.kinds import VALUATIONS
-from minder.worlds.life.declarations import Concern, CueFamily, Figure, LifeAction
+from minder.worlds.life.declarations import Concern, CueFamily, Figure, Happening, LifeAction
 from minder.worlds.nursery.scenario import Minder, Minibots
 from minder.worlds.pond.world import Flies
 from minder.worlds.tasks.scenario import TaskScenario
@@ -177,6 +177,16 @@ own_motives = every(
         | table(GeneractivatorTable, ("innate", "spreads"), on=triggers, **rivals),
     ),
     concerns=some(need=table(Concern, timing, rate=one_of(*UNITS["rate"]), **motive)),
+    happenings=some(
+        luck=table(
+            Happening,
+            (*timing, "due", "comes", "event"),
+            event=one_of("gain", "setback"),
+            about=one_of("p", ["q", "job"]),
+            rate=one_of("1/d", "50/d"),
+            amount=one_of(1e-9, 2, 100_000),
+        )
+    ),
     alarms=some(bell=every(on=triggers, do=one_of("a", "b"))),
     norms=some(ought=table(Norm, on=one_of("perturbance", "overload"), plan=one_of("x", "y"))),
     reinforcers=every(

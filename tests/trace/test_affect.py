@@ -58,6 +58,13 @@ def test_their_difference_is_the_flow_that_valence_averages(architecture):
     assert gains - losses == pytest.approx(net, abs=1e-3)
 
 
+def test_dread_is_a_loss_and_relief_a_gain_and_a_blow_is_felt_only_once():
+    threat = {"at": "1h", "event": "threat", "about": "exam", "due": "10h", "amount": 8}
+    passes, falls = (traced({"value": FREE}, script=[threat | {"comes": c}]) for c in (False, True))
+    assert affect(passes) == pytest.approx([4, 4])
+    assert affect(falls) == pytest.approx([0, 8])
+
+
 def test_a_death_raises_one_and_lowers_the_other():
     trace = minder.run(LOSS).trace
     before, after = affect(trace, start="30d", until="40d"), affect(trace, start="40d")

@@ -40,18 +40,18 @@ class Happenings:
         timing, draw = (
             stream(life.seed, "life", "happenings", name, part) for part in ("at", "as")
         )
+        # To copy one takes a fraction of the time that it takes to make one.
+        pattern = LifeEvent.model_construct(
+            at=0, event=declared.event, signal=declared.signal, due=declared.due
+        )
         for time in occasions(declared, scenario, 0, timing):
             about, luck = pick(draw, declared.about), draw()
             size = exp(declared.spread * NormalDist().inv_cdf(draw() or 0.5))
             if time >= life.clock.now:
-                yield LifeEvent.model_construct(
-                    at=time,
-                    event=declared.event,
-                    who=about,
-                    amount=min(declared.amount * size, float(MOST_AMOUNT)),
-                    signal=declared.signal,
-                    due=declared.due,
-                    comes=luck < (declared.comes or 0),
+                amount = min(declared.amount * size, float(MOST_AMOUNT))
+                comes = luck < (declared.comes or 0)
+                yield pattern.model_copy(
+                    update={"at": time, "who": about, "amount": amount, "comes": comes}
                 )
 
     def _await_next(self, name: str, events: Iterator[LifeEvent]) -> None:
