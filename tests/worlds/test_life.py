@@ -43,7 +43,7 @@ def test_anniversaries_count_from_the_meeting_and_outlast_the_figure():
         cues={"c": yearly},
         script=[{"at": "500d", "event": "loss", "who": "x"}],
     )
-    assert [time // DAY for time in times(life, about="x")] == [375, 376, 740, 741]
+    assert [time // DAY for time in times(life, subject="c")] == [375, 376, 740, 741]
 
 
 def test_every_architecture_is_shown_the_same_life():
