@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from minder.core.public_ledger import Ledger, units
     from minder.core.valuation import Valuation
     from minder.library.files import bundled, check, new, show
+    from minder.library.methods.gathering import methods
+    from minder.library.methods.table import Methods
     from minder.library.reference import reference
     from minder.library.schemas import schema
     from minder.mind.parts.filter import Filter
@@ -83,6 +85,7 @@ __all__ = [
     "Live",
     "Measure",
     "Memory",
+    "Methods",
     "Outcome",
     "Page",
     "Parting",
@@ -110,6 +113,7 @@ __all__ = [
     "fork",
     "learnt",
     "load",
+    "methods",
     "new",
     "page",
     "parting",
@@ -144,6 +148,8 @@ _HOMES = {
     "mind.parts.strategy": ("Strategy",),
     "running.architecture": ("Architecture",),
     "library.files": ("bundled", "check", "new", "show"),
+    "library.methods.gathering": ("methods",),
+    "library.methods.table": ("Methods",),
     "library.reference": ("reference",),
     "library.schemas": ("schema",),
     "running.forking": ("fork",),

@@ -14,6 +14,7 @@ import minder
 from minder.cli.conformance import conform
 from minder.cli.exploring import export, plot, view, why
 from minder.cli.learnt import learnt
+from minder.cli.methods import methods
 from minder.cli.options import Json, NameOrFile
 from minder.cli.replay import replay
 from minder.cli.runs import fork, rerun, run
@@ -42,7 +43,7 @@ Kind = Annotated[str, typer.Argument(help="scenario, architecture or study.")]
 
 for command in (
     run, replay, view, why, fork, plot, export, learnt, compare, study, rerun, fit, reproduce,
-    conform,
+    methods, conform,
 ):  # fmt: skip
     app.command()(command)
 

@@ -70,14 +70,16 @@ def compare(
 
 
 def study(
-    file: NameOrFile,
+    file: Annotated[
+        str, typer.Argument(help="A bundled name, a TOML file, or a finished study's folder.")
+    ],
     seeds: Annotated[int | None, typer.Option(help="In place of the file's number.")] = None,
     workers: Workers = None,
     scheduler: Scheduler = None,
     output: Folder = None,
     as_json: Json = False,
 ) -> None:
-    """Run a study, or resume one that was stopped."""
+    """Run a study, or resume it. Given a folder, run it again and compare the results."""
     with expecting("study", file), _working("Studying") as progress:
         result = minder.study(
             file,
@@ -100,6 +102,8 @@ def _report(result: "StudyResult", as_json: bool) -> None:
             study_report.print_study(out, result)
             ignored_report.print_untested(out, result.untested)
             ignored_report.print_ignored(out, result.ignored)
+            if result.agreement is not None:
+                study_report.print_agreement(out, result.agreement)
     raise typer.Exit(exit_status(result.holds))
 
 

@@ -6,6 +6,7 @@ from rich.console import Console
 
 from minder.cli.scorecard import print_findings
 from minder.cli.terminal import plain, table
+from minder.studies.analysis.agreement import Agreement
 from minder.studies.analysis.classes import Profile
 from minder.studies.analysis.comparisons import MOST_COMPARISONS, Comparison, Summary
 from minder.studies.analysis.curve import CurvePoint, misses
@@ -61,6 +62,12 @@ def print_study(out: Console, result: StudyResult) -> None:
             for line in traceback.splitlines():
                 out.print(plain(line), soft_wrap=True)
     out.print(plain(f"\nResults: {result.folder}"), soft_wrap=True)
+
+
+def print_agreement(out: Console, agreement: Agreement) -> None:
+    _heading(out, agreement.verdict)
+    for line in (*(f"  {each}" for each in agreement.differences), *agreement.notes):
+        out.print(plain(line))
 
 
 def _print_comparisons(

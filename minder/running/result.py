@@ -1,7 +1,6 @@
 """What a run hands back."""
 
 from dataclasses import dataclass, field
-from html import escape
 from pathlib import Path
 
 from minder.running.idle.report import Ignored
@@ -9,7 +8,7 @@ from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 from minder.trace.learnt import Learnt
 from minder.trace.measures.expectations import Verdict
-from minder.trace.notebook.drawable import Drawable, run_html
+from minder.trace.notebook.drawable import Drawable, html_table, paragraphs, run_html
 from minder.trace.reader import Trace
 from minder.trace.storage.schema import Header
 from minder.trace.summary.run_summary import RunSummary
@@ -62,8 +61,16 @@ class Result(Drawable):
         return Trace(self.path)
 
     def _repr_html_(self) -> str:
-        notes = (f"<p>Without effect: {escape(f'{x.key}: {x.reason}')}</p>" for x in self.ignored)
-        return run_html(self.header, self.account, self if self.path else None) + "".join(notes)
+        words = {True: "holds", False: "fails", None: "cannot be judged"}
+        verdicts = html_table(
+            ("Expectation", "Verdict", "Measured"),
+            (
+                (v.name, words[v.holds] if v.tested else "untested", v.finding)
+                for v in self.expectations
+            ),
+        )
+        notes = paragraphs(f"Without effect: {x.key}: {x.reason}" for x in self.ignored)
+        return run_html(self.header, self.account, self if self.path else None, verdicts, notes)
 
     def __repr__(self) -> str:
         header = self.header

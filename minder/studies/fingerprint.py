@@ -6,7 +6,9 @@ from pathlib import Path
 
 from minder.running.catalogue import ARCHITECTURES
 
-_PACKAGES = ("core", "learners", "mind", "running", "spec", "studies", "trace", "value", "worlds")
+_PACKAGES = (
+    "core", "learners", "mind", "running", "sheets", "spec", "studies", "trace", "value", "worlds",
+)  # fmt: skip
 _SUFFIXES = (".py", ".toml", ".txt")
 
 

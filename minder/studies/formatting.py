@@ -7,6 +7,7 @@ from typing import Any
 COMPARISON_HEADINGS = (
     "Measure", "Baseline", "Level", "Difference", "95% interval", "d", "p", "Verdict",
 )  # fmt: skip
+VERDICTS = {True: "holds", False: "fails", None: "cannot be judged"}
 
 
 def figure(value: float | None, sign: str = "") -> str:

@@ -60,7 +60,8 @@ def load_design(reference: Reference | Study, **overrides: Any) -> Design:
     if study.curve is not None:
         layer = author(layers, ("curve", "data"))
         with design.blame(("curve",)):
-            _observe(design, study.curve, layer.path.parent if layer.path else Path())
+            beside = layer.path.parent if layer.path else Path()
+            observe(design, study.curve, data_file(study.curve.data, beside))
     return prepared(design)
 
 
@@ -75,9 +76,10 @@ def _companion_files() -> set[str]:
     return {path.relative_to(STUDIES.folder).as_posix() for path in paths}
 
 
-def _observe(design: Design, curve: Curve, beside: Path) -> None:
+def observe(design: Design, curve: Curve, file: Path) -> None:
     """Add a probe for each row of the curve's data."""
-    data = Observations(data_file(curve.data, beside), None)
+    design.curve_file = file
+    data = Observations(file, None)
     data.keep_within(curve.window)
     life = design.specified(design.baseline, typical_traits(design))[0]
     for row in data.rows:

@@ -22,6 +22,7 @@ from minder.spec.bounds import all_hold
 from minder.spec.errors import InputError
 from minder.spec.files import Layer
 from minder.spec.validation import validated
+from minder.studies.analysis.agreement import Agreement, agreement_of
 from minder.studies.analysis.claims import findings
 from minder.studies.analysis.classes import Profile, profiles
 from minder.studies.analysis.comparisons import (
@@ -33,20 +34,22 @@ from minder.studies.analysis.comparisons import (
 )
 from minder.studies.analysis.curve import CurvePoint, curve_findings, trace_curve
 from minder.studies.analysis.diary import DiaryFigure, diary_figures
-from minder.studies.analysis.findings import Finding
+from minder.studies.analysis.findings import Findings
 from minder.studies.analysis.robustness import ClaimAtPoint, shares, try_claims
-from minder.studies.analysis.stored import StudyTables
+from minder.studies.analysis.stored import StoredStudy, StudyTables
 from minder.studies.checking import prepared
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.sensitivity import Influence, analyse
 from minder.studies.design.specification import Study
 from minder.studies.design.without_effect import not_tested
 from minder.studies.execution import tables
+from minder.studies.execution.copies import store_design
 from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.execution.folder import StudyJournal, in_folder
 from minder.studies.execution.manifest import ANALYSES, REMARKS
 from minder.studies.execution.provenance import provenance
 from minder.studies.loading import load_design
+from minder.studies.reloading import new_folder, reloaded, study_in
 from minder.trace.measures.expectations import Verdict
 from minder.worlds.scenario import Scenario
 
@@ -64,6 +67,7 @@ class StudyResult(StudyTables):
         summary: Each measure in each condition, over the seeds.
         comparisons: Each condition less the one a step nearer to the baseline.
         claims: A finding for each of the study's claims.
+        agreement: If it was run from a folder, how its results compare with those.
 
     >>> import minder
     >>> result = minder.compare(minder.Scenario(duration="1d"), "cle", "minder1", seeds=2)
@@ -94,15 +98,21 @@ class StudyResult(StudyTables):
     curve: list[CurvePoint] = field(default_factory=list)
     diary: list[DiaryFigure] = field(default_factory=list)
     robustness: list[ClaimAtPoint] = field(default_factory=list)
-    claims: list[Finding] = field(default_factory=list)
+    claims: Findings = field(default_factory=Findings)
     ignored: list[Ignored] = field(default_factory=list)
     """What its files hold that had no effect: idle keys, and script events."""
     untested: list[Verdict] = field(default_factory=list)
     """The expectations of its scenarios, which only a single run tests."""
+    agreement: Agreement | None = None
 
     @property
     def holds(self) -> bool | None:
-        """False if a run or a claim failed; otherwise None if a claim cannot be judged."""
+        """False if a run or a claim failed; otherwise None if a claim cannot be judged.
+
+        For a study that was run from a folder, it is whether the results agree with those.
+        """
+        if self.agreement is not None:
+            return self.agreement.holds
         return all_hold([not self.failed, *(claim.holds for claim in self.claims)])
 
     @property
@@ -120,12 +130,18 @@ class StudyResult(StudyTables):
         """The answers to the prompts of a study with a [sampling] table."""
         return self.table("samples")
 
+    def _repr_html_(self) -> str:
+        remarks = [self.description] * bool(self.description)
+        if (found := self.agreement) is not None:
+            remarks += [found.verdict, *found.differences, *found.notes]
+        return self._card(*remarks)
+
     def __repr__(self) -> str:
         return f"<StudyResult of {self.name}: {self.size:,} runs in {str(self.folder)!r}>"
 
 
 def study(
-    study: Reference | Study,
+    study: Reference | Study | StoredStudy,
     *,
     seeds: int | None = None,
     first_seed: int | None = None,
@@ -139,7 +155,8 @@ def study(
     The same call resumes it, however it was stopped, if its stored runs are still current.
 
     Args:
-        study: A bundled name, the path of a TOML file, or a `Study`.
+        study: A bundled name, the path of a TOML file, or a `Study`. Or the folder of a finished
+            study, to run it again in a new one and compare the two.
         seeds: How many, in place of the study's own number.
         first_seed: The first of them, in place of the study's own.
         workers: How many local processes to use. By default, one for each core.
@@ -158,6 +175,16 @@ def study(
     >>> minder.study(mazes, seeds=2).runs["architecture"].to_pylist()
     ['q-learning', 'q-learning', 'dyna-q', 'dyna-q']
     """
+    if (original := study_in(study)) is not None:
+        if seeds is not None or first_seed is not None:
+            raise InputError(f"{original.folder}: a study is run again on the seeds that it had")
+        design = reloaded(original)
+        folder = new_folder(original, design.name, output)
+        with Dispatcher(workers, scheduler) as runner:
+            result = conduct(design, runner, folder, progress)
+        result.agreement = agreement_of(original, StoredStudy(folder), design.measured)
+        return result
+    assert not isinstance(study, StoredStudy)
     design = load_design(study, seeds=seeds, first_seed=first_seed)
     if design.study.fit is not None:
         raise InputError(f"{design.origin}: has a [fit] table, so it is for `minder fit`")
@@ -237,6 +264,7 @@ def _carry_out(
     result = StudyResult(design.name, plan.description, journal.folder, size, plan.seeds)
     result.daily = any(life.spec.clock == "ms" for life in design.scenarios)
     result.afresh = journal.afresh
+    store_design(journal.folder, design, journal.inputs)
     result.resumed = runner.complete(
         design.job, range(size), journal, lambda done: progress and progress(done / size)
     )
@@ -282,12 +310,12 @@ def _analyse(design: Design, values: np.ndarray, result: StudyResult) -> None:
     if plan.robustness is not None:
         values = values.reshape(*design.shape, design.point_count, plan.seeds, -1)
         result.robustness = try_claims(design, values)
-        result.claims = shares(design, result.robustness)
+        result.claims += shares(design, result.robustness)
         return
     values = values.reshape(*design.shape, plan.seeds, -1)
     if plan.curve is not None:
         result.curve = trace_curve(design, values[design.baseline])
-        result.claims = curve_findings(design, result.curve)
+        result.claims += curve_findings(design, result.curve)
     result.claims += [f for claim in plan.claims for f in findings(design, claim, values)]
     if not too_many(design):
         result.classes = profiles(design, values)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from minder.running.run import Progress
 from minder.spec.errors import InputError, unknown
 from minder.spec.validation import validated
-from minder.studies.analysis.findings import Finding
+from minder.studies.analysis.findings import Findings
 from minder.studies.design.specification import Study
 from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.loading import STUDIES, load_design
@@ -34,7 +34,7 @@ def reproduce(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
-) -> list[Finding]:
+) -> Findings:
     """Run the bundled studies afresh, and test their claims. All of them take many minutes.
 
     Args:
@@ -76,7 +76,7 @@ def reproduce(
     designs.sort(key=lambda design: (design.group, design.study.full, -len(design.study.claims)))
     if not designs:
         raise InputError(f"no quick study belongs to {' or '.join(wanted)}")
-    findings, done, total = [], 0, sum(map(len, designs))
+    findings, done, total = Findings(), 0, sum(map(len, designs))
     with Dispatcher(workers, scheduler) as runner:
         for design in designs:
 

@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
+from typing import Any, Self
 
-from minder.studies.formatting import between, figure
+from minder.studies.formatting import VERDICTS, between, figure
+from minder.trace.notebook.drawable import card
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,39 @@ class Finding:
         """What kind of evidence it is."""
         fitted = {True: "fitted", False: "not fitted", None: None}[self.fitted]
         return ", ".join(filter(None, (self.basis, fitted)))
+
+    def _repr_html_(self) -> str:
+        return Findings([self])._repr_html_()
+
+
+class Findings(list[Finding]):
+    """A list that a notebook shows as a table."""
+
+    @classmethod
+    def of_rows(cls, rows: Iterable[dict[str, Any]]) -> Self:
+        """From a stored table of claims, which has the ends of each interval apart."""
+        names = [each.name for each in fields(Finding)]
+        found = cls()
+        for row in rows:
+            interval = None if row.get("low") is None else (row["low"], row["high"])
+            given = {name: row[name] for name in names if name in row}
+            found.append(Finding(**given, interval=interval))
+        return found
+
+    def _repr_html_(self) -> str:
+        headings = ("Group", "Claim", "Verdict", "Measured (95% interval)", "Expected", "Basis")
+        rows = (
+            (
+                each.group,
+                each.name,
+                "nothing is claimed" if each.marginal else VERDICTS[each.holds],
+                each.result,
+                each.expected,
+                each.standing,
+            )
+            for each in self
+        )
+        return card(count_in_words(self), None, headings, rows)
 
 
 def count_in_words(findings: Iterable[Finding]) -> str:

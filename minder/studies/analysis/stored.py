@@ -9,15 +9,14 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from minder.spec.errors import InputError, unknown
+from minder.studies.analysis.notebook import SHOWN, study_html
 from minder.studies.execution.manifest import MANIFEST, RESULTS, read_finished, read_manifest
 from minder.trace.display import frame_of
-from minder.trace.notebook.drawable import Drawable, card
+from minder.trace.notebook.drawable import Drawable
 from minder.trace.reader import Trace
 
 if TYPE_CHECKING:
     import pandas as pd
-
-_ROWS_SHOWN = 30
 
 
 class StudyTables(Drawable):
@@ -68,12 +67,16 @@ class StudyTables(Drawable):
             raise InputError(f"{path}: truncated, damaged or not a study's ({cause})") from None
 
     def _repr_html_(self) -> str:
-        from minder.studies.formatting import COMPARISON_HEADINGS, comparison_cells, contrast
+        return self._card()
 
-        rows = [(contrast(row), *comparison_cells(row)) for row in self.rows("comparisons")]
-        more = [(f"and {len(rows) - _ROWS_SHOWN:,} more",)] * (len(rows) > _ROWS_SHOWN)
-        headings = ("Comparison", *COMPARISON_HEADINGS)
-        return card(self.folder.resolve().name, self, headings, [*rows[:_ROWS_SHOWN], *more])
+    def _card(self, *remarks: str) -> str:
+        tables = {name: self.rows(name) for name in SHOWN}
+        errors = self.table("runs", ["error"])["error"]
+        failed = errors.drop_null().to_pylist()
+        if failed:
+            remarks = (*remarks, f"{len(failed):,} runs failed, the first with: {failed[0]}")
+        title = f"{self.folder.resolve().name}: {len(errors):,} runs"
+        return study_html(title, self, tables, remarks)
 
 
 class StoredStudy(StudyTables):

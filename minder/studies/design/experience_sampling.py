@@ -13,7 +13,7 @@ from minder.spec.errors import InputError, KeyFault, require
 from minder.spec.fields import Duration, Name, Share, Span, Spec, Window, written
 from minder.spec.units import DAY, format_duration
 from minder.studies.design.diary_statistics import DiaryStatistic
-from minder.studies.design.probes import Offset, Unmeasurable, anchors, query, within
+from minder.studies.design.probes import DatedWindow, Unmeasurable, anchors, query, within
 from minder.trace.measures.definitions import Query
 from minder.trace.measures.expectations import Selection
 from minder.trace.measures.tally import Tally
@@ -71,7 +71,7 @@ class Sampling(Spec):
 
     since: str | None = None
     """The label or kind of a script event. The window counts from it."""
-    window: Window[Offset]
+    window: DatedWindow
     """From and until."""
     prompts: Annotated[int, Field(ge=1, le=1000)] = 5
     """How many a day."""

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from itertools import product
 from math import prod
+from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
@@ -72,6 +73,7 @@ class Design:
         self.dials: list[Dial] = []
         self.observed: dict[str, Observation] = {}
         """The rows of the study's curve, by the name of the probe that answers each."""
+        self.curve_file: Path | None = None
         with self.blame(("settings",)):
             bases = [self.specified((index, *self.baseline[1:])) for index in range(len(scenarios))]
         self._tables = {"scenario": bases[0][0].table(), "architecture": bases[0][1].table()}

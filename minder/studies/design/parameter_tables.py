@@ -5,6 +5,7 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator, Field, WithJsonSchema
 
+from minder.spec.dates import dates_as_text
 from minder.spec.errors import dotted
 from minder.spec.plugins import Plugin
 from minder.studies.design.variation import Range, to_number, unit_of
@@ -13,7 +14,7 @@ _TRAIT_KEYS = {"distribution", "low", "high", "mean", "sd", "median", "values"}
 
 
 def plain(value: Any) -> Any:
-    """From Python come NumPy values, tuples, paths and classes."""
+    """From Python come NumPy values, tuples, paths and classes; and from TOML, dates."""
     if isinstance(value, dict):
         return {key: plain(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple | range):
@@ -22,7 +23,7 @@ def plain(value: Any) -> Any:
         return Plugin(value)
     if isinstance(value, Path):
         return str(value)
-    return value.tolist() if hasattr(value, "tolist") else value
+    return dates_as_text(value.tolist() if hasattr(value, "tolist") else value)
 
 
 def _flattened(table: Any) -> Any:

@@ -4,11 +4,19 @@ from contextlib import suppress
 from statistics import fmean
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, PlainSerializer, PlainValidator, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
 
 from minder.core.conditions import FIGURE
+from minder.spec.dates import Dated, is_date, of_a_run, placed, unplaced
 from minder.spec.errors import InputError, KeyFault
-from minder.spec.fields import Name, Spec, Width, Window
+from minder.spec.fields import Name, Spec, Width
 from minder.spec.units import (
     DAY,
     HOUR,
@@ -16,7 +24,6 @@ from minder.spec.units import (
     WEEK,
     YEAR,
     format_offset,
-    on_clock,
     parse_offset,
     require_clock,
 )
@@ -41,6 +48,28 @@ Offset = Annotated[
 ]
 
 
+def _in_order(window: list[int]) -> list[int]:
+    # A date and a duration cannot be compared until their run is known.
+    if isinstance(window[0], Dated) == isinstance(window[1], Dated) and window[1] <= window[0]:
+        raise ValueError("must end after it starts")
+    return window
+
+
+DatedWindow = Annotated[
+    list[
+        Annotated[
+            int,
+            PlainValidator(lambda end: unplaced(end) if is_date(end) else parse_offset(end)),
+            PlainSerializer(format_offset, return_type=str),
+            WithJsonSchema({"type": "string"}),
+        ]
+    ],
+    Field(min_length=2, max_length=2, json_schema_extra={"unit": "two durations or dates"}),
+    AfterValidator(_in_order),
+]
+"""Durations count from an origin, which `within` is given. A date does not."""
+
+
 class Unmeasurable(InputError):
     """A run lacks the window, or the event, that a measure is taken in."""
 
@@ -50,11 +79,11 @@ class Probe(Selection):
 
     since: str | None = None
     """The label or kind of a script event. Windows count from it, and may be negative."""
-    window: Window[Offset] | None = None
+    window: DatedWindow | None = None
     """From and until. Left out, it runs to the end."""
-    versus: Window[Offset] | None = None
+    versus: DatedWindow | None = None
     """Divide by the measure in this other window."""
-    minus: Window[Offset] | None = None
+    minus: DatedWindow | None = None
     """Or subtract the measure in this one."""
     each: bool = False
     """Whether to average over every event that `since` names, and not take only the first."""
@@ -134,9 +163,16 @@ def anchors(scenario: Scenario, since: str | None) -> list[tuple[int, str | None
 
 
 def within(scenario: Scenario, origin: int, window: list[int]) -> tuple[int, int]:
-    start, end = origin + window[0], origin + window[1]
+    start, end = (
+        int(placed(time, scenario.first_waking)) if isinstance(time, Dated) else origin + time
+        for time in window
+    )
     if not 0 <= start < end <= scenario.duration:
-        span = " to ".join(format_offset(on_clock(t, scenario.clock)) for t in (start, end))
+        times = (
+            of_a_run(t, scenario.clock, scenario.first_waking if t >= 0 else None)
+            for t in (start, end)
+        )
+        span = " to ".join(map(format_offset, times))
         raise Unmeasurable(f"the window from {span} is not within the run")
     return start, end
 

@@ -19,7 +19,7 @@ from minder.spec.versions import differences, versions
 from minder.studies.execution.sources import file_of, has_source, source_files
 
 _TOML_KEYS = ("architecture", "extends")
-_READ_KEYS = ("maze", "learnt", *_TOML_KEYS)
+_READ_KEYS = ("maze", "script", "learnt", *_TOML_KEYS)
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from minder.studies.execution.inputs import Inputs
 from minder.studies.fingerprint import fingerprint
 from minder.worlds.tasks.scenario import TaskScenario
 
-_VARIED = (
+VARIED = (
     "seeds", "first_seed", "settings", "factors", "ablations", "population", "balanced",
     "sensitivity", "robustness", "sampling", "past",
 )  # fmt: skip
@@ -36,7 +36,7 @@ def provenance(design: Design, **more: Any) -> Provenance:
         "versions": versions(*extras),
         "scenarios": _tables(design.axes[0], design.scenarios),
         "architectures": _tables(design.axes[1], design.architectures),
-        **{key: table.get(key) for key in _VARIED},
+        **{key: table.get(key) for key in VARIED},
         "measures": {name: probe.table() for name, probe in design.probes.items()},
         "series": design.series.table(),
     }

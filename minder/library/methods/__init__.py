@@ -1,0 +1,1 @@
+"""The methods table of a trace, a study or a fit."""

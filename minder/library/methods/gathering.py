@@ -1,0 +1,142 @@
+"""Gathers what a paper must say of a run, a study or a fit, from what it stored."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from minder.library.methods.changes import (
+    Change,
+    changes,
+    in_architecture,
+    in_brief,
+    in_scenario,
+    spelt,
+)
+from minder.library.methods.table import Methods, MethodsRow
+from minder.running.simulation import MODEL_VERSION
+from minder.spec.errors import InputError
+from minder.spec.files import Table
+from minder.spec.versions import versions as installed
+from minder.studies.analysis.stored import load
+from minder.studies.design.probes import Probe
+from minder.studies.design.specification import Study
+from minder.studies.execution.copies import read_design
+from minder.studies.execution.manifest import MANIFEST, read_manifest
+from minder.studies.execution.provenance import VARIED
+from minder.trace.display import title_of
+from minder.trace.storage.schema import Header
+
+_LISTED = ("settings", "factors", "ablations", "population")
+
+
+def methods(source: Any) -> Methods:
+    """Tabulate how a result was made: its seeds, what differs from the defaults, and versions.
+
+    Args:
+        source: A run, a trace, a study or a fit: as a result, opened, or by path.
+
+    Returns:
+        A `Methods`, whose `save` writes Markdown, CSV or LaTeX.
+
+    >>> import minder
+    >>> bold = minder.Architecture(filter={"threshold": 0.05})
+    >>> rows = minder.methods(minder.run(minder.Scenario(duration="1d"), bold)).rows
+    >>> [(row.item, row.value) for row in rows if row.default]
+    [('duration', '1d'), ('filter.threshold', '0.05')]
+    """
+    if isinstance(source, str | Path):
+        try:
+            is_folder = Path(source).is_dir()
+        except OSError as error:
+            raise InputError(f"{str(source)[:200]}: {error.strerror}") from None
+        if is_folder:
+            return _of_folder(Path(source))
+        source = load(source)
+    if isinstance(header := getattr(source, "header", None), Header):
+        return Methods(title_of(header), list(_of_run(header)))
+    if isinstance(folder := getattr(source, "folder", None), Path):
+        return _of_folder(folder)
+    raise InputError(f"give a run, a trace, a study or a fit, not a {type(source).__name__}")
+
+
+def _of_run(header: Header) -> Iterator[MethodsRow]:
+    yield MethodsRow("Run", "seed", str(header.seed))
+    if not header.finished:
+        yield MethodsRow("Run", "stopped early at", header.spell(header.end))
+    for fork in header.forks:
+        done = [f"{path} = {spelt(value)}" for path, value in fork.settings.items()]
+        done += [f"without {label}" for label in fork.drop]
+        yield MethodsRow("Run", f"fork at {header.spell(fork.at)}", ", ".join(done) or "no change")
+    if header.fed:
+        yield MethodsRow("Run", "cues and facts fed by a program", f"{len(header.fed):,}")
+    lives = {header.scenario_name: header.scenario}
+    yield from _specifications(lives, {header.architecture_name: header.architecture})
+    yield from _software(header.model_version, header.versions)
+    for name, module in header.plugins.items():
+        yield MethodsRow("Software", f"own code: {name}", module)
+
+
+def _of_folder(folder: Path) -> Methods:
+    manifest, stored = read_manifest(folder), read_design(folder)
+    try:
+        rows = list(_of_study(manifest, stored.study if stored else {}))
+    except (LookupError, TypeError, AttributeError):
+        raise InputError(f"{folder / MANIFEST}: damaged, or not written by Minder") from None
+    return Methods(stored.name if stored else folder.resolve().name, rows)
+
+
+def _of_study(manifest: Table, study: Table) -> Iterator[MethodsRow]:
+    first, seeds = manifest["first_seed"], manifest["seeds"]
+    span = f"{first} to {first + seeds - 1}" if seeds > 1 else first
+    yield MethodsRow("Design", "seeds", f"{seeds:,} ({span})")
+    for key in _LISTED:
+        for name, value in (manifest.get(key) or {}).items():
+            yield MethodsRow("Design", f"{key}: {name}", spelt(value))
+    rest = [key for key in (*VARIED, "fit") if key not in (*_LISTED, "seeds", "first_seed")]
+    design = {key: manifest[key] for key in rest if manifest.get(key)}
+    design |= {key: study[key] for key in ("classes", "curve") if study.get(key)}
+    yield from _section("Design", changes(design, {}, Study))
+    if "data" in manifest:
+        digest = hashlib.sha256(json.dumps(manifest["data"]).encode()).hexdigest()[:16]
+        yield MethodsRow("Design", "digest of the data", digest)
+    # The standard measures, and those that answer a curve or a fit's data, nobody chose.
+    chosen: Any = study.get("measures", {} if "fit" in manifest else manifest["measures"])
+    for name, probe in chosen.items():
+        if probe.get("measure") != name or in_brief(probe, Probe) != f"measure = {name}":
+            yield MethodsRow("Measures", name, in_brief(probe, Probe))
+    yield from _specifications(manifest["scenarios"], manifest["architectures"])
+    yield from _software(manifest.get("model_version"), manifest.get("versions", {}))
+    if "code" in manifest:
+        yield MethodsRow("Software", "digest of Minder's source", manifest["code"])
+    inputs = manifest.get("inputs", {})
+    if code := inputs.get("user_code"):
+        yield MethodsRow("Software", "own code", ", ".join(code))
+    for name, digest in (inputs.get("modules", {}) | inputs.get("files", {})).items():
+        yield MethodsRow("Software", f"digest of {name}", digest)
+
+
+def _specifications(scenarios: Table, architectures: Table) -> Iterator[MethodsRow]:
+    for kind, tables, changed in (
+        ("Scenario", scenarios, in_scenario),
+        ("Architecture", architectures, in_architecture),
+    ):
+        for name, table in tables.items():
+            section = kind if name == kind.lower() else f"{kind} {name}"
+            yield from _section(section, changed(table) or [Change("all keys", "as default", "")])
+
+
+def _section(name: str, found: Iterable[Change]) -> Iterator[MethodsRow]:
+    return (MethodsRow(name, *change) for change in found)
+
+
+def _software(model: object, versions: dict[str, str]) -> Iterator[MethodsRow]:
+    yield MethodsRow("Software", "model version", str(model))
+    release = installed()["minder"]
+    if model != MODEL_VERSION or versions.get("minder", release) != release:
+        here = f"Minder {release} (model version {MODEL_VERSION})"
+        note = f"those of {here}, which may not be those of its own time"
+        yield MethodsRow("Software", "defaults shown", note)
+    for name, version in (versions or {"versions": "not recorded"}).items():
+        yield MethodsRow("Software", name, version)
