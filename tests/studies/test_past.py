@@ -170,3 +170,14 @@ def test_studies_of_different_sizes_share_their_past_on_any_seed_of_the_scorecar
 def test_faults_are_found_before_any_mind_is_grown(past, keys, message):
     with pytest.raises(InputError, match=message):
         load_design(study(past, **keys))
+
+
+def test_a_past_may_name_a_fact_that_only_the_script_sets(tmp_path):
+    design = minder.Study(
+        scenarios="craving",
+        settings={"scenario.duration": "2d", "scenario.script.0.at": "1d", "scenario.expect": []},
+        past={"duration": "3d", "minds": 1},
+        measures={"longing": {"measure": "yearning", "window": ["0d", "1d"]}},
+    )
+    runs = minder.study(design, seeds=1, workers=1, output=tmp_path / "study").runs
+    assert runs["longing"].to_pylist() == [0]

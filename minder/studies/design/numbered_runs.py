@@ -57,6 +57,7 @@ class Design:
         self.point_count = sampled.points if sampled else 1
         self.group = next(iter(study.group), name)
         self.seeds = range(study.first_seed, study.first_seed + study.seeds)
+        self._lives: dict[Cell, Scenario] = {}
         self.past_seeds = range(0)
         if (past := study.past) is not None:
             first = study.first_seed if past.first_seed is None else past.first_seed
@@ -239,7 +240,10 @@ class Design:
         assert study.past is not None
         own = study.population.keys() - study.past.traits
         shared = {path: value for path, value in varied.items() if path not in own}
-        settings = study.past.shaped_by(study.settings, shared | self._levels(cell))
+        if cell not in self._lives:
+            self._lives[cell] = self.specified(cell)[0]
+        varied = shared | self._levels(cell)
+        settings = study.past.shaped_by(study.settings, varied, self._lives[cell])
         scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
         seed = seed_of_past(self.past_seeds[number])
         return Growth(number, scenario, architecture, dict(carried(settings)), seed)

@@ -13,11 +13,13 @@ from minder.running.architecture import Architecture
 from minder.running.catalogue import with_settings
 from minder.running.inheritance import Inheritance, inheritance_of
 from minder.running.runner import start
+from minder.spec.errors import KeyFault
 from minder.spec.fields import OneOrMore, Span, Spec
 from minder.spec.settings import split_path
 from minder.spec.units import format_duration
 from minder.studies.design.parameter_tables import Changes
 from minder.studies.fingerprint import fingerprint
+from minder.worlds.habitat import Habitat
 from minder.worlds.scenario import Scenario
 
 OF_THE_LIFE = ("scenario.duration", "scenario.script", "scenario.expect")
@@ -39,12 +41,27 @@ class Past(Spec):
     first_seed: Annotated[int, Field(ge=0, lt=2**62)] | None = None
     """That of the first past. Left out, it is the study's."""
 
-    def shaped_by(self, fixed: dict[str, Any], varied: dict[str, Any]) -> dict[str, Any]:
+    def shaped_by(
+        self, fixed: dict[str, Any], varied: dict[str, Any], life: Scenario
+    ) -> dict[str, Any]:
         """The settings of a past, from those of the whole study and those of one run."""
         reaching = fixed | {p: v for p, v in varied.items() if not under(p, self.later)}
         kept = {path: value for path, value in reaching.items() if not under(path, OF_THE_LIFE)}
-        unscripted = dict(zip(OF_THE_LIFE, (format_duration(self.duration), [], []), strict=True))
-        return kept | unscripted | self.settings
+        own = format_duration(self.duration), _namings(life), []
+        return kept | dict(zip(OF_THE_LIFE, own, strict=True)) | self.settings
+
+
+def _namings(life: Scenario) -> list[dict[str, Any]]:
+    """Events that never happen, for the names that only the life's script makes known."""
+    if not isinstance(life, Habitat):
+        return []
+    silent = life.model_copy(update={"script": []})
+    try:
+        silent.checker().check()
+    except KeyFault:
+        naming = [event for event in life.script if event.fact or event.cue or event.signal]
+        return [event.table() | {"at": "0d", "enabled": False} for event in naming]
+    return []
 
 
 def under(path: str, tables: Iterable[str]) -> bool:
