@@ -24,6 +24,8 @@ WALKS = [
     "analyse-a-trace.md",
     "compare-architectures.md",
     "grown-minds.md",
+    "real-time.md",
+    "reporting.md",
 ]
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.S | re.M)
 
@@ -92,6 +94,8 @@ def test_a_reader_can_follow_the_page_and_sees_what_it_shows(name, capsys, monke
         elif language == "python":
             exec(block, {})
             printed = capsys.readouterr().out
+        elif language == "csv":
+            Path("events.csv").write_text(block, encoding="utf-8")
         elif saved := re.match(r"# (\S+\.toml)\n", block):
             Path(saved[1]).write_text(block, encoding="utf-8")
             minder.check(saved[1])
@@ -128,8 +132,8 @@ def test_every_command_parses_and_names_what_is_bundled():
             for key in naming & parsed.keys():
                 values = parsed[key] if isinstance(parsed[key], list | tuple) else [parsed[key]]
                 named |= {str(value) for value in values if value}
-    # Placeholders are in capitals, and the reader's own files have a suffix.
-    bundled = {name for name in named if name.islower() and not Path(name).suffix}
+    # Placeholders are in capitals, and the reader's own files have a suffix or a folder.
+    bundled = {name for name in named if name.islower() and Path(name).stem == name}
     assert "mourning" in bundled and bundled <= known
 
 
