@@ -224,7 +224,7 @@ class Threats(Fears):
         parameters, holder, topic = self._parameters, fear.holder, fear.topic
         amount, provision = threat.amount / UNIT, threat.provision
         if threat.comes:
-            end = self._recorder.event("blow", holder.name, topic, cause, amount)
+            end = self._recorder.event("blow", holder.name, topic, cause, amount, detail="setback")
             fear.credence.confirm(self.place(), parameters.credence, parameters.learning_rate)
             self._valuation.forfeit(holder, provision / UNIT, end)
             self._development.receive_outcome(

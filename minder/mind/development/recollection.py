@@ -88,7 +88,8 @@ class Recollection(Past):
     # Recalling
 
     def prompt(self, cue: Cue, cause: int) -> None:
-        episode = self._recall(cue.name, cue.about)
+        # A script may raise memory's own cue, to have the mind look back on purpose.
+        episode = None if cue.name == RECALLED else self._recall(cue.name, cue.about)
         if episode is not None and episode.about is not None:
             age = self._timeline.now - episode.time
             tone = "painful" if episode.tone < 0 else "fond"

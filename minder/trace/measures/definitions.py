@@ -188,6 +188,10 @@ MEASURES = {
         "CUE that comes back from threats that pass or are averted", "relief", "sum", least=0
     ),
     "escapes": _special("Actions that avert a threat", "relief", details=("averted",)),
+    "harm": _special(
+        "CUE that setbacks take, threats that come true included", "blow", "sum", ("setback",),
+        also=("script", "happening"), least=0,
+    ),
     "blows": _special("Threats that come true", "blow"),
     "credence": _special(
         "How likely a threat is taken to be as it arises", "credence", "mean",
