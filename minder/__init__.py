@@ -46,7 +46,9 @@ if TYPE_CHECKING:
     from minder.spec.errors import InputError
     from minder.spec.plugins import register
     from minder.studies.analysis.stored import StoredStudy, load
+    from minder.studies.analysis.stored_fit import StoredFit
     from minder.studies.design.specification import Study
+    from minder.studies.fitting.diaries.result import DiaryFit
     from minder.studies.fitting.fit import FitResult, fit
     from minder.studies.rerun import rerun
     from minder.studies.run_study import StudyResult, compare, study
@@ -72,6 +74,7 @@ engine: str
 
 __all__ = [
     "Architecture",
+    "DiaryFit",
     "Duration",
     "Episode",
     "Explanation",
@@ -94,6 +97,7 @@ __all__ = [
     "Scenario",
     "Scheduler",
     "State",
+    "StoredFit",
     "StoredStudy",
     "Strategy",
     "Study",
@@ -161,6 +165,8 @@ _HOMES = {
     "spec.plugins": ("register",),
     "studies.run_study": ("StudyResult", "compare", "study"),
     "studies.fitting.fit": ("FitResult", "fit"),
+    "studies.fitting.diaries.result": ("DiaryFit",),
+    "studies.analysis.stored_fit": ("StoredFit",),
     "studies.rerun": ("rerun",),
     "studies.scorecard": ("reproduce",),
     "studies.design.specification": ("Study",),

@@ -109,14 +109,14 @@ def _report(result: "StudyResult", as_json: bool) -> None:
 
 def fit(
     file: NameOrFile,
-    data: Annotated[Path, typer.Option(metavar="CSV", help="The observations to fit.")],
+    data: Annotated[Path, typer.Option(metavar="CSV", help="The curve or the diary to fit.")],
     workers: Workers = None,
     scheduler: Scheduler = None,
     output: Folder = None,
     as_json: Json = False,
 ) -> None:
-    """Fit parameters to data, and say which of them the data cannot identify."""
-    from minder.cli import ignored_report, study_report
+    """Fit parameters to a curve or to diaries, with intervals, and compare architectures."""
+    from minder.cli import fit_report, ignored_report
 
     with expecting("study", file), _working("Fitting") as progress:
         result = minder.fit(
@@ -126,7 +126,7 @@ def fit(
         print_json(result.to_dict())
     else:
         with page() as out:
-            study_report.print_fit(out, result)
+            fit_report.print_fit(out, result)
             ignored_report.print_untested(out, result.untested)
             ignored_report.print_ignored(out, result.ignored)
 

@@ -12,7 +12,6 @@ from minder.studies.analysis.comparisons import MOST_COMPARISONS, Comparison, Su
 from minder.studies.analysis.curve import CurvePoint, misses
 from minder.studies.analysis.diary import DiaryFigure
 from minder.studies.design.sensitivity import Influence
-from minder.studies.fitting.fit import FitResult
 from minder.studies.formatting import between, comparison_cells, contrast, figure
 from minder.studies.run_study import StudyResult
 from minder.studies.statistics import FEWEST_SEEDS
@@ -184,43 +183,3 @@ def _with_quartiles(row: DiaryFigure) -> str:
     if row.lower_quartile is None or row.upper_quartile is None:
         return f"{row.value:.2f}"
     return f"{row.value:.2f} ({row.lower_quartile:.2f} to {row.upper_quartile:.2f})"
-
-
-def print_fit(out: Console, result: FitResult) -> None:
-    failed = f" ({result.failed_trials} gave no prediction)" if result.failed_trials else ""
-    out.print(plain(f"The best of {result.trials} trials{failed}", "bold"))
-    parameters = table("<parameter", "value", "recovery", "<verdict")
-    for found in result.parameters:
-        notes = [found.verdict, *(f"trades off with {path}" for path in found.trades_with)]
-        notes += ["at the edge of its range"] * found.at_edge
-        value = found.value if isinstance(found.value, str) else f"{found.value:.4g}"
-        recovery = "-" if found.recovery is None else f"{max(0, found.recovery):.0%}"
-        parameters.add_row(plain(found.path), value, recovery, plain("; ".join(notes)))
-    out.print(parameters)
-    if lost := [found.path for found in result.parameters if found.verdict == "not identified"]:
-        out.print(plain(f"\nThese data cannot identify {', '.join(lost)}: its value means little."))
-    rows = table("<measure", "<window", "observed", "error", "model")
-    for row in result.rows:
-        cells = (figure(row.observed), figure(row.error), figure(row.predicted))
-        rows.add_row(plain(row.measure), row.window, *cells)
-    out.print()
-    out.print(rows)
-    unit = "standard errors" if result.rows[0].error else "units of the data's own size"
-    out.print(
-        f"\nMean squared miss, in {unit}: {figure(result.loss)}; "
-        f"on new seeds, {figure(result.fresh_loss)}."
-    )
-    if result.poor:
-        out.print(plain("The model does not fit these data anywhere that was tried.", "bold red"))
-    if result.first_error:
-        for line in f"Some runs failed. The first: {result.first_error}".splitlines():
-            out.print(plain(line), soft_wrap=True)
-    if result.ignored_columns:
-        out.print(plain(f"Columns not read: {', '.join(result.ignored_columns)}."))
-    if (result.scale, result.offset) != (1, 0):
-        out.print(f"Observed = {result.scale:.4g} x model {result.offset:+.4g}.")
-    if result.skipped_lines:
-        out.print(
-            f"Lines with no value were left out: {', '.join(map(str, result.skipped_lines))}."
-        )
-    out.print(plain(f"\nResults: {result.folder}"), soft_wrap=True)

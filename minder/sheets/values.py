@@ -3,7 +3,7 @@
 import math
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import TYPE_CHECKING, Any
 
 from minder.sheets.sheet import Sheet, is_blank
@@ -51,13 +51,13 @@ class Numbers:
         except ValueError as error:
             raise self._sheet.fault(row, title, error) from None
 
-    def column(self, title: str) -> list[float]:
-        """NaN for a blank."""
+    def column(self, title: str, blank: Collection[str] = ()) -> list[float]:
+        """NaN for a blank, and for each further text that stands for one."""
         cells = self._sheet.cells(title)
         values: dict[str, float] = {}
         for cell in dict.fromkeys(cells):
             try:
-                values[cell] = math.nan if is_blank(cell) else self._read(cell)
+                values[cell] = math.nan if is_blank(cell) or cell in blank else self._read(cell)
             except ValueError as error:
                 raise self._sheet.fault(cells.index(cell), title, error) from None
         return list(map(values.__getitem__, cells))
@@ -80,7 +80,11 @@ class Numbers:
 
 
 def dates(
-    sheet: Sheet, title: str, form: str | None = None, remedy: str = "write it as 2024-03-25 14:30"
+    sheet: Sheet,
+    title: str,
+    form: str | None = None,
+    remedy: str = "write it as 2024-03-25 14:30",
+    blank: Collection[str] = (),
 ) -> "np.ndarray":
     """A column as datetime64[ms], on the clock that it was written in, with NaT for a blank.
 
@@ -91,7 +95,7 @@ def dates(
     from pandas.tseries.api import guess_datetime_format
 
     codes, unique = pd.factorize(pd.Series(sheet.cells(title), dtype=object))
-    texts = pd.Series([None if is_blank(cell) else cell for cell in unique], dtype=object)
+    texts = pd.Series([None if is_blank(c) or c in blank else c for c in unique], dtype=object)
     if form is None:
         texts = texts.str.replace(_OFFSET, r"\1", regex=True)
         texts = texts.str.replace(_SHORT_YEAR, r"\g<1>20\2", regex=True)

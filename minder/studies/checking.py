@@ -13,9 +13,10 @@ from minder.running.runner import start
 from minder.spec.errors import InputError, Key, unknown
 from minder.studies.analysis.claims import condition_of
 from minder.studies.design.axes import Cell
+from minder.studies.design.fit_plan import Fit
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.past_checks import check_past
-from minder.studies.design.probes import Unmeasurable
+from minder.studies.design.probes import Unmeasurable, anchors, query, within
 from minder.studies.design.variation import Dial
 from minder.studies.design.without_effect import EffectCheck
 from minder.worlds.scenario import Scenario
@@ -37,7 +38,9 @@ def prepared(design: Design) -> Design:
     for key, table in (("sensitivity", study.sensitivity), ("fit", study.fit)):
         for dial in design.dials_for(table.ranges) if table else ():
             with design.blame((key, "ranges", dial.path)):
-                _try(design, dial, [dial.low, dial.high])
+                _try_in_each(design, dial)
+    if study.fit is not None and study.fit.is_of_diary:
+        _check_items(design, study.fit, traits)
     if (plan := study.robustness) is not None:
         for path in dict.fromkeys(plan.parameters):
             with design.blame(("robustness", "parameters", path)):
@@ -79,6 +82,38 @@ def _typical(design: Design, dial: Dial) -> float:
 def _try(design: Design, dial: Dial, numbers: list[float]) -> None:
     for number in numbers:
         design.specified(design.baseline, {dial.path: dial.setting(number)})
+
+
+def _try_in_each(design: Design, dial: Dial) -> None:
+    """An architecture may lack a parameter that one of its rivals has."""
+    faults = []
+    for number, lacking in enumerate(design.lacking):
+        cell, refused = (0, number, *design.baseline[2:]), []
+        for end in (dial.low, dial.high):
+            try:
+                design.specified(cell, {dial.path: dial.setting(end)})
+            except InputError as fault:
+                refused.append(fault)
+        if refused and design.has(cell, dial.path):
+            raise refused[0]
+        if refused:
+            lacking.add(dial.path)
+            faults.append(refused[0])
+    if len(faults) == len(design.lacking):
+        raise faults[0]
+
+
+def _check_items(design: Design, fit: Fit, traits: dict[str, Any]) -> None:
+    life = design.specified(design.baseline, traits)[0]
+    with design.blame(("fit",)):
+        if life.clock != "ms":
+            raise InputError("a step task has no days to keep a diary in")
+        origin, who = anchors(life, fit.since)[0]
+        if fit.window:
+            within(life, origin, fit.window)
+    for name, item in fit.items.items():
+        with design.blame(("fit", "items", name)):
+            query(item, life, who, 0, life.duration)
 
 
 def _check_columns(design: Design) -> None:

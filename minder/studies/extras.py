@@ -11,7 +11,7 @@ from minder.spec.errors import InputError
 
 EXTRAS = {
     "cluster": ["distributed>=2025.1"],
-    "fit": ["optuna>=4.2", "SALib>=1.5.1", "scikit-learn>=1.6"],
+    "fit": ["optuna>=4.2", "SALib>=1.5.1", "scikit-learn>=1.6", "threadpoolctl>=3.1"],
 }
 
 

@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-class StudyTables(Drawable):
-    """What a finished study offers, whether it has just run or was loaded."""
+class FolderTables(Drawable):
+    """The tables in the folder of a study or a fit."""
 
     folder: Path
 
@@ -37,6 +37,24 @@ class StudyTables(Drawable):
         """One of the folder's tables, as a pandas frame."""
         return frame_of(self.table(name))
 
+    @contextmanager
+    def reading(self, name: str) -> Iterator[Path]:
+        """Gives the table's path, and blames that file for what goes wrong."""
+        if name not in self.table_names():
+            raise InputError(f"{self.folder}: {unknown('table', name, self.table_names())}")
+        path = self.folder / f"{name}.parquet"
+        try:
+            yield path
+        except InputError:
+            raise
+        except (OSError, LookupError, ValueError, TypeError, pa.ArrowException) as error:
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"{path}: truncated, damaged or not a study's ({cause})") from None
+
+
+class StudyTables(FolderTables):
+    """What a finished study offers, whether it has just run or was loaded."""
+
     def rows(self, name: str) -> list[dict[str, Any]]:
         """Empty if the study has no such table."""
         return self.table(name).to_pylist() if name in self.table_names() else []
@@ -51,20 +69,6 @@ class StudyTables(Drawable):
             manifest = read_manifest(self.folder)
             centre = manifest.get("series", {}).get("centre", "mean")
             return bands(path, manifest.get("factors") or (), centre, bool(manifest.get("past")))
-
-    @contextmanager
-    def reading(self, name: str) -> Iterator[Path]:
-        """Gives the table's path, and blames that file for what goes wrong."""
-        if name not in self.table_names():
-            raise InputError(f"{self.folder}: {unknown('table', name, self.table_names())}")
-        path = self.folder / f"{name}.parquet"
-        try:
-            yield path
-        except InputError:
-            raise
-        except (OSError, LookupError, ValueError, TypeError, pa.ArrowException) as error:
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"{path}: truncated, damaged or not a study's ({cause})") from None
 
     def _repr_html_(self) -> str:
         return self._card()
@@ -101,13 +105,13 @@ class StoredStudy(StudyTables):
 
 
 def load(path: str | Path) -> Any:
-    """Open a trace, or the folder of a study. Little is read until it is asked for.
+    """Open a trace, or the folder of a study or a fit. Little is read until it is asked for.
 
     Args:
         path: A .parquet file, or a folder.
 
     Returns:
-        A `Trace` or a `StoredStudy`.
+        A `Trace`, a `StoredStudy` or a `StoredFit`.
 
     >>> import minder
     >>> _ = minder.run(minder.Scenario(duration="1d"), seed=5, output="day.parquet")
@@ -117,7 +121,9 @@ def load(path: str | Path) -> Any:
     path = Path(path)
     try:
         if path.is_dir():
-            return StoredStudy(path)
+            from minder.studies.analysis.stored_fit import StoredFit
+
+            return StoredFit(path) if "fit" in read_manifest(path) else StoredStudy(path)
         if path.stem in RESULTS and (path.parent / MANIFEST).exists():
             cause = f"not a Minder trace: it is a study's table; give {path.parent}"
             raise InputError(f"{path}: {cause}")

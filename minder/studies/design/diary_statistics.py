@@ -65,11 +65,10 @@ class DiaryStatistic(Spec):
         """Each array is by person and then prompt. NaN is for no answer, and for no value."""
         first, second = answers[self.of[0]], answers[self.of[-1]]
         if self.statistic == "skew":
-            return _skew(first)
+            return skew(first)
         if self.statistic == "inertia":
-            earlier = np.where(np.diff(days) == 0, first[..., :-1], np.nan)
-            return _correlation(first[..., 1:], earlier)
-        return _correlation(first, second)
+            return inertia(first, days)
+        return correlation(first, second)
 
     def for_all(self, answers: Mapping[str, np.ndarray]) -> float:
         """Over those who gave answers enough."""
@@ -80,7 +79,7 @@ class DiaryStatistic(Spec):
         first, second = first[enough], second[enough]
         means = np.nanmean(first, axis=1), np.nanmean(second, axis=1)
         if self.statistic == "between":
-            return float(_correlation(*means))
+            return float(correlation(*means))
         if self.statistic == "higher":
             return float(np.mean(means[0] > means[1]))
         among, within = means[0].var(ddof=1), np.nanvar(first, axis=1, ddof=1).mean()
@@ -95,27 +94,32 @@ def _standardised(values: np.ndarray) -> np.ndarray:
     """All NaN where the values are too few, or all alike."""
     count = _count(values)[..., None]
     with np.errstate(divide="ignore", invalid="ignore"):
-        mean = np.nansum(values, axis=-1, keepdims=True) / count
-        spread = np.sqrt(np.nansum((values - mean) ** 2, axis=-1, keepdims=True) / count)
+        level = np.nansum(values, axis=-1, keepdims=True) / count
+        spread = np.sqrt(np.nansum((values - level) ** 2, axis=-1, keepdims=True) / count)
         # The mean of equal values may differ from them in its last digit.
-        varies = (count >= _FEWEST) & (spread > 1e-12 * abs(mean))
-        return np.where(varies, (values - mean) / spread, np.nan)
+        varies = (count >= _FEWEST) & (spread > 1e-12 * abs(level))
+        return np.where(varies, (values - level) / spread, np.nan)
 
 
-def _mean(values: np.ndarray) -> np.ndarray:
+def mean(values: np.ndarray) -> np.ndarray:
     with np.errstate(invalid="ignore"):
         return np.asarray(np.nansum(values, axis=-1) / _count(values))
 
 
-def _correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+def correlation(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     """Pearson's, over the places that have both."""
     lacking = np.isnan(first) | np.isnan(second)
     first, second = (_standardised(np.where(lacking, np.nan, each)) for each in (first, second))
-    return np.asarray(_mean(first * second).clip(-1, 1))
+    return np.asarray(mean(first * second).clip(-1, 1))
 
 
-def _skew(values: np.ndarray) -> np.ndarray:
+def inertia(values: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """The correlation of each answer with the one before it on the same day."""
+    return correlation(values[..., 1:], np.where(np.diff(days) == 0, values[..., :-1], np.nan))
+
+
+def skew(values: np.ndarray) -> np.ndarray:
     """Fisher and Pearson's, adjusted for the number of answers, as statistical packages give it."""
     count, scores = _count(values), _standardised(values)
     adjustment = np.sqrt(count * (count - 1)) / np.maximum(count - 2, 1)
-    return np.asarray(_mean(scores * scores * scores) * adjustment)
+    return np.asarray(mean(scores * scores * scores) * adjustment)

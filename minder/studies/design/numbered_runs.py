@@ -56,7 +56,9 @@ class Design:
         sampled = study.sensitivity or study.robustness
         self.point_count = sampled.points if sampled else 1
         self.group = next(iter(study.group), name)
-        self.seeds = range(study.first_seed, study.first_seed + study.seeds)
+        # In a fit to a diary, each trial is one life.
+        count = study.fit.trials if study.fit and study.fit.is_of_diary else study.seeds
+        self.seeds = range(study.first_seed, study.first_seed + count)
         self._lives: dict[Cell, Scenario] = {}
         self.past_seeds = range(0)
         if (past := study.past) is not None:
@@ -65,13 +67,15 @@ class Design:
         self._refuse_the_absurd()
         self.shared_pasts: np.ndarray | None = None
         """The number of each life's past, by seed, if any lives share one."""
-        if 0 < len(self.past_seeds) < study.seeds:
-            self.shared_pasts = np.arange(study.seeds) % len(self.past_seeds)
+        if 0 < len(self.past_seeds) < count:
+            self.shared_pasts = np.arange(count) % len(self.past_seeds)
         # Before the baseline is built, which an overlap could break in a way that hides the cause.
         refuse_overlaps(study, self.axes, self.blame)
 
         self.baseline: Cell = (0,) * len(self.axes)
         self.dials: list[Dial] = []
+        self.lacking: list[set[str]] = [set() for _ in architectures]
+        """For each architecture of a fit, the ranges whose parameters only its rivals have."""
         self.observed: dict[str, Observation] = {}
         """The rows of the study's curve, by the name of the probe that answers each."""
         self.curve_file: Path | None = None
@@ -110,7 +114,7 @@ class Design:
         drawn = dict(zip(new, shares(new, self.seeds, study.balanced, minds), strict=True))
         seeds = [seed_of_past(seed) for seed in self.past_seeds]
         for path, its in zip(old, shares(old, seeds, study.balanced), strict=True):
-            drawn[path] = [its[life % minds] for life in range(study.seeds)]
+            drawn[path] = [its[life % minds] for life in range(len(self.seeds))]
         for path, trait in study.population.items():
             draws[path] = np.array(trait.quantiles(drawn[path]))
             if not np.isfinite(draws[path]).all():
@@ -163,8 +167,8 @@ class Design:
     def _refuse_the_absurd(self) -> None:
         study = self.study
         sizes = {f"{axis.name} levels": len(axis.levels) for axis in self.axes}
-        sizes |= {"points": self.point_count, "seeds": study.seeds}
-        if study.fit is not None:
+        sizes |= {"points": self.point_count, "seeds": len(self.seeds)}
+        if study.fit is not None and not study.fit.is_of_diary:
             sizes["trials and recoveries"] = study.fit.trials + study.fit.recoveries + 1
         if (runs := prod(sizes.values())) > MOST_RUNS:
             parts = " x ".join(f"{size:,} {name}" for name, size in sizes.items() if size > 1)
@@ -198,15 +202,18 @@ class Design:
         return Dial(path, unit, middle / factor, middle * factor, geometric=True)
 
     def _value(self, path: str) -> Any:
-        value: Any = self._tables
-        for part in split_path(path):
-            if isinstance(value, list):
-                value = {str(index): entry for index, entry in enumerate(value)}
-            value = value.get(part) if isinstance(value, dict) else None
-        return value
+        return _value_in(self._tables, path)
+
+    def has(self, cell: Cell, path: str) -> bool:
+        """Whether a condition has a value for that parameter."""
+        scenario, architecture = (spec.table() for spec in self.specified(cell))
+        return _value_in({"scenario": scenario, "architecture": architecture}, path) is not None
 
     def _unit(self, path: str, written: Unit) -> Unit:
-        return "whole" if type(self._value(path)) is int else written
+        value = self._value(path)
+        for rival in self.architectures[1:] if value is None and self.study.fit else ():
+            value = value or _value_in({"architecture": rival.spec.table()}, path)
+        return "whole" if type(value) is int else written
 
     def cells(self) -> Iterator[Cell]:
         return product(*map(range, self.shape))
@@ -239,7 +246,7 @@ class Design:
         study, number = self.study, life % len(self.past_seeds)
         assert study.past is not None
         own = study.population.keys() - study.past.traits
-        shared = {path: value for path, value in varied.items() if path not in own}
+        shared = {path: value for path, value in self._had(cell, varied).items() if path not in own}
         if cell not in self._lives:
             self._lives[cell] = self.specified(cell)[0]
         varied = shared | self._levels(cell)
@@ -256,7 +263,10 @@ class Design:
         return with_settings(scenario, architecture, self._settings(cell, varied or {}))
 
     def _settings(self, cell: Cell, varied: dict[str, Any]) -> dict[str, Any]:
-        return dict(carried(self.study.settings | varied | self._levels(cell)))
+        return dict(carried(self.study.settings | self._had(cell, varied) | self._levels(cell)))
+
+    def _had(self, cell: Cell, varied: dict[str, Any]) -> dict[str, Any]:
+        return {path: value for path, value in varied.items() if path not in self.lacking[cell[1]]}
 
     def _levels(self, cell: Cell) -> dict[str, Any]:
         settings: dict[str, Any] = {}
@@ -290,3 +300,11 @@ class Design:
             yield
         except InputError as error:
             raise InputError(f"{self.origin}: {dotted(key)}: {error}") from None
+
+
+def _value_in(value: Any, path: str) -> Any:
+    for part in split_path(path):
+        if isinstance(value, list):
+            value = {str(index): entry for index, entry in enumerate(value)}
+        value = value.get(part) if isinstance(value, dict) else None
+    return value

@@ -5,10 +5,11 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import Field, model_validator
 
 from minder.spec.bounds import Bounded
-from minder.spec.errors import KeyFault, require
-from minder.spec.fields import Name, OneOrMore, Share, Spec, Text, Width, Window
+from minder.spec.errors import KeyFault
+from minder.spec.fields import Name, OneOrMore, Share, Spec, Text, Window
 from minder.spec.validation import Document
 from minder.studies.design.experience_sampling import Sampling
+from minder.studies.design.fit_plan import Fit
 from minder.studies.design.parameter_tables import (
     Changes,
     Flat,
@@ -21,8 +22,7 @@ from minder.studies.design.parameter_tables import (
 from minder.studies.design.past import Past
 from minder.studies.design.population import Trait
 from minder.studies.design.probes import Offset, Probe, Series
-from minder.studies.design.variation import to_number, unit_of
-from minder.trace.measures.expectations import MeasureName, Selection
+from minder.trace.measures.expectations import Selection
 
 BASELINE = "none"
 """The level of `ablation` at which nothing is taken away."""
@@ -50,52 +50,6 @@ class Sensitivity(Spec):
     @property
     def points(self) -> int:
         return self.samples * (len(self.ranges) + (1 if self.method == "morris" else 2))
-
-
-class Fit(Spec):
-    """What `minder fit` adjusts, and how it reads the data."""
-
-    ranges: Ranges
-    """The parameters to fit."""
-    start: Changes = {}
-    """A value for each of them. It is the first trial, so the fit is no worse than this."""
-    measure: MeasureName | None = None
-    """What the data's rows measure, if the data has no `measure` column."""
-    about: str | None = None
-    """The figure that it is about."""
-    since: str | None = None
-    """The label or kind of the script event from which the data's times count."""
-    unit: Width | None = None
-    """The unit of times written as bare numbers, if the column's name does not give it."""
-    rescale: bool = False
-    """Whether the data have a scale of their own, so that a scale and an offset are fitted too."""
-    window: Window[Offset] | None = None
-    """Use only the rows within this."""
-    logarithmic: bool = False
-    """Whether each range is searched evenly in its logarithm."""
-    trials: Annotated[int, Field(ge=10, le=5000)] = 60
-    """Parameter sets to try. Each is run on every seed."""
-    recoveries: Annotated[int, Field(ge=0, le=1000)] = 20
-    """Known parameter sets for the recovery check. 0 skips it."""
-
-    @model_validator(mode="after")
-    def _check(self) -> Self:
-        for path, (low, _) in self.ranges.items():
-            if self.logarithmic and to_number(low) <= 0:
-                raise KeyFault(("ranges", path), "must lie above zero when `logarithmic` is true")
-        for path in self.ranges if self.start else ():
-            if path not in self.start:
-                raise KeyFault(("start",), f"has no value for {path}")
-        for path, value in self.start.items():
-            require(("start", path), "range", path, self.ranges)
-            low, high = self.ranges[path]
-            try:
-                inside = to_number(low) <= to_number(value) <= to_number(high)
-            except ValueError as error:
-                raise KeyFault(("start", path), str(error)) from None
-            if not inside or unit_of(value) != unit_of(low):
-                raise KeyFault(("start", path), f"must lie within its range, {low} to {high}")
-        return self
 
 
 class Robustness(Spec):
@@ -282,11 +236,12 @@ class Study(Document):
     def _check(self) -> Self:
         if BASELINE in self.ablations:
             raise KeyFault(("ablations", BASELINE), "this is the baseline's name; choose another")
-        several = len(self.scenarios) > 1 or len(self.architectures or ()) > 1
+        diary = self.fit is not None and self.fit.is_of_diary
+        several = len(self.scenarios) > 1 or (len(self.architectures or ()) > 1 and not diary)
         for key in ("sensitivity", "fit"):
             if getattr(self, key) is not None and (several or self.factors or self.ablations):
-                cause = "needs one scenario and one architecture, with no factors or ablations"
-                raise KeyFault((key,), cause)
+                needs = "one scenario" if diary else "one scenario and one architecture"
+                raise KeyFault((key,), f"needs {needs}, with no factors or ablations")
         if self.sensitivity is not None and (self.fit is not None or self.claims):
             raise KeyFault(("sensitivity",), "cannot share a file with `fit` or `claims`")
         sampled = [key for key in ("sensitivity", "fit", "robustness") if getattr(self, key)]

@@ -56,9 +56,12 @@ class Dial:
         return self.setting(number) if self.choices else to_number(self.setting(number))
 
     def at(self, share: float) -> float:
+        return float(self.at_each(share))
+
+    def at_each(self, shares: Any) -> Any:
         if self.geometric:
-            return float(self.low * (self.high / self.low) ** share)
-        return self.low + float(share) * (self.high - self.low)
+            return self.low * (self.high / self.low) ** shares
+        return self.low + shares * (self.high - self.low)
 
     def share_of(self, number: float) -> float:
         """The inverse of `at`."""

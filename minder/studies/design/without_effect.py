@@ -47,6 +47,7 @@ class EffectCheck:
         self._scripts()
         self._ablations()
         self._cohort()
+        self._diary()
         return list(dict.fromkeys(self._named))
 
     def _idle_in(self, cell: Cell, variant: int) -> Idle:
@@ -94,7 +95,8 @@ class EffectCheck:
         design, study = self._design, self._design.study
         self._require_effect(("settings",), keys_of(study.settings), {})
         for place, path in _varied(design):
-            self._require_effect((*place, path), [split_path(path)], {})
+            if place[0] != "fit" or not (study.fit and study.fit.is_of_diary):
+                self._require_effect((*place, path), [split_path(path)], {})
         replaced = {split_path(path) for place, path in _varied(design) if place[0] != "robustness"}
         for number, axis in enumerate(design.axes):
             if all(list(level.settings) == [axis.name] for level in axis.levels):
@@ -184,6 +186,21 @@ class EffectCheck:
                 self._named.append(Ignored(dotted(("classes", name)), reason))
             elif not rule:
                 catch_all = name
+
+    def _diary(self) -> None:
+        """A range with no effect is not refused here: that it comes back whole is a control."""
+        design, study = self._design, self._design.study
+        if study.fit is None or not study.fit.is_of_diary:
+            return
+        for path, (number, level) in product(study.fit.ranges, enumerate(design.axes[1].levels)):
+            if path in design.lacking[number]:
+                self._named.append(Ignored(path, f"{level.label} has no such parameter"))
+            elif found := self._reason(split_path(path), {1: number}):
+                self._named.append(Ignored(path, f"under {level.label}, {found[0]}"))
+        if study.seeds != type(study).model_fields["seeds"].default:
+            self._named.append(Ignored("seeds", "each of fit.trials has one seed of its own"))
+        if study.measures:
+            self._named.append(Ignored("measures", "a diary's measures are those of fit.items"))
 
     def _specified(self, cell: Cell) -> tuple[Scenario, Architecture] | None:
         try:

@@ -13,7 +13,10 @@ ANALYSES = (
 )  # fmt: skip
 REMARKS = ("ignored", "untested")
 """The tables of what had no effect, and of what was not tested."""
-RESULTS = ("runs", "series", "samples", *ANALYSES, *REMARKS, "trials", "fit")
+OF_A_FIT = (
+    "trials", "posterior", "population", "people", "forecasts", "confusion", "checks", "ratings",
+)  # fmt: skip
+RESULTS = ("runs", "series", "samples", *ANALYSES, *REMARKS, *OF_A_FIT, "fit")
 
 
 def read_manifest(folder: Path) -> dict[str, Any]:

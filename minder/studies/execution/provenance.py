@@ -30,6 +30,8 @@ def provenance(design: Design, **more: Any) -> Provenance:
     """Claims and descriptions are no part of it."""
     table = design.study.table()
     extras = [library for key, library in _EXTRAS.items() if key in table]
+    if design.study.fit and design.study.fit.is_of_diary:
+        extras = ["scikit-learn"]
     found = {
         "model_version": MODEL_VERSION,
         "code": fingerprint(),

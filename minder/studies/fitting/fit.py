@@ -1,6 +1,6 @@
 """Fits parameters to a user's data, and checks what the data can identify."""
 
-import json
+import os
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -13,21 +13,27 @@ from minder.running.run import Progress
 from minder.spec.errors import InputError
 from minder.spec.units import format_offset
 from minder.studies.analysis.discrepancy import observed_as
+from minder.studies.analysis.stored_fit import FitTables, write_summary
+from minder.studies.design.fit_plan import Fit
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.observations import Observations
-from minder.studies.design.specification import Fit, Study
+from minder.studies.design.specification import Study
 from minder.studies.design.without_effect import not_tested
 from minder.studies.execution import tables
 from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.execution.folder import StudyJournal, in_folder
 from minder.studies.execution.provenance import provenance
 from minder.studies.extras import require
+from minder.studies.fitting.curve_posterior import curve_posterior
+from minder.studies.fitting.diaries.fit_diary import fit_diary
+from minder.studies.fitting.diaries.result import DiaryFit
+from minder.studies.fitting.fitted_files import write_fitted
+from minder.studies.fitting.posterior import posterior_table
 from minder.studies.fitting.recovery import Recovery, recover
 from minder.studies.fitting.search import Search
 from minder.studies.fitting.targets import Targets
 from minder.studies.loading import data_file, load_design
 from minder.trace.measures.expectations import Verdict
-from minder.trace.storage.safe_writing import writing
 
 _EDGE = 0.03
 _POOR = 4.0
@@ -55,11 +61,12 @@ class FittedRow:
 
 
 @dataclass(frozen=True)
-class FitResult:
-    """What `fit` gives back.
+class FitResult(FitTables):
+    """What `fit` gives back for a curve.
 
     Attributes:
         parameters: The best value of each, and how well such data can tell it.
+        posterior: The `mean` of each, and the `low` and `high` of its 90% interval.
         rows: Each observation, beside what the best values predict.
         scale: With `offset`, what takes the measure to the data's own scale, under `rescale`.
 
@@ -95,6 +102,9 @@ class FitResult:
     """What its files hold that had no effect: idle keys, and script events."""
     untested: list[Verdict] = field(default_factory=list)
     """Its claims, and the expectations of its scenario."""
+    posterior: list[dict[str, Any]] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)
+    """The scenario and the architecture with the best values, in the folder."""
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -108,27 +118,27 @@ class FitResult:
 
 def fit(
     study: Reference | Study,
-    data: str | Path,
+    data: Any,
     *,
     workers: int | None = None,
     scheduler: str | None = None,
     output: str | Path | None = None,
     progress: Progress | None = None,
-) -> FitResult:
+) -> FitResult | DiaryFit:
     """Fit the ranges of a study's `[fit]` table to your data. The same call resumes it.
 
     It needs the `fit` extra.
 
     Args:
         study: The path of a TOML file, or a `Study`.
-        data: The path of a CSV file of observations.
+        data: The path of a CSV file. A diary may also be a data frame, or a Parquet file.
         workers: How many local processes to use. By default, one for each core.
         scheduler: The address of a Dask cluster to use instead.
         output: The folder for its results. By default it is one in traces/.
         progress: Called now and then with the share that is done.
 
     Returns:
-        A `FitResult`.
+        A `FitResult` for a curve, and a `DiaryFit` for a diary.
 
     >>> import minder, pathlib
     >>> _ = pathlib.Path("day.toml").write_text('duration = "2d"')
@@ -143,7 +153,20 @@ def fit(
     plan = design.study.fit
     if plan is None:
         raise InputError(f"{design.origin}: has no [fit] table to say which parameters to fit")
-    observations = Observations(data_file(data), plan.unit)
+    if plan.is_of_diary:
+        return fit_diary(
+            design,
+            plan,
+            data,
+            workers=workers,
+            scheduler=scheduler,
+            output=output,
+            progress=progress,
+        )
+    if not isinstance(data, str | os.PathLike):
+        cause = "a data frame is read as a diary, which needs `person`, `time` and `items`"
+        raise InputError(f"{design.origin}: fit: {cause}")
+    observations = Observations(data_file(Path(data)), plan.unit)
     observations.keep_within(plan.window)
     targets = Targets(design, plan, observations)
     design.dials = design.dials_for(plan.ranges, plan.logarithmic)
@@ -156,8 +179,13 @@ def fit(
         search = Search(design, plan, targets, runner, journal, progress)
         result = _report(design, plan, targets, search, observations, journal)
         tables.write(journal.folder, "trials", [search.trials()])
-        with writing(journal.folder / "fit.json") as file:
-            file.write(f"{json.dumps(result.to_dict(), indent=1)}\n".encode())
+        if (quantiles := curve_posterior(search, targets, plan.rescale)) is not None:
+            name = str(design.axes[1].levels[0].label)
+            posterior = posterior_table(name, None, design.dials, quantiles[None])
+            tables.write(journal.folder, "posterior", [posterior])
+            result = replace(result, posterior=posterior.to_pylist())
+        result = replace(result, files=write_fitted(journal.folder, design, 0, result.settings))
+        write_summary(journal.folder, result.to_dict())
         return result
 
     with Dispatcher(workers, scheduler) as runner:

@@ -1,6 +1,6 @@
 """Parameter recovery: could data like these tell the parameters, if the model were true?"""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,13 @@ class Recovery(NamedTuple):
         return "weakly identified" if self.score >= WEAKLY_IDENTIFIED else "not identified"
 
 
+def emulator(points: np.ndarray, predictions: np.ndarray, smoothing: float = 0.01) -> Any:
+    """A smooth function from points to predictions."""
+    from scipy.interpolate import RBFInterpolator
+
+    return RBFInterpolator(points, predictions, kernel="thin_plate_spline", smoothing=smoothing)
+
+
 def recover(
     points: np.ndarray,
     predictions: np.ndarray,
@@ -41,12 +48,10 @@ def recover(
     Fitting each by simulation would cost as much as the fit itself, so a smooth emulator of the
     fit's own trials (`points` and `predictions`) stands in for the model.
     """
-    from scipy.interpolate import RBFInterpolator
     from scipy.stats import qmc
 
-    emulator = RBFInterpolator(points, predictions, kernel="thin_plate_spline", smoothing=0.01)
     candidates = qmc.Sobol(points.shape[1], rng=rng).random(_CANDIDATES)
-    expected = emulator(candidates)
+    expected = emulator(points, predictions)(candidates)
     misses = np.array(
         [
             candidates[loss(expected, data + rng.normal(0, noise), errors, rescale).argmin()]

@@ -9,10 +9,10 @@ import pyarrow as pa
 from minder.running.run import Progress
 from minder.spec.errors import InputError
 from minder.studies.analysis.discrepancy import loss
+from minder.studies.design.fit_plan import Fit
 from minder.studies.design.job import Job
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.past import seed_of_past
-from minder.studies.design.specification import Fit
 from minder.studies.design.variation import latin_hypercube, to_number
 from minder.studies.execution.dispatch import Dispatcher
 from minder.studies.execution.folder import StudyJournal
@@ -84,6 +84,12 @@ class Search:
             if self.error is None and record.error is not None:
                 self.error = "\n".join(filter(None, (record.error, record.traceback)))
         return sums / seeds
+
+    def lives(self, trial: int) -> np.ndarray:
+        """What each seed gave in that trial."""
+        seeds = len(self._design.seeds)
+        records = self._journal.records(trial * seeds, (trial + 1) * seeds)
+        return np.array([record.measures for _, record in records], float)
 
     def _refine(self) -> None:
         """After an even spread of trials, Optuna's TPE proposes the rest."""

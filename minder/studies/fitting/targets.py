@@ -7,10 +7,10 @@ from minder.spec.files import Layer
 from minder.spec.units import format_offset
 from minder.spec.validation import validated
 from minder.studies.checking import typical_traits
+from minder.studies.design.fit_plan import Fit
 from minder.studies.design.numbered_runs import Design
 from minder.studies.design.observations import Observation, Observations
 from minder.studies.design.probes import Probe
-from minder.studies.design.specification import Fit
 from minder.trace.measures.definitions import Measure
 
 

@@ -1,0 +1,275 @@
+"""Puts a fit into words and tables: the same ones for a terminal, a page and a notebook."""
+
+import shlex
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from minder.spec.units import DAY, HOUR, MINUTE, SECOND, YEAR
+from minder.studies.formatting import between, figure
+
+TOLD_APART = 0.8
+"""How often every architecture must be recovered, for the choice among them to mean much."""
+RIVALS = ("autoregression", "own mean")
+_MOST_LISTED = 20
+_UNITS = (("y", YEAR), ("d", DAY), ("h", HOUR), ("min", MINUTE), ("s", SECOND), ("ms", 1))
+
+Summary = dict[str, Any]
+"""What fit.json holds. One from 0.4.0 has no intervals and no files."""
+
+
+class Table(NamedTuple):
+    name: str
+    title: str
+    hint: str
+    headings: tuple[str, ...]
+    """Those of words, and not of numbers, start with <."""
+    rows: list[tuple[str, ...]]
+    detail: bool = False
+    """Whether it is for the page alone."""
+
+    @property
+    def titles(self) -> list[str]:
+        return [heading.removeprefix("<") for heading in self.headings]
+
+
+class Report(NamedTuple):
+    title: str
+    findings: list[str]
+    tables: list[Table]
+    notes: list[str]
+
+
+def report(fit: Summary) -> Report:
+    found = _of_diary(fit) if "people" in fit else _of_curve(fit)
+    if fit["ignored_columns"]:
+        found.notes.append(f"Columns not read: {_listed(fit['ignored_columns'])}.")
+    for fitted in fit.get("candidates", [fit]):
+        if error := fitted["first_error"]:
+            found.notes.append(f"Some runs failed. The first: {error}")
+        if files := [str(Path(fit["folder"], name)) for name in fitted.get("files", ())]:
+            command = shlex.join(["minder", "run", files[0], "--architecture", files[1]])
+            found.notes.append(f"To run it as fitted: {command}")
+    return found._replace(tables=[table for table in found.tables if table.rows])
+
+
+def unit_for(row: Summary) -> tuple[str, int]:
+    """The unit in which a parameter's figures read best, and its size."""
+    if row["unit"] != "ms":
+        return row["unit"], 1
+    return next((unit for unit in _UNITS if row["prior_high"] >= 2 * unit[1]), _UNITS[-1])
+
+
+def _amounts(row: Summary, *keys: str) -> str:
+    name, size = unit_for(row)
+    return " to ".join(figure(row[key] / size) + name for key in keys)
+
+
+def _share(share: float) -> str:
+    return f"{max(0, share):.0%}"
+
+
+def _listed(names: Sequence[object]) -> str:
+    more = f" and {len(names) - _MOST_LISTED:,} more (in fit.json)" * (len(names) > _MOST_LISTED)
+    return ", ".join(map(str, names[:_MOST_LISTED])) + more
+
+
+def _of_curve(fit: Summary) -> Report:
+    parameters, intervals = [], {row["parameter"]: row for row in fit.get("posterior", ())}
+    for found in fit["parameters"]:
+        verdict = [found["verdict"], *(f"trades off with {path}" for path in found["trades_with"])]
+        verdict += ["at the edge of its range"] * found["at_edge"]
+        value, row = found["value"], intervals.get(found["path"])
+        parameters.append(
+            (
+                found["path"],
+                value if isinstance(value, str) else f"{value:.4g}",
+                _amounts(row, "low", "high") if row else "-",
+                _share(row["narrowing"]) if row else "-",
+                "-" if found["recovery"] is None else _share(found["recovery"]),
+                "; ".join(verdict),
+            )
+        )
+    rows = [
+        (
+            row["measure"],
+            row["window"],
+            *(figure(row[k]) for k in ("observed", "error", "predicted")),
+        )
+        for row in fit["rows"]
+    ]
+    unit = "standard errors" if fit["rows"][0]["error"] else "units of the data's own size"
+    findings = [
+        f"Mean squared miss, in {unit}: {figure(fit['loss'])}; "
+        f"on new seeds, {figure(fit['fresh_loss'])}."
+    ]
+    if fit["poor"]:
+        findings.append("The model does not fit these data anywhere that was tried.")
+    if lost := [each["path"] for each in fit["parameters"] if each["verdict"] == "not identified"]:
+        findings.append(f"These data cannot identify {', '.join(lost)}: its value means little.")
+    notes = []
+    if (fit["scale"], fit["offset"]) != (1, 0):
+        notes.append(f"Observed = {fit['scale']:.4g} x model {fit['offset']:+.4g}.")
+    if fit["skipped_lines"]:
+        notes.append(f"Lines with no value were left out: {_listed(fit['skipped_lines'])}.")
+    failed = f" ({fit['failed_trials']} gave no prediction)" if fit["failed_trials"] else ""
+    headings = ("<parameter", "value", "90% interval", "narrower", "recovery", "<verdict")
+    hint = "The value is the best trial's. Narrower is beside the prior, which is the range."
+    against = ("<measure", "<window", "observed", "error", "model")
+    tables = [
+        Table("posteriors", "Parameters", hint, headings, parameters),
+        Table("checks", "Against the data", "", against, rows),
+    ]
+    return Report(f"The best of {fit['trials']} trials{failed}", findings, tables, notes)
+
+
+def _of_diary(fit: Summary) -> Report:
+    people = "1 person" if fit["people"] == 1 else f"{fit['people']:,} people"
+    title = f"{people}, {fit['answers']:,} answers, {fit['trials']:,} simulated lives"
+    title += " for each architecture" * (len(fit["candidates"]) > 1)
+    notes = []
+    if too_few := [f"{name} ({count})" for name, count in fit["too_few"].items()]:
+        notes.append(f"People with too few answers (fit.fewest), not fitted: {_listed(too_few)}.")
+    if fit["unanswered"]:
+        notes.append(f"Rows with no answer, which are the gaps: {fit['unanswered']:,}.")
+    notes += [f"Rows {row['reason']}: {_listed(row['lines'])}." for row in fit["left_out"]]
+    for each in fit["candidates"]:
+        if each["unlike"]:
+            notes.append(
+                f"Unlike any simulation of {each['architecture']}: {_listed(each['unlike'])}."
+            )
+        if each["failed_trials"]:
+            notes.append(f"Runs of {each['architecture']} that failed: {each['failed_trials']:,}.")
+    tables = [_population(fit), _forecasts(fit), _confusion(fit), _checks(fit), _ratings(fit)]
+    findings = [_on_forecasts(fit), *_on_choice(fit), *_on_likeness(fit)]
+    return Report(title, findings, tables, notes + fit["notes"])
+
+
+def _on_forecasts(fit: Summary) -> str:
+    overall = [row for row in fit["forecasts"] if row["item"] is None]
+    if not (ours := [row for row in overall if row["model"] not in RIVALS]):
+        return "Nothing was forecast: that takes answers that vary, on two days or more."
+    best = max(ours, key=lambda row: row["gain"])
+    name, gain = best["model"], _gain(best)
+    if best["low"] is None:
+        verdict = f"there are too few people to say whether {name} beats the autoregression"
+    elif best["low"] > 0:
+        verdict = f"{name} forecasts better than the autoregression"
+    elif best["high"] < 0:
+        verdict = "the autoregression forecasts better than any architecture"
+    else:
+        verdict = "no architecture forecasts clearly better than the autoregression"
+    return f"On days held out, {verdict}. The gain of {name} over it is {gain}."
+
+
+def _gain(row: Summary) -> str:
+    interval = "" if row["low"] is None else f" ({row['low']:+.1%} to {row['high']:+.1%})"
+    return f"{row['gain']:+.1%}{interval}"
+
+
+def _on_choice(fit: Summary) -> list[str]:
+    if not fit["confusion"]:
+        return []
+    right = min(row["sample"] for row in fit["confusion"] if row["generated"] == row["chosen"])
+    if right < TOLD_APART:
+        return [
+            f"Such diaries cannot tell all these architectures apart: one is recovered only "
+            f"{right:.0%} of the time. They lean to {fit['favoured']}."
+        ]
+    return [
+        f"The diaries look most like those of {fit['favoured']}. Had any of these architectures "
+        f"generated them, it would be recovered at least {right:.0%} of the time."
+    ]
+
+
+def _on_likeness(fit: Summary) -> list[str]:
+    findings = []
+    for each in fit["candidates"]:
+        name, unlike = each["architecture"], len(each["unlike"])
+        checks = [row["agrees"] for row in fit["checks"] if row["architecture"] == name]
+        poor = unlike > 1 + 0.05 * fit["people"] or checks.count(False) > 0.2 * len(checks)
+        findings.append(
+            f"{name} matches {sum(checks)} of {len(checks)} summaries of the diaries, and has no "
+            f"simulation like {unlike:,} of the {fit['people']:,} people."
+            + " Its intervals assume a model that these data contradict."
+            * poor
+        )
+    return findings
+
+
+def _population(fit: Summary) -> Table:
+    rows = [
+        (
+            row["architecture"],
+            row["parameter"],
+            _amounts(row, "prior_low", "prior_high"),
+            _amounts(row, "mean"),
+            _amounts(row, "low", "high"),
+            _share(row["narrowing"]),
+            _share(row["personal_narrowing"]),
+        )
+        for row in fit["population"]
+    ]
+    headings = ("<architecture", "<parameter", "prior", "mean", "90% interval", "narrower")
+    hint = (
+        "Narrower is how much of the width of the prior's interval has gone: for the mean, and "
+        "for a typical person's own. Each person's interval is in posterior.csv."
+    )
+    return Table("posteriors", "The population", hint, (*headings, "for a person"), rows)
+
+
+def _forecasts(fit: Summary) -> Table:
+    items = list(dict.fromkeys(row["item"] for row in fit["forecasts"] if row["item"]))
+    errors = {(row["model"], row["item"]): figure(row["error"]) for row in fit["forecasts"]}
+    rows = [
+        (row["model"], *(errors[row["model"], item] for item in items), _gain(row))
+        for row in fit["forecasts"]
+        if row["item"] is None
+    ]
+    hint = (
+        "The root mean square miss on each item, over the last days of each diary. The gain is the "
+        "share of the autoregression's squared misses that is saved, with its 90% interval."
+    )
+    return Table("comparison", "Days held out", hint, ("<model", *items, "gain"), rows)
+
+
+def _confusion(fit: Summary) -> Table:
+    names = [each["architecture"] for each in fit["candidates"]] if fit["confusion"] else []
+    cells = {
+        (row["generated"], row["chosen"]): f"{row['sample']:.0%} ({row['person']:.0%})"
+        for row in fit["confusion"]
+    }
+    rows = [(name, *(cells[name, chosen] for chosen in names)) for name in names]
+    if rows:
+        shares = (each["chosen_by"] / fit["people"] for each in fit["candidates"])
+        rows.append(("the real people", *(f"({share:.0%})" for share in shares)))
+    hint = "How often each is chosen, for a sample of this size and (in brackets) for one person."
+    headings = ("<generated by", *(f"taken for {name}" for name in names))
+    return Table("comparison", "Confusion", hint, headings, rows)
+
+
+def _checks(fit: Summary) -> Table:
+    def quartiles(row: Summary, source: str) -> str:
+        return f"{figure(row[source])} ({between(row[f'{source}_lower'], row[f'{source}_upper'])})"
+
+    rows: dict[str, tuple[str, ...]] = {}
+    for row in fit["checks"]:
+        so_far = rows.get(row["summary"], (row["summary"], quartiles(row, "observed")))
+        rows[row["summary"]] = (*so_far, quartiles(row, "simulated") + " *" * (not row["agrees"]))
+    headings = ("<summary", "real", *(each["architecture"] for each in fit["candidates"]))
+    hint = "Medians and quartiles among people. A star marks a median that differs from the real."
+    return Table("checks", "Real and fitted diaries", hint, headings, [*rows.values()], True)
+
+
+def _ratings(fit: Summary) -> Table:
+    keys = ("offset", "scale", "noise", "offset_spread", "gain_spread")
+    rows = [
+        (row["architecture"], row["item"], *(figure(row[key]) for key in keys), row["estimated"])
+        for row in fit["ratings"]
+    ]
+    headings = ("<architecture", "<item", *(key.replace("_", " ") for key in keys), "<estimated")
+    hint = (
+        "An answer is offset + scale x measure + noise. The spreads are standard deviations among "
+        "people: of the offset, and of the logarithm of what stretches their scale and noise."
+    )
+    return Table("ratings", "The observation model", hint, headings, rows)

@@ -1,0 +1,1 @@
+"""Fits each person of a diary, from one table of simulated lives."""

@@ -1,0 +1,216 @@
+"""Reads a diary: a row for each prompt, with a person, a time and ratings."""
+
+import hashlib
+import json
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from minder.sheets.frames import sheet_of
+from minder.sheets.sheet import Sheet, is_blank, plain_title, read_sheet
+from minder.sheets.values import Numbers, dates, is_number
+from minder.spec.errors import InputError
+from minder.spec.units import SECOND
+from minder.studies.design.diary_items import DiaryItem
+from minder.studies.design.fit_plan import Fit
+from minder.studies.loading import data_file
+
+MOST_ROWS = 2_000_000
+MOST_BYTES = 500_000_000
+_OF_OUR_SAMPLES = {"run", "seed", "day", "time", "answered"}
+# From 1973 to 2286. Outside that, a number is more likely a day, or a date of Excel's or SPSS's.
+_UNIX_SECONDS = (1e8, 1e10)
+_LONGEST = 1e15
+_MOST_CLASHING = 0.2
+
+
+@dataclass(frozen=True)
+class LeftOut:
+    """Rows that were not used as they stood."""
+
+    reason: str
+    lines: list[int]
+
+
+@dataclass(frozen=True)
+class Diary:
+    """The rows that have an answer, by person and then by time, whatever their order was."""
+
+    origin: str
+    people: list[str]
+    """Everyone who is named, with answers or without."""
+    person: np.ndarray
+    time: np.ndarray
+    """In milliseconds: since 1970 on the diary's own clock if `dated`, and else as they were."""
+    dated: bool
+    answers: np.ndarray
+    """By row and then item, with NaN for none."""
+    lines: np.ndarray
+    left_out: list[LeftOut]
+    unanswered: int
+    unread: list[str]
+
+    def digest(self) -> str:
+        digest = hashlib.sha256(json.dumps([self.people, self.dated]).encode())
+        for values in (self.person, self.time, np.nan_to_num(self.answers, nan=np.inf)):
+            digest.update(values.tobytes())
+        return digest.hexdigest()
+
+
+def read_diary(data: Any, plan: Fit) -> Diary:
+    """`data` is a path or a data frame."""
+    assert plan.person and plan.time
+    rated = {name: item.columns or [name] for name, item in plan.items.items()}
+    ratings = [title for titles in rated.values() for title in titles]
+    wanted = {plain_title(title) for title in (plan.person, plan.time, *ratings)}
+    sheet = _sheet(data, plan, wanted)
+    names = sheet.cells(plan.person)
+    # "NA" may be someone's initials, but not among people who are numbered.
+    numbered = all(is_blank(name) or is_number(name) for name in set(names))
+    people = sorted(
+        (name for name in set(names) if name and not (numbered and is_blank(name))),
+        key=lambda name: (len(name) * numbered, name),
+    )
+    places = {name: place for place, name in enumerate(people)}
+    person = np.array([places.get(name, -1) for name in names], np.int64)
+
+    numbers = Numbers(sheet, [*ratings, plan.time])
+    answers = np.column_stack(
+        [_answers(sheet, numbers, rated[name], item, plan) for name, item in plan.items.items()]
+    )
+    time, dated = _times(sheet, numbers, plan)
+
+    lines, answered = np.asarray(sheet.lines), ~np.isnan(answers).all(axis=1)
+    nameless, undated = answered & (person < 0), answered & (person >= 0) & np.isnan(time)
+    rows = np.flatnonzero(answered & ~nameless & ~undated)
+    if not len(rows):
+        raise InputError(f"{sheet.origin}: no row has a person, a time and an answer")
+    rows = rows[np.lexsort((*answers[rows].T, time[rows], person[rows]))]
+    first, merged, repeats, clashes = _one_for_each_time(person[rows], time[rows], answers[rows])
+    if clashes.mean() > _MOST_CLASHING and clashes.sum() > 10:
+        cause = (
+            f"{clashes.sum():,} rows, such as this, give other answers for a person and a time "
+            f"that are already there. Does {plan.person!r} tell people apart, and has "
+            f"{plan.time!r} the time of day?"
+        )
+        raise sheet.fault(rows[clashes][0], None, cause)
+    reasons = {
+        "left out, for naming no person": lines[nameless],
+        "left out, for having no time": lines[undated],
+        "left out, for repeating another row": lines[rows[repeats]],
+        "averaged with another row of the same person and time": lines[rows[clashes]],
+    }
+    rows = rows[first]
+    return Diary(
+        origin=sheet.origin,
+        people=people,
+        person=person[rows],
+        time=time[rows].astype(np.int64),
+        dated=dated,
+        answers=merged,
+        lines=lines[rows],
+        left_out=[LeftOut(why, sorted(at.tolist())) for why, at in reasons.items() if len(at)],
+        unanswered=int((~answered).sum()),
+        unread=[title for title in sheet.titles if title and plain_title(title) not in wanted],
+    )
+
+
+def _sheet(data: Any, plan: Fit, wanted: set[str]) -> Sheet:
+    def is_wanted(title: str) -> bool:
+        return plain_title(title) in wanted
+
+    if not isinstance(data, str | os.PathLike):
+        return sheet_of(data, "the data frame", is_wanted)
+    if (path := data_file(Path(data))).suffix == ".parquet":
+        import pyarrow as pa
+        import pyarrow.parquet as pq
+
+        try:
+            return sheet_of(pq.read_table(path), str(path), is_wanted)
+        except (OSError, pa.ArrowException) as error:
+            raise InputError(f"{path}: cannot be read as Parquet ({error})") from None
+    # Any two will do, so that a third that is misspelt can be named.
+    return read_sheet(
+        path,
+        lambda cells: len(wanted.intersection(map(plain_title, cells))) >= 2,
+        needs=f"the columns {plan.person!r} and {plan.time!r}, and those of fit.items",
+        most_rows=MOST_ROWS,
+        most_bytes=MOST_BYTES,
+    )
+
+
+def _answers(
+    sheet: Sheet, numbers: Numbers, titles: list[str], item: DiaryItem, plan: Fit
+) -> np.ndarray:
+    """The mean of those of an item's columns that have a rating."""
+    total, count = np.zeros(len(sheet)), np.zeros(len(sheet))
+    for title in titles:
+        ratings = _column(numbers, title, plan)
+        if item.low is not None and item.high is not None:
+            if len(outside := np.flatnonzero((ratings < item.low) | (ratings > item.high))):
+                value = f"{ratings[outside[0]]:.12g}"
+                cause = (
+                    f"{value} is outside the scale of {item.low:g} to {item.high:g}. "
+                    f"If it stands for no answer, set fit.missing = [{value}]"
+                )
+                raise sheet.fault(outside[0], title, cause)
+            if title in item.reversed:
+                ratings = item.low + item.high - ratings
+        total += np.nan_to_num(ratings)
+        count += ~np.isnan(ratings)
+    if len(sheet) and not count.any():
+        raise InputError(f"{sheet.origin}: there is no rating in {', '.join(map(repr, titles))}")
+    return np.asarray(total / np.where(count, count, np.nan))
+
+
+def _column(numbers: Numbers, title: str, plan: Fit) -> np.ndarray:
+    words = [code for code in plan.missing if isinstance(code, str)]
+    values = np.array(numbers.column(title, blank=words))
+    codes = [code for code in plan.missing if not isinstance(code, str)]
+    return np.where(np.isin(values, codes), np.nan, values)
+
+
+def _times(sheet: Sheet, numbers: Numbers, plan: Fit) -> tuple[np.ndarray, bool]:
+    """Milliseconds, with NaN for none, and whether they are dates."""
+    assert plan.time
+    codes = [code if isinstance(code, str) else f"{code:g}" for code in plan.missing]
+    given = (cell for cell in sheet.cells(plan.time) if not is_blank(cell) and cell not in codes)
+    sample = next(given, "0")
+    if plan.time_format or not is_number(sample) or sample.count(".") == 2:
+        if plan.unit is not None:
+            raise InputError(f"{sheet.origin}: {plan.time!r} holds dates, so fit.unit cannot apply")
+        remedy = 'set fit.time_format, such as "%d/%m/%Y %H:%M"'
+        found = dates(sheet, plan.time, plan.time_format, remedy, blank=codes)
+        return np.where(np.isnat(found), np.nan, found.astype(np.int64)), True
+    values = _column(numbers, plan.time, plan)
+    ours = sheet.title(plan.time) == "time" and _OF_OUR_SAMPLES.issubset(sheet.titles)
+    if (unit := plan.unit or int(ours)) != 0:
+        odd, cause = abs(values * unit) > _LONGEST, "is too far off to be a time"
+    else:
+        # Those in milliseconds are a thousand times as large, so neither can pass for the other.
+        seconds = values / (SECOND if np.nanmedian(values) > _UNIX_SECONDS[1] * 10 else 1)
+        odd, values = (seconds < _UNIX_SECONDS[0]) | (seconds > _UNIX_SECONDS[1]), seconds
+        cause = (
+            'is not a time in Unix seconds. If it is time passed, set fit.unit, such as "1h"; '
+            "if it is a date, save it as 2024-03-25 14:30"
+        )
+    if odd.any():
+        row = int(odd.argmax())
+        raise sheet.fault(row, plan.time, f"{sheet.cells(plan.time)[row]} {cause}")
+    return np.round(values * (unit or SECOND)), not unit
+
+
+def _one_for_each_time(
+    person: np.ndarray, time: np.ndarray, answers: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Of sorted rows: the first at each time, its answers, the copies, and the others there."""
+    again = np.append(False, (np.diff(person) == 0) & (np.diff(time) == 0))
+    alike = np.isclose(answers[1:], answers[:-1], rtol=0, atol=0, equal_nan=True).all(axis=1)
+    repeats = again & np.append(False, alike)
+    counted, first = ~np.isnan(answers) & ~repeats[:, None], np.flatnonzero(~again)
+    total = np.add.reduceat(np.where(counted, answers, 0), first)
+    count = np.add.reduceat(counted.astype(int), first)
+    return first, total / np.where(count, count, np.nan), repeats, again & ~repeats

@@ -1,0 +1,115 @@
+"""What a fit to a diary gives back."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from minder.running.idle.report import Ignored
+from minder.studies.analysis.stored_fit import FitTables
+from minder.studies.fitting.diaries.checks import Check
+from minder.studies.fitting.diaries.forecasts import Score
+from minder.studies.fitting.diaries.observing import Rating
+from minder.studies.fitting.diaries.reading import LeftOut
+from minder.studies.fitting.diaries.telling_apart import Confusion
+from minder.trace.measures.expectations import Verdict
+
+
+@dataclass(frozen=True)
+class PopulationMean:
+    """A parameter's mean among such people, with its 90% interval. Durations are in ms."""
+
+    architecture: str
+    parameter: str
+    mean: float
+    low: float
+    high: float
+    narrowing: float
+    """The share of the width of the prior's interval that this one has lost."""
+    prior_low: float
+    prior_high: float
+    unit: str
+    personal_narrowing: float
+    """The median of the same for each person's own interval."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """One of the architectures."""
+
+    architecture: str
+    settings: dict[str, Any]
+    """The population's means, as `--set` takes them."""
+    files: list[str]
+    """The scenario and the architecture with those settings, in the fit's folder."""
+    chosen_by: int
+    """How many people's diaries look most like its own."""
+    unlike: list[str]
+    """The people whom none of its simulations resembles."""
+    failed_trials: int
+    first_error: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class DiaryFit(FitTables):
+    """What `fit` gives back for a diary. `frame("posterior")` has each person's intervals.
+
+    Attributes:
+        people: How many were fitted, on how many `answers`.
+        too_few: The others, with how many answers each has.
+        favoured: The architecture that the diaries together look most like.
+        population: Each parameter's mean among such people, with its interval.
+        forecasts: How well each architecture, and each rival, does on days held out.
+        confusion: How often such diaries would be put down to the right architecture.
+        checks: Summaries of the real diaries, beside those of fitted ones.
+        ratings: Each item's observation model.
+
+    >>> import minder
+    >>> plan = minder.Study(
+    ...     scenarios="everyday",
+    ...     settings={"scenario.duration": "3d"},
+    ...     sampling={"window": ["0d", "3d"], "items": {"mood": {"measure": "positive_affect"}}},
+    ...     seeds=4,
+    ... )
+    >>> diary = minder.study(plan).frame("samples")
+    >>> items = {"mood": {"measure": "positive_affect", "scale": 1, "offset": 0, "noise": 0}}
+    >>> ranges = {"scenario.happenings.comfort.amount": [0.05, 0.5]}
+    >>> fit = {"person": "run", "time": "time", "items": items, "ranges": ranges, "trials": 50}
+    >>> plan = minder.Study(scenarios="everyday", settings=plan.settings, fit=fit)
+    >>> found = minder.fit(plan, diary)
+    >>> found.people, len(found.frame("posterior")), found.favoured
+    (4, 4, 'cle')
+    """
+
+    folder: Path
+    people: int
+    answers: int
+    trials: int
+    favoured: str
+    candidates: list[Candidate]
+    population: list[PopulationMean]
+    forecasts: list[Score]
+    confusion: list[Confusion]
+    checks: list[Check]
+    ratings: list[Rating]
+    too_few: dict[str, int]
+    left_out: list[LeftOut]
+    unanswered: int
+    """How many rows have no answer."""
+    ignored_columns: list[str]
+    notes: list[str]
+    afresh: str | None = None
+    """Why the runs of an earlier call were not reused, and where they are."""
+    ignored: list[Ignored] = field(default_factory=list)
+    untested: list[Verdict] = field(default_factory=list)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The population's means under the favoured architecture, for `minder.run`."""
+        return next(c.settings for c in self.candidates if c.architecture == self.favoured)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, fit for JSON."""
+        return asdict(self) | {"folder": str(self.folder)}
+
+    def __repr__(self) -> str:
+        return f"<DiaryFit {str(self.folder)!r}: {self.people:,} people>"

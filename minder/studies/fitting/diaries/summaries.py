@@ -1,0 +1,88 @@
+"""The figures by which a real diary is compared with a simulated one."""
+
+from itertools import combinations
+
+import numpy as np
+
+from minder.studies.design.diary_statistics import correlation, inertia, mean, skew
+from minder.studies.fitting.diaries.answers import Answers
+
+OF_AN_ITEM = (
+    "mean", "spread", "skew", "inertia", "day-to-day share", "trend", "rise over the day",
+    "rise at weekends", "lowest tenth", "median", "highest tenth", "least", "most",
+    "share at its least", "typical step",
+)  # fmt: skip
+CHECKED = OF_AN_ITEM[:8]
+"""Those that a report shows."""
+
+
+def names(items: list[str]) -> list[str]:
+    own = [f"{item}: {summary}" for item in items for summary in OF_AN_ITEM]
+    return [*own, *(f"{first} with {second}" for first, second in combinations(items, 2))]
+
+
+def summarise(answers: Answers) -> np.ndarray:
+    """By person: those of `names`, and last the logarithm of the number of answers.
+
+    What cannot be worked out is 0, in a real diary and a simulated one alike.
+    """
+    found = np.empty((answers.people, len(names([""] * answers.values.shape[1]))))
+    for people, batch in answers.batches():
+        times, stretches = batch.padded(batch.time), batch.padded(batch.stretch)
+        items = [batch.padded(values) for values in batch.values.T]
+        daily = [batch.padded(values) for values in _daily_means(batch).T]
+        columns = [
+            column
+            for values, by_day in zip(items, daily, strict=True)
+            for column in _of_item(values, by_day, times, stretches)
+        ]
+        columns += [correlation(first, second) for first, second in combinations(items, 2)]
+        found[people] = np.column_stack(columns)
+    return np.column_stack([np.nan_to_num(found, posinf=0, neginf=0), np.log(answers.counts)])
+
+
+def basic(values: np.ndarray, stretches: np.ndarray) -> list[np.ndarray]:
+    """The mean, spread, skew and inertia of each row."""
+    level = mean(values)
+    spread = np.sqrt(mean((values - level[:, None]) ** 2))
+    return [level, spread, skew(values), inertia(values, stretches)]
+
+
+def _of_item(
+    values: np.ndarray, by_day: np.ndarray, times: np.ndarray, stretches: np.ndarray
+) -> list[np.ndarray]:
+    level, spread, *shape = basic(values, stretches)
+    least, low, middle, high, most = _quantiles(values, [0, 0.1, 0.5, 0.9, 1])
+    steps = np.where(np.diff(stretches) == 0, abs(np.diff(values)), np.nan)
+    # Equal answers leave a spread of rounding errors.
+    varying = np.where(most > least, spread, np.nan)
+    return [
+        level,
+        spread,
+        *shape,
+        mean((by_day - level[:, None]) ** 2) / varying**2,
+        correlation(values, times),
+        correlation(values, times % 1),
+        correlation(values, (times % 7 >= 5) * 1.0),
+        low,
+        middle,
+        high,
+        least,
+        most,
+        mean(np.where(np.isnan(values), np.nan, values == least[:, None])),
+        mean(steps) / varying,
+    ]
+
+
+def _quantiles(values: np.ndarray, shares: list[float]) -> list[np.ndarray]:
+    # NumPy's nanquantile takes the rows one by one.
+    ordered, last = np.sort(values), ((~np.isnan(values)).sum(axis=1) - 1).clip(0)
+    return [ordered[np.arange(len(values)), np.round(share * last).astype(int)] for share in shares]
+
+
+def _daily_means(answers: Answers) -> np.ndarray:
+    """In the place of each answer, the mean of its day."""
+    changes = (np.diff(answers.person) != 0) | (np.diff(answers.time // 1) != 0)
+    day = np.append(0, changes).cumsum()
+    days = Answers(day, answers.slot, answers.time, answers.stretch, answers.values)
+    return np.where(np.isnan(answers.values), np.nan, days.means(answers.values)[day])
