@@ -2,6 +2,7 @@
 
 import sys
 import webbrowser
+from itertools import cycle
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ import typer
 import minder
 from minder.cli.options import Json, Mind, TraceFile, time_option
 from minder.cli.terminal import print_json, safe
+from minder.spec.errors import InputError
 
 Sources = Annotated[
     list[Path],
@@ -20,6 +22,12 @@ Sources = Annotated[
 ]
 From = Annotated[str | None, typer.Option("--from", metavar="TIME", help="The window's start.")]
 Until = Annotated[str | None, typer.Option(metavar="TIME", help="The window's end.")]
+Minds = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--mind", "--agent", help="Of several minds, this one. Give two to lay over each other."
+    ),
+]
 Measures = Annotated[
     list[str] | None, typer.Option("--measure", metavar="NAME", help="Only this one. Repeatable.")
 ]
@@ -37,7 +45,8 @@ def view(
         bool | None,
         typer.Option("--open/--no-open", help="By default it opens from a terminal, without -o."),
     ] = None,
-    mind: Mind = None,
+    at: Annotated[str | None, typer.Option(metavar="TIME", help="Open the page here.")] = None,
+    minds: Minds = None,
 ) -> None:
     """Write a page to explore a trace in, or the report of a study.
 
@@ -50,8 +59,8 @@ def view(
     first, last = time_option("--from", start), time_option("--until", until)
     if output is not None:
         check_output(output, SUFFIXES)
-    page = minder.page(*_of(sources, mind), start=first, until=last)
-    path = page.save(output or default_name(sources, first, last, mind))
+    page = minder.page(*_of(sources, minds), start=first, until=last, at=time_option("--at", at))
+    path = page.save(output or default_name(sources, first, last, "-".join(minds or ())))
     _wrote(path)
     if show or (show is None and output is None and sys.stdout.isatty()):
         webbrowser.open(path.resolve().as_uri())
@@ -85,7 +94,7 @@ def plot(
         list[str] | None,
         typer.Option("--level", metavar="NAME", help="Only curves at this level. Repeatable."),
     ] = None,
-    mind: Mind = None,
+    minds: Minds = None,
 ) -> None:
     """Draw the course of a trace, or the curves or effects of a study."""
     from minder.trace.notebook.plot import SUFFIXES
@@ -94,7 +103,7 @@ def plot(
     first, last = time_option("--from", start), time_option("--until", until)
     check_output(output, SUFFIXES)
     figure = minder.plot(
-        *_of(sources, mind),
+        *_of(sources, minds),
         start=first,
         until=last,
         show=show,
@@ -135,8 +144,15 @@ def export(
     _wrote(path)
 
 
-def _of(sources: list[Path], mind: str | None) -> list[Any]:
-    return [source if mind is None else minder.Trace(source).of(mind) for source in sources]
+def _of(sources: list[Path], minds: list[str] | None) -> list[Any]:
+    """One mind serves for both traces, and one trace for both minds."""
+    if not minds:
+        return sources
+    if len(minds) > 2:
+        raise InputError("--mind: give one, or two to lay over each other")
+    if len(sources) == 1:
+        sources = sources * len(minds)
+    return [minder.Trace(source).of(mind) for source, mind in zip(sources, cycle(minds))]
 
 
 def _wrote(path: Path) -> None:

@@ -4,13 +4,11 @@ from rich.console import Console
 
 from minder.cli.terminal import plain, table
 from minder.running.forking import Forked
-from minder.spec.units import Ticks
 from minder.studies.formatting import figure
 from minder.trace.display import clock, title_of
 from minder.trace.explain.causes import EventDescriber
+from minder.trace.explain.differences import measured_since
 from minder.trace.reader import Trace
-
-_MEASURES = ("surfacings", "intrusions", "goals", "cue_flow", "valence", "perturbances")
 
 
 def print_fork(out: Console, original: Trace, forked: Forked, at: int) -> None:
@@ -31,10 +29,8 @@ def print_fork(out: Console, original: Trace, forked: Forked, at: int) -> None:
     out.print(events)
     end = original.header.time(min(trace.header.end for trace in traces.values()))
     if end > at:
-        whole = Ticks(end - at)
-        since = [t.series(whole, _MEASURES, start=at, until=end) for t in traces.values()]
         measures = table(f"<from {clock(at)} to {clock(end)}", *traces)
-        for name in _MEASURES:
-            measures.add_row(name, *(figure(values[name][0].as_py()) for values in since))
+        for name, values in measured_since(traces.values(), at, end).items():
+            measures.add_row(name, *map(figure, values))
         out.print()
         out.print(measures)

@@ -17,7 +17,10 @@ _MOST_BELIEFS = 40
 
 
 def print_state(out: Console, trace: Trace, state: State) -> None:
-    if trace.header.clock == "ms":
+    if (died := trace.died()) is not None and died <= state.time:
+        when, since = trace.header.spell(state.time), trace.header.spell(died)
+        out.print(plain(f"At {when}: gone since {since}, with nothing active", "bold"))
+    elif trace.header.clock == "ms":
         _print_mind(out, state, trace.header.units_per_cue)
     else:
         _print_task(out, trace, state)

@@ -112,6 +112,19 @@ class Trace(TraceFile, Drawable):
         state.time = moment
         return state
 
+    def died(self) -> int | None:
+        """When this mind's life ended, if it is another's figure and was lost."""
+        agent = self.header.agents[0]
+        if agent not in self.header.figures:
+            return None
+        found = presence.Presence(agent, ())
+        with self.reading():
+            for time, event, who in self.header.landmarks:
+                if (event, who) == ("loss", agent) and time <= self.header.end:
+                    for batch in self.batches(time, time, columns=presence.COLUMNS):
+                        found.add(Rows(batch).of(agent, self.header.agents))
+        return found.died
+
     def graph(self, at: Time | None = None, agent: str | None = None) -> "nx.DiGraph[str]":
         """The substates, by default at the end, with `balance` in units and `wealth` in CUE."""
         state = self.at(self.header.end if at is None else at, agent)

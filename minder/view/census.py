@@ -44,7 +44,14 @@ class Census:
         self._state = State()
         self._nodes: dict[str, int] = {}
         self._links: dict[tuple[str, str], int] = {}
-        self._things: dict[str, tuple[Any, ...]] = {}
+        self.things: dict[str, tuple[Any, ...]] = {}
+        """The last `move` of each."""
+        self.sorts: dict[str | None, bool] = {}
+        """Of the things, with whether each is drawn between two corners."""
+        self.haloes = False
+        self.speeds: list[float] = []
+        """The middle one of each batch, like the `pauses` between moves."""
+        self.pauses: list[float] = []
 
     def add(self, rows: Rows) -> None:
         times, done = rows.numbers("time"), 0
@@ -79,7 +86,13 @@ class Census:
                 graph.add_edge(upper, lower, number=self._links[upper, lower], link=link)
         if (moved := rows.among("kind", "move") & rows.present("x") & rows.present("y")).any():
             moves = rows.records(moved, "subject", "detail", "time", "x", "y", "vx", "vy", "value")
-            self._things |= {move[0]: move for move in moves}
+            self.things |= {move[0]: move for move in moves}
+            self.sorts |= {sort: name.endswith(("/1", "/2")) for name, sort, *_ in moves}
+            self.haloes = self.haloes or any(move[-1] and move[1] != "water" for move in moves)
+            speeds = np.hypot(rows.numbers("vx")[moved], rows.numbers("vy")[moved])
+            pauses = np.diff(rows.numbers("time")[moved])
+            for middles, sizes in ((self.speeds, speeds), (self.pauses, pauses)):
+                middles += [float(np.median(sizes[sizes > 0]))] if sizes.any() else []
             xs, ys = (rows.numbers(axis)[moved] for axis in "xy")
             reach = (rows.numbers("value") * rows.among("detail", "water"))[moved, None]
             points = np.column_stack([xs, ys])
@@ -108,7 +121,7 @@ class Census:
         edges = np.array([self._links[edge] for edge in state.graph.edges], np.int64)
         table = np.array(nodes, np.int64).reshape(-1, 4)
         self.snapshots.append(
-            Snapshot(time, mind, table, edges, holdings, list(self._things.values()))
+            Snapshot(time, mind, table, edges, holdings, list(self.things.values()))
         )
 
 

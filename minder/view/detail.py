@@ -3,33 +3,30 @@
 import base64
 import gzip
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from minder.trace.columns import Event, Rows
 from minder.trace.explain.causes import EventDescriber
-from minder.trace.explain.explanation_text import purpose_in_words
-from minder.trace.explain.judgements import last_judgements
 from minder.trace.explain.lookup import Lookup
-from minder.trace.explain.playhead import Playhead
-from minder.trace.explain.regime import regime_at
 from minder.trace.reader import Trace
 from minder.trace.storage.schema import SCHEMA
-from minder.view.overview import own_rows
+from minder.trace.summary.event_sentences import SENTENCES, UNREAD
+from minder.view.wording import Wording
 
 Window = tuple[int, int]
 """It includes both its ends."""
 
 MOST_WINDOWS = 3
-_WORDS = ("kind", "subject", "about", "source", "target", "other", "detail")
+_WORDS = ("agent", "kind", "subject", "about", "source", "target", "other", "detail")
 _FLOATS = ("value", "urgency", "intensity", "x", "y", "vx", "vy")
-# They are many, and are never a motivator's cause.
 _UNTOLD = ("transfer", "valence", "move")
+UNTOLD = {kind: SENTENCES[kind] for kind in _UNTOLD} | {"unread": UNREAD}
+"""These are too many for each to be given its sentence, so the page fills in the template."""
 
 
 def windows(trace: Trace, anchors: Iterable[int], budget: int) -> list[Window]:
@@ -66,35 +63,21 @@ def packed_json(value: Any) -> str:
 
 
 def detail(trace: Trace, window: Window) -> tuple[dict[str, Any], list[str]]:
-    """What the page needs to replay a window: a description, and the columns that it names."""
-    agent, lookup = trace.agent(None), Lookup(trace)
-    first = trace.count_before(window[0])
-    head = Playhead(trace, agent).seek(first)
-    state, history = head.state, head.history
+    """A window's rows, of every mind: a description, and the columns that it names."""
+    lookup, first = Lookup(trace), trace.count_before(window[0])
     words: dict[str | None, int] = {None: 0}
     parts: dict[str, list[np.ndarray]] = {}
     sentences = _Sentences(trace, words)
     earlier: set[int] = set()
     before: dict[int, Event] = {}
-    books = {name: [entry[:3] for entry in history.entries(name)] for name in state.graph}
-    purposes = {purpose for entries in books.values() for purpose, _, _ in entries}
-    asks = regime_at(trace.header, window[0]).asks
     with trace.reading():
-        judged = last_judgements(trace, agent, state.motivators if asks else (), first)
         # The empty batch gives every column its place, even in a window with no events.
         for batch in chain([pa.RecordBatch.from_pylist([], SCHEMA)], trace.batches(*window)):
-            rows = own_rows(trace, batch)
+            rows = Rows(batch)
             for name, column in (_columns(rows, words) | {"text": sentences.codes(rows)}).items():
                 parts.setdefault(name, []).append(column)
-            causes = rows.numbers("cause")[rows.present("cause") & ~rows.among("kind", *_UNTOLD)]
+            causes = rows.numbers("cause")[rows.present("cause")]
             earlier.update(causes[causes < first].tolist())
-            if rows.batch is not batch:
-                # What another mind did is no part of this page, but may be a cause in it.
-                theirs = Rows(batch)
-                wanted = np.isin(theirs.numbers("id"), np.setdiff1d(causes, rows.numbers("id")))
-                before |= {e["id"]: e | {"cause": None} for e in theirs.events(wanted)}
-            paid = batch["detail"].filter(Rows(batch).among("kind", "transfer"))
-            purposes.update(pc.unique(paid).drop_null().to_pylist())
         for cause in sorted(earlier, reverse=True):
             if cause not in before:
                 before |= {event["id"]: event for event in lookup.chain(cause)}
@@ -105,20 +88,15 @@ def detail(trace: Trace, window: Window) -> tuple[dict[str, Any], list[str]]:
         "count": len(columns["id"]),
         "columns": [(name, column.dtype.name) for name, column in columns.items()],
         "words": list(words),
-        "state": state.to_dict(),
-        "terms": list(history.threshold_terms.items()),
-        "judged": [(id, judgement._asdict()) for id, judgement in judged.items()],
-        "entries": list(books.items()),
-        "purposes": [
-            (purpose, purpose_in_words(purpose, True), purpose_in_words(purpose, False))
-            for purpose in sorted(purposes)
-        ],
-        "earlier": [
-            {key: event.get(key) for key in ("id", "time", "cause", "text")}
-            for event in map(sentences.told, before.values())
-        ],
+        "outside": [outsider(sentences.told(e), sentences.worded) for e in before.values()],
     }
     return described, [packed(column.tobytes()) for column in columns.values()]
+
+
+def outsider(told: Event, worded: Callable[[str], str]) -> Event:
+    """An event from before or after a window, as the page is given it."""
+    kept = ("id", "time", "kind", "agent", "subject", "about", "cause", "motivator")
+    return {key: told.get(key) for key in kept} | {"text": worded(told["text"])}
 
 
 def _columns(rows: Rows, words: dict[str | None, int]) -> dict[str, np.ndarray]:
@@ -151,10 +129,10 @@ def _narrowed(name: str, column: np.ndarray) -> np.ndarray:
 class _Sentences:
     """Tells each distinct event once."""
 
-    _COLUMNS = ("kind", "subject", "about", "other", "detail", "value")
+    _COLUMNS = ("agent", "kind", "subject", "about", "other", "detail", "value")
 
     def __init__(self, trace: Trace, words: dict[str | None, int]) -> None:
-        self.told = EventDescriber(trace)
+        self.told, self.worded = EventDescriber(trace), Wording(trace)
         self._words = words
 
     def codes(self, rows: Rows) -> np.ndarray:
@@ -163,7 +141,7 @@ class _Sentences:
         known = dict.fromkeys(records, 0)
         for record in known:
             pairs = zip(self._COLUMNS, record, strict=True)
-            text = self.told({key: value for key, value in pairs if value is not None})["text"]
+            text = self.worded(self.told.sentence({k: v for k, v in pairs if v is not None}))
             known[record] = words.setdefault(text, len(words))
         codes = np.zeros(len(mask), np.uint32)
         codes[mask] = [known[record] for record in records]

@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from bokeh.embed import json_item
-from bokeh.models import ColumnDataSource, NumeralTickFormatter, PanTool, Range1d, WheelZoomTool
+from bokeh.models import ColumnDataSource, NumeralTickFormatter, Range1d
 from bokeh.plotting import figure
 from bokeh.util.paths import static_path
 
-from minder.spec.units import SECOND
 from minder.view.palette import GRID, MUTED
 
 BORDERS = {"left": 44, "right": 10, "top": 6, "bottom": 6}
@@ -21,16 +20,13 @@ def library() -> str:
 
 
 def lane(end: int) -> Any:
-    pan, zoom = PanTool(dimensions="width"), WheelZoomTool(dimensions="width", modifiers="ctrl")
     chart = figure(
         name="chart",
         sizing_mode="stretch_both",
-        x_range=Range1d(0, end, bounds=(0, end), min_interval=min(end, SECOND)),
+        x_range=Range1d(0, end),
         y_range=Range1d(0, 1),
         x_axis_location=None,
-        tools=[pan, zoom],
-        active_drag=pan,
-        active_scroll=zoom,
+        tools=[],
         toolbar_location=None,
         outline_line_color=None,
         background_fill_color=None,
@@ -38,7 +34,6 @@ def lane(end: int) -> Any:
         lod_threshold=None,
         **{f"min_border_{side}": width for side, width in BORDERS.items()},
     )
-    zoom.maintain_focus = False
     chart.xgrid.visible, chart.ygrid.grid_line_color = False, GRID
     chart.yaxis.update(
         axis_line_color=None,
@@ -47,6 +42,7 @@ def lane(end: int) -> Any:
         major_tick_out=0,
         major_label_text_color=MUTED,
         major_label_text_font="system-ui, sans-serif",
+        major_label_text_font_size="12px",
         formatter=NumeralTickFormatter(format="0.[000]a"),
     )
     chart.yaxis.ticker.desired_num_ticks = 3
@@ -62,6 +58,6 @@ def lane(end: int) -> Any:
     dots = fields("dots", "x", "y", "marker", "size", "fill_color", "line_color", "fill_alpha")
     chart.scatter(**dots, line_alpha="fill_alpha")
     labels = fields("labels", "x", "y", "text", "text_color")
-    font = {"text_font": {"value": "system-ui, sans-serif"}, "text_font_size": "11px"}
+    font = {"text_font": {"value": "system-ui, sans-serif"}, "text_font_size": "12px"}
     chart.text(**labels, **font, x_offset=4, text_baseline="middle")
     return json_item(chart)

@@ -19,7 +19,7 @@ def places(graph: "nx.DiGraph[str]") -> dict[str, tuple[float, float]]:
     figures = {graph.nodes[name]["about"] for name in attached} - {None}
     inside = [n for n in graph if n in attached or graph.nodes[n]["about"] in figures]
     loose = sorted(set(graph) - set(inside), key=lambda name: (-graph.nodes[name]["peak"], name))
-    across = max(20, round(len(loose) ** 0.5 * (2.5 if inside else 1.2)))
+    across = max(20 if inside else 1, round(len(loose) ** 0.5 * (2.5 if inside else 1.2)))
     if not inside and len(loose) <= 16:
         # There is room for their names, and in the order of their birth a chain reads downwards.
         loose, across = sorted(graph, key=lambda name: graph.nodes[name]["role"] == "reinforcer"), 3

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from minder.spec.dates import Dated
+from minder.spec.errors import InputError
 from minder.spec.units import format_duration
 from minder.studies.analysis.stored import StoredStudy
 from minder.trace.notebook.page import Page
@@ -13,7 +14,9 @@ from minder.view.sources import Source, opened, window_of
 SIGNATURE = '<meta name="generator" content="Minder">'
 
 
-def page(*sources: Source, start: Time | None = None, until: Time | None = None) -> Page:
+def page(
+    *sources: Source, start: Time | None = None, until: Time | None = None, at: Time | None = None
+) -> Page:
     """Make the replay page of a trace, or of two laid over each other, or the report of a study.
 
     A long trace is aggregated to keep its page small. A window is always held in full detail.
@@ -22,6 +25,7 @@ def page(*sources: Source, start: Time | None = None, until: Time | None = None)
         sources: One or two traces, or one study: as results, opened, or by path.
         start: The start of the window, such as "2y".
         until: Its end.
+        at: The time at which the page of a mind opens. The time around it is held in full.
 
     Returns:
         A `Page`, which needs no network.
@@ -33,6 +37,8 @@ def page(*sources: Source, start: Time | None = None, until: Time | None = None)
     """
     source = opened(sources)
     window = window_of(source, start, until)
+    if at is not None and (isinstance(source, StoredStudy) or source[0].header.clock != "ms"):
+        raise InputError("--at is for the page of a mind, which has a cursor; this has none")
     if isinstance(source, StoredStudy):
         from minder.view.study_page import study_page
 
@@ -43,7 +49,11 @@ def page(*sources: Source, start: Time | None = None, until: Time | None = None)
         return Page(learning_page(source, window))
     from minder.view.trace_page import trace_page
 
-    return Page(trace_page(source, window))
+    moment = None if at is None else source[0].within(at)
+    if moment is not None and window is not None and not window[0] <= moment <= window[1]:
+        first, last, given = map(source[0].header.spell, (*window, moment))
+        raise InputError(f"--at: {given} is outside the window, from {first} to {last}")
+    return Page(trace_page(source, window, moment))
 
 
 def default_name(

@@ -54,8 +54,16 @@ def window_of(
     return first, last
 
 
+def one_file(traces: list[Trace]) -> bool:
+    """Whether these are different minds of one run."""
+    minds = {trace.header.agents[0] for trace in traces}
+    return len(minds) > 1 and len({trace.path.resolve() for trace in traces}) == 1
+
+
 def names_of(traces: list[Trace]) -> list[str]:
     """The first way of naming them that tells them apart."""
+    if one_file(traces):
+        return [trace.header.agents[0] for trace in traces]
     ways = (
         [(life_of if len(traces) > 1 else title_of)(trace.header) for trace in traces],
         [_branch(trace.header) for trace in traces],

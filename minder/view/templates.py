@@ -6,6 +6,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from minder.view.glossary import GLOSSARY
+
 _ENVIRONMENT = Environment(
     loader=PackageLoader("minder.view", "assets"),
     autoescape=True,
@@ -21,4 +23,4 @@ def _asset(name: str) -> Markup:
 
 
 def render(template: str, **values: Any) -> str:
-    return _ENVIRONMENT.get_template(template).render(asset=_asset, **values)
+    return _ENVIRONMENT.get_template(template).render(asset=_asset, glossary=GLOSSARY, **values)

@@ -43,7 +43,7 @@ from minder.view.palette import (
     Topic,
     topics_of,
 )
-from minder.view.sources import names_of
+from minder.view.sources import names_of, one_file
 
 _BINS = 240
 _MOST_MARKS = 40
@@ -61,7 +61,7 @@ _UNITS = {
 
 def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
     window = window or (0, max(trace.header.end for trace in traces))
-    parted = parting(*traces) if len(traces) > 1 else None
+    parted = parting(*traces) if len(traces) > 1 and not one_file(traces) else None
     highlights = list(map(highlights_of, traces))
     turns = highlights[0].turns + ([parted.time] if parted else [])
     turn = next((t for t in turns if window[0] < t < window[1]), window[0])
@@ -71,7 +71,7 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
         ("The filter", "mean threshold", course.threshold),
     ]
     if course.currency or course.toned:
-        panels.append(("Valency", "CUE a day", course.valency))
+        panels.append(("Valence", "CUE a day", course.valence))
     if course.figures and not course.worldly:
         panels.append(("Attachment", "CUE held" if course.currency else "substates", course.bond))
     for chosen in course.worldly:
@@ -97,9 +97,9 @@ def trace_figure(traces: list[Trace], window: tuple[int, int] | None) -> Plot:
             (Line2D([], [], color=INK, linestyle=style), name)
             for style, name in zip(_STYLES, names, strict=True)
         ]
-        if parted is None:
+        if parted is None and not one_file(traces):
             lines.append((Line2D([], [], lw=0), "the same events throughout"))
-        else:
+        elif parted is not None:
             marks = [axes.axvline(course.place(parted.time), color=BLUE, lw=0.9) for axes in column]
             lines.append((marks[0], f"they part at {moment(parted.time)}"))
         key(figure, lines, loc="outside upper center", ncols=3)
@@ -229,10 +229,10 @@ class _CourseFigure:
         axes.set_ylim(low, high + 0.2 * (high - low))
         return [(handle, label) for label, handle in entries.items()]
 
-    def valency(self, axes: Axes) -> Entries:
+    def valence(self, axes: Axes) -> Entries:
         axes.axhline(0, color=MUTED, lw=0.6)
         if len(self._lives) > 1:
-            return [(self._lines(axes, self._measured("valence"), PAINFUL), "tone")]
+            return [(self._lines(axes, self._measured("valence"), PAINFUL), "valence")]
         life, edges = self._lives[0]
         tone = np.nan_to_num(life.measures["valence"])
         return [
@@ -253,7 +253,7 @@ class _CourseFigure:
     def bond(self, axes: Axes) -> Entries:
         entries: dict[str, Artist] = {}
         for trace, (life, x), style in zip(self._traces, self._lives, _STYLES, strict=False):
-            for about, label, colour in self.figures:
+            for about, label, colour, _ in self.figures:
                 held = np.array([s.holdings.get(about, (0, 0)) for s in life.census.snapshots])
                 y = held[:, 1] / trace.header.units_per_cue if self.currency else held[:, 0]
                 if life.died is not None:

@@ -1,110 +1,232 @@
-"""Gathers what the replay page shows of one trace, or of two."""
+"""Gathers what the replay page shows of one trace, with all its minds, or of two lives."""
 
-import json
+from datetime import datetime, timedelta
 from typing import Any
 
 import networkx as nx
 import numpy as np
 
-from minder.spec.units import HOUR, MINUTE, format_duration
+from minder.spec.units import HOUR, MINUTE, format_duration, parse_duration
 from minder.trace.display import life_of, moment
 from minder.trace.explain.causes import EventDescriber
-from minder.trace.explain.deliberation_text import MOST_BIDDINGS, OBJECTIONS
+from minder.trace.explain.explanation_text import FIRST, LAST, uncaused
 from minder.trace.explain.first_difference import Parting, parting
-from minder.trace.explain.regime import regime_at
+from minder.trace.explain.regime import Regimes
 from minder.trace.measures.definitions import MEASURES
 from minder.trace.measures.series import bins, width_for
 from minder.trace.reader import Trace
 from minder.trace.replay.state import ENDINGS, HELD, STATES
-from minder.view import lanes, palette
+from minder.view import lanes, map_key, palette
+from minder.view.answers import opening
 from minder.view.census import Snapshot, richest
-from minder.view.detail import Window, detail, packed_json, windows
+from minder.view.contrasts import changes_of, differences
+from minder.view.detail import UNTOLD, Window, detail, packed_json, windows
+from minder.view.extra_lanes import extra_lanes, join_of
 from minder.view.highlights import highlights_of
 from minder.view.layout import HIERARCHY, places
+from minder.view.outcome import outcome_of
 from minder.view.overview import Overview
-from minder.view.sources import names_of
+from minder.view.sources import names_of, one_file
 from minder.view.templates import render
+from minder.view.wording import Wording
 
 MOST_BYTES = 14_500_000
 MOST_EVENTS = 1_500_000
 """Held one by one, in all the traces of a page together."""
 MOST_SUBSTATES = 500
+MOST_MINDS = 6
 
 _BINS = 4000
 _SNAPSHOTS = 240
-_SHARES = (0.55, 0.25, 0.1)
+_SHARES = (0.5, 0.25, 0.1)
+_UNITS = ("year", "week", "day", "hour", "minute", "second", "millisecond")
+_TYPED_UNITS = (*_UNITS, *(f"{unit}s" for unit in _UNITS), "y", "w", "d", "h", "min", "s", "ms")
+_RULES = {
+    "states": STATES,
+    "endings": ENDINGS,
+    "held": HELD,
+    "intrusions": MEASURES["intrusions"].details,
+    "first": FIRST,
+    "last": LAST,
+    "sentences": UNTOLD,
+    "uncaused": {"forgotten": uncaused("deselect", "{about}"), "unprompted": uncaused("", None)},
+}
+_COLOURS = {"ink": palette.INK, "muted": palette.MUTED, "grey": palette.GREY}
+_COLOURS |= {"positive": palette.PLEASANT, "negative": palette.PAINFUL}
 
 
-def trace_page(traces: list[Trace], window: Window | None) -> str:
+def trace_page(traces: list[Trace], window: Window | None, at: int | None = None) -> str:
     """With a window, that is held in full whatever its size. Without, the page is kept small."""
-    parted = parting(*traces) if len(traces) > 1 else None
-    highlights = list(map(highlights_of, traces))
-    topics = palette.topics_of(highlights)
-    end = max(trace.header.end for trace in traces)
-    width = width_for(end, _BINS)
-    # Each budget is tried in turn, until the page is small enough.
-    budgets = [MOST_EVENTS] * (sum(map(len, traces)) <= MOST_EVENTS)
-    budgets += [int(MOST_EVENTS * share) // len(traces) for share in _SHARES]
-    turns = {trace: its.turns for trace, its in zip(traces, highlights, strict=True)}
-    plans = [[_windows(t, turns[t], window, parted, b) for t in traces] for b in budgets]
-    overviews = [
-        Overview(
-            trace, topics, bins(0, trace.header.end, width), _times(trace, [p[i] for p in plans])
-        )
-        for i, trace in enumerate(traces)
-    ]
-    drawn = richest((overview.census.graph for overview in overviews), MOST_SUBSTATES)
-    common = {
-        "end": end,
-        "window": window,
-        "binWidth": width,
-        "mostEvents": MOST_EVENTS // 3,
-        "topics": [topic._asdict() for topic in topics],
-        "colours": {"ink": palette.INK, "muted": palette.MUTED, "grey": palette.GREY}
-        | {"positive": palette.PLEASANT, "negative": palette.PAINFUL, "sorts": palette.CONDITIONS},
-        "rules": {"states": STATES, "endings": ENDINGS, "held": HELD}
-        | {"objections": OBJECTIONS, "mostBiddings": MOST_BIDDINGS}
-        | {"intrusions": MEASURES["intrusions"].details},
-        "graph": _graph(drawn),
-        "lane": lanes.lane(end),
-        "borders": lanes.BORDERS,
-        "parting": parted and _parting(parted, traces),
-    }
-    names = names_of(traces)
-    for attempt, plan in enumerate(plans):
-        lives, columns = [], []
-        for trace, name, overview, chosen in zip(traces, names, overviews, plan, strict=True):
-            details = [detail(trace, each) for each in chosen]
-            columns += [column for _, packed in details for column in packed]
-            life = _life(
-                trace, overview, drawn, [each for each, _ in details], 2 ** max(0, attempt - 1)
-            )
-            lives.append(
-                life | {"name": name, "turns": [t for t in turns[trace] if t <= life["end"]]}
-            )
-        html = render(
-            "trace.html",
-            title=_title(traces, names),
-            facts=list(map(_facts, traces)),
-            headers=[(trace.path.name, trace.header) for trace in traces],
-            description=traces[0].header.scenario.get("description"),
-            data=packed_json(common | {"lives": lives}),
-            columns=columns,
-            library=lanes.library(),
-            borders=lanes.BORDERS,
-        )
+    page = _TracePage(traces, window, at)
+    for attempt, plan in enumerate(page.plans):
+        html = page.rendered(plan, thinning=2 ** max(0, attempt - 1))
         if window is not None or len(html.encode()) <= MOST_BYTES:
             break
     return html
 
 
-def _windows(
-    trace: Trace, turns: list[int], window: Window | None, parted: Parting | None, budget: int
-) -> list[Window]:
-    if window is not None:
-        start, end = window[0], trace.header.end
-        return [(start, min(window[1], end))] if start <= end else []
-    return windows(trace, [parted.time, *turns] if parted and parted.time else turns, budget)
+class _TracePage:
+    """A life is one mind in one file. The minds of a file share its windows and their rows."""
+
+    def __init__(self, traces: list[Trace], window: Window | None, at: int | None) -> None:
+        self._window, self._at, self._compares = window, at, len(traces) > 1
+        self._files = traces[:1] if one_file(traces) else traces
+        minds = [traces[0].of(name) for name in traces[0].header.agents[:MOST_MINDS]]
+        self._lives = lives = traces if self._compares else minds
+        self._homes = [place % len(self._files) for place in range(len(lives))]
+        self._names = names_of(lives)
+        self._parted = parting(*traces) if len(self._files) > 1 else None
+        self._highlights = list(map(highlights_of, lives))
+        self._topics = palette.topics_of(self._highlights)
+        self._extras = extra_lanes([life.header for life in lives], self._highlights)
+        self._end = max(life.header.end for life in lives)
+        self._width = width_for(self._end, _BINS)
+        # Each budget is tried in turn, until the page is small enough.
+        budgets = [MOST_EVENTS] * (sum(map(len, self._files)) <= MOST_EVENTS)
+        budgets += [int(MOST_EVENTS * share) // len(self._files) for share in _SHARES]
+        files = range(len(self._files))
+        self.plans = [[self._windows(file, budget) for file in files] for budget in budgets]
+        more = [s["name"] for lane in self._extras if not lane["worldly"] for s in lane["series"]]
+        self._overviews = [
+            Overview(
+                life,
+                self._topics,
+                bins(0, life.header.end, self._width),
+                _times(life, [plan[home] for plan in self.plans]),
+                more,
+            )
+            for life, home in zip(lives, self._homes, strict=True)
+        ]
+        self._drawn = richest((each.census.graph for each in self._overviews), MOST_SUBSTATES)
+        self._outcomes = [
+            outcome_of(life.header, overview)
+            for life, overview in zip(lives, self._overviews, strict=True)
+        ]
+        self._common = self._common_data()
+
+    def _windows(self, file: int, budget: int) -> list[Window]:
+        trace, end = self._files[file], self._files[file].header.end
+        if (window := self._window) is not None:
+            return [(window[0], min(window[1], end))] if window[0] <= end else []
+        asked = [] if self._at is None else [self._at]
+        parted = [self._parted.time] if self._parted and self._parted.time else []
+        return windows(trace, [*asked, *parted, *self._highlights[file].turns], budget)
+
+    def _common_data(self) -> dict[str, Any]:
+        censuses = [overview.census for overview in self._overviews]
+        header, topics = self._lives[0].header, self._topics
+        # Lives that start on different dates are lined up on their starts, and show no dates.
+        start = header.start if len({life.header.start for life in self._lives}) == 1 else None
+        since_1970 = start and start.replace(tzinfo=None) - datetime(1970, 1, 1)
+        return {
+            "end": self._end,
+            "window": self._window,
+            "at": self._at,
+            "binWidth": self._width,
+            "mostEvents": MOST_EVENTS // 3,
+            "calendar": {
+                "start": None if since_1970 is None else since_1970 // timedelta(milliseconds=1),
+                "units": {unit: parse_duration(f"1{unit}") for unit in _TYPED_UNITS},
+            },
+            "topics": [topic._asdict() for topic in topics],
+            # Of the other life, one line: its thoughts of the first topic, or else all the rest.
+            "compared": 0 if len(topics) > 2 else 1,
+            "compares": self._compares,
+            "parting": self._parted and _parting(self._parted, self._files),
+            "alike": len(self._files) > 1 and self._parted is None,
+            "colours": _COLOURS,
+            "rules": _RULES,
+            "graph": _graph(self._drawn),
+            "extras": self._extras,
+            "sorts": map_key.sorts_of(censuses, header.scenario.get("world", "")),
+            "pace": map_key.pace_of(censuses[0]),
+            "lane": lanes.lane(self._end),
+            "borders": lanes.BORDERS,
+        }
+
+    def rendered(self, plan: list[list[Window]], thinning: int) -> str:
+        files, columns = [], []
+        for trace, chosen in zip(self._files, plan, strict=True):
+            details = [detail(trace, window) for window in chosen]
+            columns += [column for _, packed in details for column in packed]
+            path = trace.path.name if trace.path.is_absolute() else str(trace.path)
+            files.append({"path": path, "events": len(trace), "windows": [d for d, _ in details]})
+        lives = [self._life(place, plan[home], thinning) for place, home in enumerate(self._homes)]
+        header, table = self._lives[0].header, None
+        if self._compares and not self._common["alike"]:
+            parted = self._parted.time if self._parted else 0
+            table = differences(self._lives, self._names, self._topics, parted)
+        facts = list(map(_facts, self._files))
+        if not self._compares and (more := len(header.agents) - MOST_MINDS) > 0:
+            facts.append(f"{more:,} more minds: choose one with --mind")
+        return render(
+            "trace.html",
+            title=self._title(),
+            facts=facts,
+            headers=[(trace.path.name, trace.header) for trace in self._files],
+            description=header.scenario.get("description"),
+            changes=[sentence for trace in self._files for sentence in changes_of(trace)],
+            differences=table,
+            outcomes=self._outcomes,
+            topics=self._topics,
+            extras=self._extras,
+            paces=map_key.PACES,
+            data=packed_json(self._common | {"files": files, "lives": lives}),
+            columns=columns,
+            library=lanes.library(),
+            borders=lanes.BORDERS,
+        )
+
+    def _title(self) -> str:
+        header, names = self._lives[0].header, self._names
+        if len(names) == 1:
+            return names[0]
+        shared = life_of(header.model_copy(update={"agents": []}))
+        listed = (" against " if self._compares else ", ").join(names)
+        return listed if names[0].startswith(shared) else f"{shared}: {listed}"
+
+    def _life(self, place: int, held: list[Window], thinning: int) -> dict[str, Any]:
+        trace, overview = self._lives[place], self._overviews[place]
+        header, census = trace.header, overview.census
+        regimes, worded = Regimes(header), Wording(trace)
+        things = {snapshot.time + 1: snapshot.things for snapshot in census.snapshots}
+        snapshots = [
+            snapshot
+            for snapshot in (*census.snapshots[:-1:thinning], census.snapshots[-1])
+            if not any(start <= snapshot.time <= until for start, until in held)
+        ]
+        measures = overview.measures | overview.world
+        scripted = {event.get("label") for event in header.scenario.get("script", ())}
+        return {
+            "name": self._names[place],
+            "file": self._homes[place],
+            "agent": header.agents[0],
+            "others": len(header.agents) > 1,
+            "end": header.end,
+            "died": overview.died,
+            "unitsPerCue": header.units_per_cue,
+            "hasCurrency": header.has_currency,
+            "filter": [{"time": time} | regimes.at(time)._asdict() for time in regimes.times],
+            "measures": {name: _listed(values) for name, values in measures.items()},
+            "joins": {name: join_of(header.own_measures[name]) for name in overview.world},
+            "weights": {name: _listed(values) for name, values in overview.weights.items()},
+            "attention": list(map(_listed, overview.attention)),
+            "sample": overview.surfacings,
+            "turns": [time for time in self._highlights[place].turns if time <= header.end],
+            "marks": [
+                mark._asdict() | {"droppable": mark.label in scripted and mark.begins}
+                for mark in overview.marks
+            ],
+            "episodes": overview.episodes,
+            "story": [{"time": t, "text": worded(text)} for t, text in self._outcomes[place].story],
+            "untold": overview.account.untold,
+            "names": [(name, worded(name)) for name in census.graph if worded(name) != name],
+            "extent": census.extent,
+            "things": [topic.about for topic in self._topics if topic.about in census.things],
+            "signs": map_key.signs_of(census, header.scenario.get("world", "")),
+            "snapshots": _snapshots(snapshots, census.graph, self._drawn),
+            "openings": [opening(trace, w) | {"things": things.get(w[0], [])} for w in held],
+        }
 
 
 def _times(trace: Trace, plans: list[list[Window]]) -> list[int]:
@@ -116,25 +238,17 @@ def _times(trace: Trace, plans: list[list[Window]]) -> list[int]:
     return [*range(0, end, (end // _SNAPSHOTS // unit | 1) * unit), end, *edges]
 
 
-def _title(traces: list[Trace], names: list[str]) -> str:
-    shared, versus = life_of(traces[0].header), " against ".join(names)
-    return versus if names[0].startswith(shared) else f"{shared}: {versus}"
-
-
 def _facts(trace: Trace) -> str:
     header = trace.header
     facts = [format_duration(header.end, terms=3), f"{header.events:,} events"]
+    facts[0] += f" from {moment(header.time(0))}" if header.start else ""
     facts += ["unfinished"] * (not header.finished)
-    for fork in header.forks:
-        changes = [f"{path} = {json.dumps(value)}" for path, value in fork.settings.items()]
-        changes += [f"no {label}" for label in fork.drop]
-        facts.append(f"from {moment(fork.at)} {' and '.join(changes) or 'no change'}")
     return f"{trace.path.name}: {', '.join(facts)}"
 
 
 def _parting(parted: Parting, traces: list[Trace]) -> dict[str, Any]:
     texts = [
-        EventDescriber(trace)(event)["text"] if event else "the trace has ended"
+        Wording(trace)(EventDescriber(trace)(event)["text"]) if event else "the trace has ended"
         for trace, event in zip(traces, parted.events, strict=True)
     ]
     return {"id": parted.id, "time": parted.time, "texts": texts}
@@ -151,41 +265,6 @@ def _graph(drawn: "nx.DiGraph[str]") -> dict[str, Any]:
             {"upper": upper, "lower": lower, "main": edge["link"] in HIERARCHY}
             for upper, lower, edge in drawn.edges(data=True)
         ],
-    }
-
-
-def _life(
-    trace: Trace,
-    overview: Overview,
-    drawn: "nx.DiGraph[str]",
-    details: list[dict[str, Any]],
-    thinning: int,
-) -> dict[str, Any]:
-    header, census = trace.header, overview.census
-    things = {snapshot.time + 1: snapshot.things for snapshot in census.snapshots}
-    snapshots = [
-        snapshot
-        for snapshot in (*census.snapshots[:-1:thinning], census.snapshots[-1])
-        if not any(each["start"] <= snapshot.time <= each["until"] for each in details)
-    ]
-    changes = [0, *(fork.at for fork in header.forks)]
-    return {
-        "path": str(trace.path) if not trace.path.is_absolute() else trace.path.name,
-        "end": header.end,
-        "events": header.events,
-        "unitsPerCue": header.units_per_cue,
-        "hasCurrency": header.has_currency,
-        "filter": [{"time": time} | regime_at(header, time)._asdict() for time in sorted(changes)],
-        "measures": {name: _listed(values) for name, values in overview.measures.items()},
-        "attention": list(map(_listed, overview.attention)),
-        "sample": overview.surfacings,
-        "marks": [mark._asdict() for mark in overview.marks],
-        "episodes": overview.episodes,
-        "story": [line._asdict() for line in overview.account.story],
-        "untold": overview.account.untold,
-        "extent": census.extent,
-        "snapshots": _snapshots(snapshots, census.graph, drawn),
-        "windows": [each | {"things": things.get(each["start"], [])} for each in details],
     }
 
 

@@ -8,6 +8,8 @@ from playwright.sync_api import sync_playwright
 import minder
 from tests.studies.conftest import TOSSES
 
+pytest.register_assert_rewrite("tests.view.browsing")
+
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
 
 

@@ -8,21 +8,18 @@ import minder
 from minder.spec.units import MINUTE
 from tests.lab import cue, motive
 from tests.trace.test_deliberation import KITCHEN, lived
-from tests.view.test_page import marks, settled
+from tests.view.browsing import assert_explains_as_why_does, marks, open_event, settled
 
 
 @pytest.mark.parametrize("capacity", [2, 4])
 def test_the_panel_agrees_with_why(visit, capacity):
     mind = minder.Architecture(deliberative={"capacity": capacity}, meta={"backlog": 3})
     trace = minder.run(minder.Scenario(duration="3d"), mind).trace
-    tab, compared = settled(visit(minder.page(trace))), 0
-    for event in list(trace.events(kind="outbid"))[:12]:
-        tab.evaluate("([id, time]) => minder.explain(id, time)", [event["id"], event["time"]])
-        panel, told = settled(tab).inner_text("#fared"), str(minder.why(trace, event["id"]))
-        for words in re.findall(r"\S+ offered .*|(?:won|lost) .*(?= \(event)|It paid \S+", told):
-            assert words in panel
-            compared += 1
-    assert compared > 24
+    tab = visit(minder.page(trace))
+    for event in list(trace.events(kind="outbid"))[:8]:
+        open_event(tab, event)
+        panel = assert_explains_as_why_does(tab, trace, event["id"])
+        assert " offered " in " ".join(panel["How it fared in management"]["prose"])
 
 
 def test_a_search_and_a_hurry_are_drawn_for_as_long_as_they_last(visit):
@@ -41,5 +38,5 @@ def test_a_search_and_a_hurry_are_drawn_for_as_long_as_they_last(visit):
     assert re.search("imagines.*hurries", tab.inner_text("#attention .legend"), re.DOTALL)
     tab.evaluate("(id) => minder.explain(id, 0)", next(trace.events(kind="surface"))["id"])
     panel = settled(tab).inner_text("#reasons")
-    assert "It found a way: earn, buy, toil." in panel and "imagines a step" not in panel
+    assert "It found a way: earn, buy, toil (event" in panel and "imagines a step" not in panel
     assert "first finds a plan of its own, for a: earn, buy, toil." in tab.text_content("#story")

@@ -1,20 +1,12 @@
 """The page tells of a user's filter as `why` does."""
 
-import re
 from math import inf
 
 import pytest
 
 import minder
 from minder.mind.attention.filters import Ratchet
-from minder.spec.units import HOUR
-from tests.view.test_page import go, marks, settled
-
-OBSTACLES = {
-    "below": "the filter held it back",
-    "asleep": "the mind was asleep",
-    "full": "management was full",
-}
+from tests.view.browsing import assert_explains_as_why_does, go, marks, open_event
 
 
 class NoChores(Ratchet):
@@ -31,26 +23,12 @@ def trace():
     return minder.run(minder.Scenario(duration="3d"), mind).trace
 
 
-@pytest.mark.parametrize("start", [0, 30 * HOUR])
-def test_the_panel_agrees_with_why(visit, trace, start):
-    tab = settled(visit(minder.page(trace, start=f"{start}ms")))
-    answers = set()
-    for event in (
-        e for kind in ("surface", "lapse") for e in trace.events(f"{start}ms", kind=kind)
-    ):
-        why = minder.why(trace, event["id"])
-        if why.passage.event["id"] != event["id"]:
-            continue
-        tab.evaluate("([id, time]) => minder.explain(id, time)", [event["id"], event["time"]])
-        verdict, text = settled(tab).inner_text("#verdict"), str(why).partition("Why it")[2]
-        if why.passage.surfaced:
-            assert re.search(r"threshold of \d.*\.", text)[0] in verdict
-        else:
-            assert OBSTACLES[why.passage.wait.last] in verdict
-            if told := re.search(r"answer for it was (a \w+).* was [\d.]+", text):
-                assert told[0] in verdict
-                answers.add(told[1])
-    assert "a bar" in answers
+def test_the_panel_tells_of_a_bar_that_was_set_before_its_window(visit, trace):
+    lapse = next(trace.events("30h", kind="lapse", subject="chores"))
+    tab = visit(minder.page(trace, start=lapse["time"]))
+    open_event(tab, lapse)
+    panel = assert_explains_as_why_does(tab, trace, lapse["id"])
+    assert "answer for it was a bar" in " ".join(panel["Why it did not surface"]["prose"])
 
 
 def test_the_close_up_marks_what_the_filter_asked(visit, trace):

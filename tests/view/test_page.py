@@ -1,7 +1,6 @@
 """The replay page in a real browser, held against what the command line says."""
 
 import json
-import re
 import shlex
 from functools import partial
 from pathlib import Path
@@ -11,7 +10,17 @@ import pytest
 import minder
 from minder.spec.units import DAY, MINUTE, YEAR, parse_duration
 from minder.view import trace_page
+from minder.view.wording import Wording
 from tests.recording import AWKWARD, REFERENCE, awkward_life, call, recorded
+from tests.view.browsing import (
+    assert_explains_as_why_does,
+    click_mark,
+    cursor,
+    go,
+    marks,
+    settled,
+    view,
+)
 
 
 @pytest.fixture
@@ -24,39 +33,8 @@ def reference_page(tmp_path_factory):
     return minder.page(REFERENCE).save(tmp_path_factory.mktemp("page") / "reference.html")
 
 
-def settled(tab):
-    tab.wait_for_selector("body[aria-busy=false]")
-    return tab
-
-
-def cursor(tab):
-    return parse_duration(settled(tab).input_value("#time"))
-
-
-def go(tab, time):
-    tab.fill("#time", time)
-    tab.press("#time", "Enter")
-    tab.locator("#time").blur()
-    return cursor(tab)
-
-
-def view(tab):
-    return [int(settled(tab).get_attribute("#scrub", end)) for end in ("min", "max")]
-
-
-def marks(tab, lane, name):
-    """What Bokeh has been given to draw."""
-    script = "([lane, name]) => minder.lanes[lane].chart.document.get_model_by_name(name).data"
-    return settled(tab).evaluate(script, [lane, name])
-
-
-def click_mark(tab, event):
-    place = "([time, value]) => minder.lanes.filter.place(time, value)"
-    tab.mouse.click(*settled(tab).evaluate(place, [event["time"], event["value"]]))
-    settled(tab)
-
-
 def assert_shows_what_replay_does(tab, command, path):
+    worded = Wording(minder.load(path))
     at = ("replay", path, "--at", f"{cursor(tab)}ms")
     state, lines = json.loads(command(*at, "--json")[1]), command(*at)[1].splitlines()
     assert lines[0].partition(": ")[2] == tab.inner_text("#vitals")
@@ -69,7 +47,7 @@ def assert_shows_what_replay_does(tab, command, path):
     assert sorted(listed) == [
         [
             m["id"],
-            m["subject"],
+            worded(m["subject"]),
             m["state"],
             "held" if m["state"] in ("surfaced", "adopted") else "outside",
         ]
@@ -83,7 +61,7 @@ def assert_shows_what_replay_does(tab, command, path):
     )
     assert sorted(drawn) == sorted(
         [
-            f"{n['id']} ({n['role']}): {state['balances'].get(n['id'], 0) / 1e6:,.2f} CUE",
+            f"{worded(n['id'])} ({n['role']}): {state['balances'].get(n['id'], 0) / 1e6:,.2f} CUE",
             bool(n["assumes"]),
             n["automatic"],
         ]
@@ -133,7 +111,7 @@ def test_the_lanes_draw_the_measures_from_afar_and_the_events_close_up(visit, re
     tab, trace = visit(reference_page), minder.load(REFERENCE)
     daily = trace.series("1d").to_pydict()
     assert marks(tab, "flow", "boxes")["top"] == pytest.approx(daily["cue_flow"], abs=1e-3)
-    assert marks(tab, "valency", "boxes")["top"] == pytest.approx(daily["valence"], abs=1e-3)
+    assert marks(tab, "valence", "boxes")["top"] == pytest.approx(daily["valence"], abs=1e-3)
     boxes = marks(tab, "attention", "boxes")
     tops = dict(zip(boxes["left"], boxes["top"], strict=True))
     assert list(tops.values()) == pytest.approx(daily["surfacings"], abs=1e-3)
@@ -157,20 +135,6 @@ def test_the_lanes_draw_the_measures_from_afar_and_the_events_close_up(visit, re
     assert {e["time"] for e in surfacings} <= set(marks(tab, "attention", "boxes")["left"])
 
 
-def assert_explains_as_why_does(tab, trace, id):
-    explanation = minder.why(trace, id)
-    assert tab.inner_text("#reasons code").endswith(f" {id}")
-    level = re.search(r"threshold of \d.*\.", str(explanation).partition("Why it")[2])[0]
-    assert level in tab.inner_text("#verdict")
-    wealth = f"{explanation.producer.name} held {explanation.producer.balance / 1e6:,.2f} CUE"
-    assert tab.inner_text("#wealth") == wealth
-    best = next(entry for entry in explanation.producer.entries if entry.amount > 0)
-    assert tab.inner_text(".books li").startswith(f"+{best.amount / 1e6:,.2f}")
-    chain = tab.locator(".chain").first.locator("li[data-id]").all_inner_texts()
-    assert chain[0].startswith(explanation.origin[0]["text"])
-    assert chain[-1].startswith(explanation.event["text"])
-
-
 def test_clicking_an_intrusion_shows_its_causes(visit, reference_page):
     tab, trace = visit(reference_page), minder.load(REFERENCE)
     intrusion = next(trace.events("103d", kind="surface", about="robin", detail="returns"))
@@ -186,7 +150,7 @@ def test_clicking_an_intrusion_shows_its_causes(visit, reference_page):
     go(tab, f"{generation['time']}ms")
     tab.click(f"#outside [data-id='{generation['id']}']")
     assert minder.why(trace, generation["id"]).passage.wait.asleep
-    assert tab.inner_text("#verdict").endswith("the mind was asleep.")
+    assert "while the mind slept" in tab.inner_text("#reasons")
 
 
 def test_the_keyboard_does_everything(visit, reference_page):
@@ -223,7 +187,7 @@ def test_the_keyboard_does_everything(visit, reference_page):
 
 def test_the_wheel_zooms_and_a_drag_pans_every_lane(visit, reference_page):
     tab = visit(reference_page)
-    box, time = tab.locator("#valency-chart").bounding_box(), cursor(tab)
+    box, time = tab.locator("#valence-chart").bounding_box(), cursor(tab)
     x, y = box["x"] + box["width"] / 2, box["y"] + 30
     tab.mouse.move(x, y)
     tab.keyboard.down("Control")
@@ -293,7 +257,7 @@ def test_two_lives_are_laid_over_each_other(visit, command, short_run):
     spared = minder.fork(short_run.path, "39d", drop="death")
     tab = visit(minder.page(short_run, spared))
     assert cursor(tab) == 40 * DAY
-    assert "from 39d no death" in tab.inner_text("header")
+    assert "from 39d, the script's “death” no longer happens" in tab.inner_text("#lead")
     assert settled(tab).inner_text("#parting").startswith("They part at 40d, event")
     assert "robin is gone (death)" in tab.inner_text("#parting")
     behind = marks(tab, "attention", "lines")["ys"][0][::2]  # Both ends of each step.
@@ -350,7 +314,7 @@ def test_a_world_with_space_has_a_map(visit):
             go(tab, time)
             titles = tab.locator("#map title").all_text_contents()
             assert titles == ["ditch at 10.00, 5.00", f"bot at {place}"]
-        ditch, bot = (circle.bounding_box() for circle in tab.locator("#map circle").all())
+        ditch, bot = (thing.bounding_box() for thing in tab.locator("#map .thing").all())
         assert (ditch["x"] - bot["x"]) / (bot["y"] - ditch["y"]) == pytest.approx(2, rel=0.01)
 
 
@@ -391,4 +355,5 @@ def test_the_page_of_the_second_mind_traces_a_cause_to_the_first(visit):
     tab = visit(minder.page(trace.of("ben")))
     go(tab, f"{greeting['time']}ms")
     tab.locator(f"#now [data-id='{greeting['motivator']}']").click()
+    assert_explains_as_why_does(tab, trace, greeting["motivator"])
     assert "ada: cue: contact (ben)" in tab.inner_text("#reasons")

@@ -10,15 +10,14 @@ from minder.core.cue_names import cues_in_words
 from minder.spec.errors import InputError
 from minder.trace.columns import Event
 from minder.trace.display import timed
-from minder.trace.explain.deliberation import Deliberation, deliberated
-from minder.trace.explain.judgements import Judgement, last_judgements
+from minder.trace.explain.deliberation import Deliberation
+from minder.trace.explain.following import careers
 from minder.trace.explain.lookup import Lookup
+from minder.trace.explain.passage import Passage
 from minder.trace.explain.playhead import Playhead
-from minder.trace.explain.regime import regime_at
-from minder.trace.explain.waiting import Wait, waited
 from minder.trace.reader import Trace, opened
 from minder.trace.replay.running_totals import Entry
-from minder.trace.replay.state import ENDINGS, HELD
+from minder.trace.replay.state import ENDINGS
 from minder.trace.summary.event_sentences import sentence
 
 
@@ -31,28 +30,6 @@ class Producer:
     balance: int
     """In ledger units, like the entries, which add up to it."""
     entries: list[Entry]
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A motivator at the filter: as it surfaced, or else when it stopped waiting."""
-
-    surfaced: bool
-    event: Event | None
-    """What ended the wait. None if the trace ends first."""
-    filtered: bool
-    """False if the filter was switched off."""
-    threshold: float | None
-    """The mind's or, if it surfaced, the one that it met."""
-    threshold_event: Event | None
-    threshold_terms: dict[str, float]
-    """They add up to `threshold`. What a filter asked beyond the mind's own is "filter"."""
-    held: list[str]
-    """What management had in hand."""
-    wait: Wait | None
-    """None for a habit, and for a motivator that comes back after postponement."""
-    judgement: Judgement | None = None
-    """The filter's last recorded answer, if any differed from the mind's threshold."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -116,10 +93,12 @@ class EventDescriber:
             self._cues = cues_in_words(trace.header.scenario)
         self._header, self._several = trace.header, len(trace.header.agents) > 1
 
-    def __call__(self, event: Event) -> Event:
+    def sentence(self, event: Event) -> str:
         whose = f"{event['agent']}: " if self._several and "agent" in event else ""
-        text = sentence(event, self._units, self._propositions, self._cues)
-        told = event | {"text": whose + text}
+        return whose + sentence(event, self._units, self._propositions, self._cues)
+
+    def __call__(self, event: Event) -> Event:
+        told = event | {"text": self.sentence(event)}
         if event["kind"] == "substate" and event.get("other") in self._cues:
             told["cue"] = self._cues[event["other"]]
         return timed(told, self._header)
@@ -174,42 +153,8 @@ def _motivator(
     entries = [entry._replace(last_time=trace.header.time(entry.last_time)) for entry in entries]
     producer = Producer(name, birth, sum(entry.amount for entry in entries), entries)
 
-    exits = [e for e in life if e["kind"] in ("surface", "habit", *ENDINGS)]
-    surfacings = [e for e in exits if e["kind"] == "surface" and e["id"] <= asked]
-    end = surfacings[-1] if surfacings else next(iter(exits), None)
-    waits = end is None or (end is exits[0] and end["kind"] != "habit")
-    wait = waited(trace, generation, head.state, end) if waits else None
-
-    managed = any(e["kind"] == "surface" for e in exits)
-    deliberation = deliberated(lookup, life, head.state) if managed else Deliberation()
-
-    biddings = [replace(b, time=trace.header.time(b.time)) for b in deliberation.biddings]
-    deliberation = replace(deliberation, biddings=biddings)
-
-    stop = end["id"] if end else len(trace)
-    head.seek(stop)
-    state, history = head.state, head.history
-    regime = regime_at(trace.header.of(agent), end["time"] if end else trace.header.end)
-    surfaced = end is not None and end["kind"] == "surface"
-    threshold, terms, judgement = state.threshold, history.threshold_terms, None
-    if regime.asks:
-        judgement = last_judgements(trace, agent, [generation["id"]], stop).get(generation["id"])
-    if judgement is not None:
-        judgement = judgement._replace(time=trace.header.time(judgement.time))
-    # Only as it surfaces is the filter sure to have been asked.
-    if surfaced and judgement is not None and judgement.threshold is not None:
-        more = round(judgement.threshold - judgement.level, 12)
-        if more:
-            threshold, terms = (threshold or 0.0) + more, terms | {"filter": more}
-    passage = Passage(
-        surfaced=surfaced,
-        event=end,
-        filtered=regime.enabled,
-        threshold=threshold,
-        threshold_event=event(history.threshold_event),
-        threshold_terms=terms,
-        held=[m.subject for m in state.motivators.values() if m.state in HELD],
-        wait=wait,
-        judgement=judgement,
-    )
-    return producer, passage, deliberation
+    stop = life[-1]["id"] + 1 if life[-1]["kind"] in ENDINGS else None
+    (career,) = careers(lookup, agent, [generation["id"]], range(0), stop)
+    passage = career.passage_at(asked)
+    end, moved = (event(e["id"] if e else None) for e in (passage.event, passage.threshold_event))
+    return producer, replace(passage, event=end, threshold_event=moved), career.deliberation

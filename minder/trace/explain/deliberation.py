@@ -2,21 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from itertools import takewhile
+from typing import NamedTuple
 
 from minder.spec.units import HOUR
-from minder.trace.columns import Event, Rows
-from minder.trace.explain.lookup import Lookup
-from minder.trace.explain.regime import regime_at
-from minder.trace.replay.state import ENDINGS, HELD, State
+from minder.trace.columns import Event
 
-_LEAVING = ("postpone", *ENDINGS)
 _WEIGHED = ("adopt", "postpone", "reject")
-_COLUMNS = (
-    "id", "agent", "kind", "subject", "other", "detail", "value", "motivator", "cause", "source",
-    "amount",
-)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -58,52 +50,26 @@ class Deliberation:
     payments: int = 0
 
 
-def deliberated(lookup: Lookup, life: list[Event], state: State) -> Deliberation:
-    """`state` is as its generation left the mind."""
-    generation, found, life_of = life[0], Deliberation(), cache(lookup.life)
-    own, stop = generation["id"], life[-1]["id"] if life[-1]["kind"] in ENDINGS else None
-    before_leaving = {event["id"] for event in life if event["kind"] not in _LEAVING}
-    held = {id: m.subject for id, m in state.motivators.items() if m.state in HELD}
-    choice: Event = {}
-    header = lookup.trace.header.of(generation["agent"])
-    for batch in lookup.trace.batches(skip=own + 1, stop=stop, columns=_COLUMNS):
-        rows = Rows(batch)
-        mine = rows.among("agent", generation["agent"])
-        fees = rows.among("source", generation["subject"]) & rows.among("detail", "management")
-        for cause, amount in rows.records(mine & fees, "cause", "amount"):
-            if cause in before_leaving:
-                found.paid, found.payments = found.paid + amount, found.payments + 1
-        kinds = rows.among("kind", "surface", "schedule", "outbid", *_LEAVING)
-        for event in rows.events(mine & kinds):
-            if event["kind"] == "surface":
-                held[event["motivator"]] = event["subject"]
-            elif event["kind"] == "schedule":
-                choice = event
-            elif event["kind"] != "outbid":
-                held.pop(event["motivator"], None)
-            else:
-                turn = choice if event.get("cause") == choice.get("id") else {}
-                winner = turn.get("motivator") or _named(held, event)
-                if own in (winner, event["motivator"]):
-                    bonus = regime_at(header, event["time"]).commitment
-                    found.biddings.append(_bidding(event, turn, winner, own, life_of, bonus))
-    return found
+class Contest(NamedTuple):
+    outbid: Event
+    turn: Event
+    """The winner's `schedule`. Empty if the prize was a place."""
+    winner: int | None
+    lives: dict[int, list[Event]]
+    """Of those of the two that are being followed, as far as they have been."""
 
 
-def _named(held: dict[int, str], outbid: Event) -> int | None:
-    """None if the winner's producer has several in hand, on different topics."""
-    named = [id for id in held.keys() - {outbid["motivator"]} if held[id] == outbid["other"]]
-    return named[0] if len(named) == 1 else None
-
-
-def _bidding(
-    outbid: Event,
-    turn: Event,
-    winner: int | None,
-    own: int,
-    life_of: Callable[[int], list[Event]],
-    bonus: float | None,
+def bidding_of(
+    contest: Contest, own: int, look_up: Callable[[int], list[Event]], bonus: float | None
 ) -> Bidding:
+    outbid, turn, winner, lives = contest
+
+    def life_of(id: int) -> list[Event]:
+        # A newcomer's importance is written after its bid, and may not have been reached.
+        life = lives.get(id, [])
+        last = next((e["kind"] for e in reversed(life) if e["kind"] in ("surface", *_WEIGHED)), "")
+        return life if last in _WEIGHED else look_up(id)
+
     theirs = None if winner is None else _offer(life_of(winner), outbid, turn.get("value"), bonus)
     return Bidding(
         event=outbid["id"],
@@ -122,7 +88,7 @@ def _offer(life: list[Event], outbid: Event, total: float | None, bonus: float |
     weighed = [e for e in life if e["kind"] in _WEIGHED and e["id"] > surfacing["id"]]
     # A newcomer bids just before the event that gives its importance.
     importance = ([e for e in weighed if e["id"] < outbid["id"]] or weighed[:1])[-1]["value"]
-    slope = generation.get("urgency", 0.0) / HOUR
+    slope = (generation.get("urgency") or 0.0) / HOUR
     urgency = slope * (outbid["time"] - generation["time"])
     hurried = importance == min(1.0, surfacing["value"])
     if hurried:

@@ -10,10 +10,12 @@ from minder.trace.display import clock
 from minder.trace.explain.deliberation_text import fared, folded
 
 if TYPE_CHECKING:
-    from minder.trace.explain.causes import Explanation, Passage, Producer
+    from minder.trace.explain.causes import Explanation, Producer
+    from minder.trace.explain.passage import Passage
     from minder.trace.explain.waiting import Wait
 
-_FIRST, _LAST = 4, 8
+FIRST, LAST = 4, 8
+"""How many events are shown at each end of a long list."""
 _SOURCES = {
     "capital": "as starting capital",
     "loading": "from the life in which it grew",
@@ -44,20 +46,14 @@ def tell(explanation: "Explanation") -> str:
     parts = [[f"Event {event['id']}, at {clock(event['time'])}: {event['text']}"]]
     if len(chain) > 1:
         parts.append(["How it came about", *_listed(chain)])
-    elif event["kind"] == "deselect":
-        parts.append([f"Nothing had grown on {event.get('about')}, so the mind forgot it."])
     else:
-        parts.append(["It has no cause in the trace: the world brought it, or it is innate."])
+        parts.append([uncaused(event["kind"], event.get("about"))])
     if explanation.origin != chain[: len(explanation.origin)]:
         parts.append(["How its motivator began", *_listed(explanation.origin)])
     if explanation.producer is not None:
         parts.append(["Who produced it", *_wealth(explanation.producer, explanation.units_per_cue)])
     if (passage := explanation.passage) is not None:
-        parts.append(
-            ["Why it surfaced", *_surfacing(passage, explanation.life)]
-            if passage.surfaced
-            else ["Why it did not surface", *_staying_under(passage)]
-        )
+        parts.append(at_the_filter(passage, explanation.life))
     if (deliberation := explanation.deliberation) is not None and (
         lines := list(fared(deliberation, explanation.life, explanation.units_per_cue))
     ):
@@ -68,10 +64,31 @@ def tell(explanation: "Explanation") -> str:
     return "\n\n".join("\n  ".join(lines) for lines in parts)
 
 
+def uncaused(kind: str, about: str | None) -> str:
+    if kind == "deselect":
+        return f"Nothing had grown on {about}, so the mind forgot it."
+    return "It has no cause in the trace: the world brought it, or it is innate."
+
+
+def at_the_filter(passage: "Passage", life: list[Event]) -> list[str]:
+    """A heading, and its lines."""
+    if passage.surfaced:
+        return ["Why it surfaced", *_surfacing(passage, life)]
+    return ["Why it did not surface", *_staying_under(passage)]
+
+
+def birth_in_words(birth: Event) -> str:
+    origin = f"arose at {_span(birth['time'])}" if "cause" in birth else "is innate"
+    tie = f", tied to the cue {birth['other']}" if "other" in birth else ""
+    if "cue" in birth:
+        tie = f", tied to {birth['cue']}"
+    return f"The {birth.get('detail', 'substate')} {birth['subject']} {origin}{tie}."
+
+
 def _listed(events: list[Event]) -> list[str]:
     events = folded(events)
-    skipped = len(events) - _FIRST - _LAST
-    shown = events[:_FIRST] + events[-_LAST:] if skipped > 1 else events
+    skipped = len(events) - FIRST - LAST
+    shown = events[:FIRST] + events[-LAST:] if skipped > 1 else events
     times = [clock(event["time"]) for event in shown]
     width, digits = max(map(len, times)), len(str(events[-1]["id"]))
     lines = [
@@ -79,17 +96,13 @@ def _listed(events: list[Event]) -> list[str]:
         for time, event in zip(times, shown, strict=True)
     ]
     if skipped > 1:
-        lines.insert(_FIRST, f"... {skipped:,} more events; --json has them all")
+        lines.insert(FIRST, f"... {skipped:,} more events; --json has them all")
     return lines
 
 
 def _wealth(producer: "Producer", units_per_cue: int) -> Iterator[str]:
-    if (birth := producer.birth) is not None:
-        origin = f"arose at {_span(birth['time'])}" if "cause" in birth else "is innate"
-        tie = f", tied to the cue {birth['other']}" if "other" in birth else ""
-        if "cue" in birth:
-            tie = f", tied to {birth['cue']}"
-        yield f"The {birth.get('detail', 'substate')} {producer.name} {origin}{tie}."
+    if producer.birth is not None:
+        yield birth_in_words(producer.birth)
     if not producer.entries:
         yield "It had never held any CUE, so its insistence owes nothing to wealth."
         return
@@ -172,7 +185,8 @@ def _staying_under(passage: "Passage") -> Iterator[str]:
         yield f"In the end {whose} threshold stood at {_level(passage)}."
     if wait.last == "full" and passage.held:
         yield f"In the end management was busy with {_and(passage.held)}."
-    yield f"Then {end['text']}." if end else "It was still waiting when the trace ended."
+    ended = "the mind's life" if passage.died else "the trace"
+    yield f"Then {end['text']}." if end else f"It was still waiting when {ended} ended."
 
 
 def _level(passage: "Passage") -> str:

@@ -1,5 +1,7 @@
 """The settings that bear on a wait or a bid, as a trace's header and forks give them."""
 
+from bisect import bisect_right
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from minder.spec.errors import Key
@@ -22,6 +24,25 @@ class Regime(NamedTuple):
     """The places in management. None if it is never full."""
     commitment: float | None = None
     """What the scheduler `bids` adds to an offer for work that is begun, if that is known."""
+
+
+class Regimes:
+    """Those of the first agent's whole life."""
+
+    def __init__(self, header: Header) -> None:
+        self.times = sorted({0, *(fork.at for fork in header.forks)})
+        self._regimes = [regime_at(header, time) for time in self.times]
+        self.ever_asks = any(regime.asks for regime in self._regimes)
+
+    def at(self, time: int) -> Regime:
+        return self._regimes[bisect_right(self.times, time) - 1]
+
+    def between(self, start: int, end: int) -> list[tuple[int, int, Regime]]:
+        """That stretch, cut wherever the regime may change."""
+        if len(self.times) == 1:
+            return [(start, end, self._regimes[0])]
+        edges = [start, *(time for time in self.times if start < time < end), end]
+        return [(first, last, self.at(first)) for first, last in pairwise(edges)]
 
 
 def regime_at(header: Header, time: int) -> Regime:

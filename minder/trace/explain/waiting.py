@@ -1,18 +1,13 @@
 """Works out what kept a motivator at the filter, from what the trace shows of its wait."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Literal
 
 from minder.spec.units import HOUR
-from minder.trace.columns import Event, Rows
-from minder.trace.explain.regime import regime_at
-from minder.trace.reader import Trace
-from minder.trace.replay.state import ENDINGS, HELD, State
+from minder.trace.columns import Event
+from minder.trace.explain.regime import Regimes
 
 Obstacle = Literal["below", "asleep", "full"]
-
-_COLUMNS = ("agent", "kind", "value", "motivator")
 
 
 @dataclass
@@ -64,52 +59,33 @@ class Wait:
             self.asked = True
 
 
-def waited(trace: Trace, generation: Event, state: State, end: Event | None) -> Wait:
-    """From its generation, which left the mind in `state`, to `end` or the end of the trace."""
-    wait, header = Wait(), trace.header.of(generation["agent"])
-    now = rated = generation["time"]
-    insistence, threshold, asleep = generation["value"], state.threshold or 0.0, state.asleep
-    held = {id for id, motivator in state.motivators.items() if motivator.state in HELD}
-    # What slips past suppression faces less than the mind's threshold, under any filter.
-    eased = 0.0
-    regimes = {at: regime_at(header, at) for at in sorted([0, *(f.at for f in header.forks)])}
+class Waiter:
+    """Adds up the wait of one motivator, from its generation."""
 
-    def pass_time(until: int) -> None:
-        edges = [now, *(at for at in regimes if now < at < until), until]
-        for start, stop in pairwise(edges):
-            regime = regimes[max(at for at in regimes if at <= start)]
+    def __init__(self, generation: Event, regimes: Regimes) -> None:
+        self.wait, self._regimes = Wait(), regimes
+        self._now = self._rated = generation["time"]
+        self._insistence = generation["value"]
+        self._slope = (generation["urgency"] or 0.0) / HOUR
+        self._eased = 0.0
+        """What slips past suppression faces less than the mind's threshold, under any filter."""
+
+    def pass_time(self, until: int, threshold: float, asleep: bool, held: int) -> None:
+        """The mind has been like this since the last call."""
+        for start, stop, regime in self._regimes.between(self._now, until):
             if regime.asks:
-                full = regime.capacity is not None and len(held) >= regime.capacity
-                wait.add_unasked(stop - start, asleep, full)
+                full = regime.capacity is not None and held >= regime.capacity
+                self.wait.add_unasked(stop - start, asleep, full)
             else:
-                slope = generation.get("urgency", 0.0) / HOUR * regime.urgency
-                reached = insistence + slope * (start - rated)
-                wait.add(stop - start, reached, slope, (threshold - eased) * regime.enabled, asleep)
+                slope = self._slope * regime.urgency
+                reached = self._insistence + slope * (start - self._rated)
+                bar = (threshold - self._eased) * regime.enabled
+                self.wait.add(stop - start, reached, slope, bar, asleep)
+        self._now = until
 
-    kinds = ["threshold", "sleep", "wake"]
-    if any(regime.asks for regime in regimes.values()):
-        kinds += ["surface", "postpone", *ENDINGS]
-    stop = end["id"] if end else None
-    for batch in trace.batches(skip=generation["id"] + 1, stop=stop, columns=_COLUMNS):
-        rows = Rows(batch)
-        its = rows.among("kind", "rerate", "judge") & (
-            rows.numbers("motivator") == generation["id"]
-        )
-        chosen = (its | rows.among("kind", *kinds)) & rows.among("agent", generation["agent"])
-        for time, kind, value, id in rows.records(chosen, "time", "kind", "value", "motivator"):
-            pass_time(time)
-            now = time
-            if kind == "rerate":
-                insistence, rated = value, time
-            elif kind == "judge":
-                eased = 0.0 if value is None else threshold - value
-            elif kind == "threshold":
-                threshold = value
-            elif kind in ("sleep", "wake"):
-                asleep = kind == "sleep"
-            elif kind == "surface":
-                held.add(id)
-            else:
-                held.discard(id)
-    pass_time(end["time"] if end else header.end)
-    return wait
+    def take(self, event: Event, threshold: float) -> None:
+        """Its own `rerate` or `judge`."""
+        if event["kind"] == "rerate":
+            self._insistence, self._rated = event["value"], event["time"]
+        else:
+            self._eased = 0.0 if event["value"] is None else threshold - event["value"]

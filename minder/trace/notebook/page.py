@@ -36,6 +36,6 @@ class Page:
 
     def _repr_html_(self) -> str:
         return (
-            '<iframe title="Minder" sandbox="allow-scripts" '
+            '<iframe title="Minder" sandbox="allow-scripts allow-downloads" '
             f'style="width:100%;height:900px;border:0" srcdoc="{escape(self.html)}"></iframe>'
         )

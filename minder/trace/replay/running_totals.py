@@ -28,6 +28,14 @@ class Entry(NamedTuple):
     last_time: int
 
 
+def move_threshold(terms: dict[str, float], reason: str, level: float) -> None:
+    """Changes the term of that reason, so that all add up to the new level."""
+    terms.pop(reason, None)
+    # Rounding keeps a term that has gone back to nothing from lingering as dust.
+    if term := round(level - fsum(terms.values()), 12):
+        terms[reason] = term
+
+
 class History:
     """A fold like `State`, but in arrays, since the writer keeps it up during a run."""
 
@@ -79,12 +87,9 @@ class History:
         forgotten = mine & rows.among("kind", "deselect") & ~rows.present("cause")
         if gone := [n for n, id in rows.records(forgotten, "subject", "id") if born.get(n, 0) < id]:
             self._forget(dict.fromkeys(gone, 1))
-        terms, moved = self.threshold_terms, mine & rows.among("kind", "threshold")
+        moved = mine & rows.among("kind", "threshold")
         for id, reason, level in rows.records(moved, "id", "detail", "value"):
-            terms.pop(reason, None)
-            # Rounding keeps a term that has gone back to nothing from lingering as dust.
-            if term := round(level - fsum(terms.values()), 12):
-                terms[reason] = term
+            move_threshold(self.threshold_terms, reason, level)
             self.threshold_event = id
 
     def _forget(self, names: dict[str, int]) -> None:

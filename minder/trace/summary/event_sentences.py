@@ -44,7 +44,8 @@ _SLIPS = {
     "unguarded": ", since other work has crowded out the effort to suppress it",
 }
 
-_SENTENCES = {
+UNREAD = "valence is no longer read"
+SENTENCES = {
     "load": "what the mind knows{of} is loaded from {subject}",
     "happening": "{subject}: a {detail} of {value:.3g} to do with {about}",
     "meet": "the mind meets {about}",
@@ -133,7 +134,7 @@ def sentence(
     if row["kind"] == "script":
         return script_sentence(subject, about, detail, value)
     if row["kind"] == "valence" and value is None:
-        return "valence is no longer read"
+        return UNREAD
     row.update(
         of=f" ({about})" if about else "",
         on=f" for {subject}" if subject else "",
@@ -165,4 +166,4 @@ def sentence(
         return f"{row['other']} comes under {subject} in the hierarchy"
     elif row["kind"] in ("act", "predict", "recall", "hurry"):
         row["duration"] = format_duration(int(value), terms=2)
-    return _SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)
+    return SENTENCES.get(row["kind"], "{kind}{on}").format_map(row)

@@ -3,7 +3,7 @@
 const FEW_SUBSTATES = 16;
 
 class Graph {
-  constructor(data) {
+  constructor(data, open) {
     this.data = data;
     const { nodes, edges } = data.graph;
     const total = nodes.reduce((sum, { peak }) => sum + peak, 0);
@@ -17,26 +17,42 @@ class Graph {
       const [[x1, y1], [x2, y2]] = [placeOf.get(upper), placeOf.get(lower)];
       return svg("line", { x1, y1, x2, y2, class: main ? "" : "aside" });
     });
-    this.circles = nodes.map(({ about }, place) => {
-      const [cx, cy] = this.places[place], { colour } = topicOf(data, about);
+    this.circles = nodes.map(({ about, name }, place) => {
+      const [cx, cy] = this.places[place], { colour } = topicOf(data, { about, subject: name });
       return svg("circle", { cx, cy, fill: colour, color: colour }, svg("title"));
     });
     this.labels = svg("g");
     const bySize = nodes.map((_, place) => place).sort((a, b) => nodes[b].peak - nodes[a].peak);
     const [aside, main] = [false, true].map((sort) => this.lines.filter((_, place) => edges[place].main === sort));
     byId("graph").append(...aside, ...main, ...bySize.map((place) => this.circles[place]), this.labels);
-    const { colour } = data.topics.at(data.topics.length > 2 ? 0 : -1);
-    if (data.topics.length === 2) byId("structure").querySelector("h2").textContent = "The substates";
+    this.figures = data.topics.slice(0, -2).filter(({ about }) => about);
+    const coloured = data.topics.filter((topic) => nodes.some(({ about, name }) => topicOf(data, { about, subject: name }) === topic));
     byId("graph-legend").append(
-      legendEntry(colour, total ? "area is wealth" : "a substate", "●"),
-      legendEntry(`${colour}66`, "has yet to take in the news", "●"),
-      legendEntry(data.colours.grey, "everyday", "●"),
+      ...coloured.map(({ colour, label }) => legendEntry(colour, label, "●")),
+      legendEntry(`${data.colours.muted}55`, "pale: has yet to take in the news", "●"),
       legendEntry(data.colours.ink, "habit", "◌"),
       legendEntry(data.colours.ink, "in attention", "◉"),
+      ...(total ? [legendEntry(data.colours.ink, "area is wealth", "○")] : []),
     );
+    byId("graph").addEventListener("click", (event) => {
+      const place = this.nearest(event);
+      if (place !== null) open(nodes[place].name);
+    });
   }
 
-  draw({ life, selected }, mind) {
+  /** Most substates are smaller than a fingertip, so a tap need only come near. */
+  nearest({ clientX, clientY, target }) {
+    if (this.circles.includes(target)) return this.circles.indexOf(target);
+    let nearest = null, least = PICKING_REACH;
+    this.circles.forEach((circle, place) => {
+      const { x, y, width } = circle.getBoundingClientRect(), radius = width / 2;
+      const distance = Math.hypot(clientX - x - radius, clientY - y - radius) - radius;
+      if (width && distance < least) [nearest, least] = [place, distance];
+    });
+    return nearest;
+  }
+
+  draw({ life, selected, inspected }, mind) {
     const { nodes } = this.data.graph, cue = (units) => `${figures(units / life.unitsPerCue, 2)} CUE`;
     const active = new Set(
       mind.motivators.filter(({ state }) => this.data.rules.held.includes(state)).map(({ subject }) => subject));
@@ -50,18 +66,19 @@ class Graph {
       const radius = Math.sqrt(least ** 2 + this.scale * balance);
       circle.setAttribute("r", radius.toFixed(2));
       circle.setAttribute("class", `${habit ? "habit" : ""} ${outdated ? "outdated" : ""} ${active.has(name) ? "active" : ""}`);
-      circle.firstChild.textContent = `${name} (${role}): ${cue(balance)}`;
-      if (name === selected?.subject) labels.unshift([place, radius, name]);
-      else if (active.has(name)) labels.push([place, radius, name]);
+      circle.firstChild.textContent = `${life.label(name)} (${role}): ${cue(balance)}`;
+      if (name === (inspected ?? selected?.subject)) labels.unshift([place, radius, life.label(name)]);
+      else if (active.has(name)) labels.push([place, radius, life.label(name)]);
       else if (role === "belief" && about) labels.push([place, radius, about]);
-      else if (nodes.length <= FEW_SUBSTATES) labels.push([place, radius, name]);
+      else if (nodes.length <= FEW_SUBSTATES) labels.push([place, radius, life.label(name)]);
     });
+    this.letters = parseFloat(getComputedStyle(byId("graph")).fontSize);
     this.labels.replaceChildren(...this.spaced(labels));
 
     const size = [...mind.holdings.values()].reduce((sum, [count]) => sum + count, 0);
     const part = size > present.size ? `; ${figures(present.size)} of the richest drawn` : "";
     byId("census").textContent = `${counted(size, "substate")}, ${counted(mind.links, "link")}${part}`;
-    byId("holdings").replaceChildren(...this.data.topics.slice(0, -2).map(({ about, colour }) => {
+    byId("holdings").replaceChildren(...this.figures.filter(({ about }) => about !== life.agent).map(({ about, colour }) => {
       const [count, balance] = mind.holdings.get(about) ?? [0, 0];
       const holds = life.hasCurrency ? `, holding ${cue(balance)}` : "";
       return html("li", {}, swatch(colour, "● "), html("span", {}, `${counted(count, "substate")} about ${about}${holds}`));
@@ -72,9 +89,9 @@ class Graph {
   spaced(labels) {
     const kept = [];
     for (const [place, radius, text] of labels) {
-      const half = Math.min(220, 3.1 * text.length), [across, down] = this.places[place];
-      const x = clamp(across, half, 440 - half), y = Math.max(10, down - radius - 4);
-      const clear = (other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 11;
+      const half = Math.min(220, 0.29 * this.letters * text.length), [across, down] = this.places[place];
+      const x = clamp(across, half, 440 - half), y = Math.max(this.letters, down - radius - 4);
+      const clear = (other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > this.letters;
       if (kept.every(clear)) kept.push({ x, y, half, text });
     }
     return kept.map(({ x, y, text }) => svg("text", { x, y, "text-anchor": "middle" }, text));

@@ -1,23 +1,18 @@
-// The four lanes. Bokeh draws their marks and axes, and handles dragging and the wheel.
+// One lane. Bokeh draws its marks and its scale.
 
-const MARKERS = { intrusion: "diamond", surfacing: "circle", unsurfaced: "x", asked: "dash", barred: "square" };
+const MARKERS = { intrusion: "diamond", surfacing: "circle", unsurfaced: "x", asked: "dash", barred: "square", broken: "inverted_triangle" };
 const OUTLINED = ["unsurfaced", "asked"];
-const HURRIED = "#d98a00";
-const PICKING_REACH = 10;
+const PICKING_REACH = matchMedia("(pointer: coarse)").matches ? 18 : 10;
 
 class Lane {
-  static async embed(name, data, onView) {
-    const views = await Bokeh.embed.embed_item(structuredClone(data.lane), `${name}-chart`);
-    const [{ model }] = views;
-    return new Lane(name, data, model, onView);
+  static async embed(name, data) {
+    const [drawn] = await Bokeh.embed.embed_item(structuredClone(data.lane), `${name}-chart`);
+    return new Lane(name, data, drawn);
   }
 
-  constructor(name, data, chart, onView) {
-    Object.assign(this, { chart, data, section: byId(name), element: byId(`${name}-chart`) });
-    const range = chart.x_range;
-    range.change.connect(() => this.moving || onView(range.start, range.end));
-    // On a touch screen the tools would leave no way to scroll the page.
-    if (matchMedia("(pointer: coarse)").matches) for (const tool of chart.toolbar.tools) tool.active = false;
+  constructor(name, data, drawn) {
+    Object.assign(this, { drawn, chart: drawn.model, data, section: byId(name), element: byId(`${name}-chart`) });
+    this.section.querySelector(".heading").append(saveButton("Save", wordsOf(this.section.querySelector(".title")), () => this.save()));
   }
 
   /** The size of the plotted area, in pixels. */
@@ -29,6 +24,7 @@ class Lane {
     this.marks = { boxes: [], lines: [], dots: [], labels: [] };
     this.targets = [];
     this.ceiling = Infinity;
+    this.readout = () => "";
   }
 
   box(left, right, bottom, top, fill_color, fill_alpha = 1) {
@@ -63,15 +59,32 @@ class Lane {
     chart.y_range.setv({ start: this.limits[0], end: this.limits[1] });
     const numbered = !limits && high > low;
     chart.left[0].major_label_text_alpha = chart.center[1].grid_line_alpha = numbered ? 1 : 0;
-    this.moving = true;
     chart.x_range.setv({ start: this.view[0], end: this.view[1] });
-    this.moving = false;
     for (const [name, marks] of Object.entries(this.marks)) {
       const source = chart.document.get_model_by_name(name);
       source.data = Object.fromEntries(source.columns().map((key) => [key, marks.map((mark) => mark[key])]));
     }
     this.section.querySelector(".hint").textContent = hint;
     this.section.querySelector(".legend").replaceChildren(...legend.map((entry) => legendEntry(...entry)));
+    glossed(this.section.querySelector(".heading"));
+  }
+
+  /** With its time axis, and the script's marks. */
+  save() {
+    const { section, element } = this, shown = section.querySelector(".plot"), corner = shown.getBoundingClientRect();
+    const paint = (pen) => {
+      pen.drawImage(this.drawn.export("png").canvas, 0, 0, element.clientWidth, element.clientHeight);
+      for (const label of section.querySelectorAll(".axis span")) {
+        pen.fillText(label.textContent, label.getBoundingClientRect().left - corner.left, element.clientHeight + 8);
+      }
+      for (const flag of byId("marks").children) {
+        const late = flag.matches(".late"), x = flag.getBoundingClientRect()[late ? "right" : "left"] - corner.left;
+        pen.fillRect(x, 0, 0.7, element.clientHeight);
+        Object.assign(pen, { textAlign: late ? "right" : "left" }).fillText(` ${flag.textContent} `, x, 6);
+      }
+    };
+    const titles = [...section.querySelectorAll(".title, .hint"), ...document.querySelectorAll("#lives [aria-pressed=true]")].map(wordsOf);
+    return savePicture({ titles, key: section.querySelector(".legend"), shown, paint });
   }
 
   /** Where a time and a value are in the viewport. */
@@ -92,134 +105,10 @@ class Lane {
     for (const each of this.targets) {
       const across = (time - clamp(time, each.time, each.end)) / perX;
       const distance = Math.hypot(across, (value - clamp(value, each.low, each.high)) / perY);
-      if (distance < least) [target, least] = [each, distance];
+      // A dot on a bar is picked before the bar.
+      const nearness = each.low === each.high && distance < 5 ? distance - 5 : distance;
+      if (nearness <= least) [target, least] = [each, nearness];
     }
     return { time: clamp(time, ...this.view), target };
   }
-}
-
-const topicOf = ({ topics }, about) => topics.find((topic) => topic.about === about) ?? topics.at(-1);
-const stairs = (edges, values) => values.flatMap((value, bin) => [[edges[bin], value], [edges[bin + 1], value]]);
-const holding = (points, end) => stairs([...points.map(([time]) => time), end], points.map(([, value]) => value));
-const curve = (edges, values) =>
-  values.length < 80 ? stairs(edges, values) : values.map((value, bin) => [(edges[bin] + edges[bin + 1]) / 2, value]);
-const toneOf = ({ colours }, value) => (value < 0 ? colours.negative : colours.positive);
-
-function topicLegend(life) {
-  const present = life.data.topics.filter((_, place) => life.attention[place].some(Boolean));
-  return present.map(({ colour, label }) => [colour, label]);
-}
-
-/** Draw the thresholds first. Returns a remark if any dot is too high for the scale that they set. */
-function drawDots(lane, data, dots, size, alpha) {
-  // One motivator that has gained urgency for days must not flatten all the rest.
-  lane.ceiling = 1.25 * lane.marks.lines.flatMap(({ ys }) => ys).reduce((a, b) => (b > a ? b : a), 1);
-  // The everyday ones go underneath.
-  const rank = (dot) => data.topics.indexOf(topicOf(data, dot.about));
-  for (const dot of dots.toSorted((a, b) => rank(b) - rank(a))) {
-    lane.dot(dot, topicOf(data, dot.about).colour, size, alpha);
-  }
-  return dots.some(({ value }) => value > lane.ceiling) ? `, up to ${lane.ceiling.toFixed(1)}` : "";
-}
-
-function drawLanes(lanes, life, behind, view, replay) {
-  for (const lane of Object.values(lanes)) lane.begin(view);
-  const ghost = behind ? [[life.data.colours.ink, "the other life", "┈"]] : [];
-  (replay ? drawCloseUp : drawFromAfar)(lanes, life, behind, view, ghost, replay);
-}
-
-function valencyLegend(life) {
-  const { colours } = life.data;
-  return [[colours.positive, "pleasant"], [colours.negative, "painful"], [colours.grey, "intensity", "─"]];
-}
-
-function showValency({ valency, flow }, life, ghost, flowUnit) {
-  const { colours } = life.data, felt = life.measures.valence.some((value) => value !== null);
-  valency.show(felt ? "CUE a day" : "no readings", felt ? [...valencyLegend(life), ...ghost] : ghost);
-  const flows = [[colours.positive, "gained"], [colours.negative, "lost"], ...ghost];
-  flow.show(life.hasCurrency ? flowUnit : "this mind has no currency", life.hasCurrency ? flows : ghost);
-}
-
-function drawFromAfar(lanes, life, behind, view, ghost) {
-  const { attention, filter, valency, flow } = lanes, { data } = life, { colours } = data;
-  const most = clamp(attention.width / 3.5, 60, 260), bins = binned(life, view, most), { edges } = bins;
-  edges.slice(1).forEach((right, bin) => {
-    let floor = 0;
-    data.topics.forEach(({ colour }, topic) => {
-      attention.box(edges[bin], right, floor, (floor += bins.attention[topic][bin] || 0), colour);
-    });
-    valency.box(edges[bin], right, 0, bins.valence[bin], toneOf(data, bins.valence[bin]));
-    flow.box(edges[bin], right, 0, bins.cue_flow[bin], toneOf(data, bins.cue_flow[bin]), 0.7);
-  });
-  valency.line(curve(edges, bins.intensity), colours.grey, 1.2);
-  filter.line(curve(edges, bins.threshold), colours.ink, 1.8);
-  const { dots, thinned } = surfacings(life, view, Math.min(MOST_DOTS, attention.width * 1.4));
-  // Of the other life, one line: its thoughts of the first figure, or else its everyday ones.
-  const compared = data.topics.length > 2 ? 0 : 1;
-  if (behind) {
-    const theirs = binned(behind, view, most);
-    attention.ghost(curve(theirs.edges, theirs.attention[compared]));
-    const measures = [[filter, "threshold"], [valency, "valence"], [flow, "cue_flow"]];
-    for (const [lane, measure] of measures) lane.ghost(curve(theirs.edges, theirs[measure]));
-  }
-  const cut = drawDots(filter, data, dots, 4, 0.75);
-  attention.show(`surfacings a day, in bins of ${spell(bins.width)}`, [
-    ...topicLegend(life), ...ghost.map(([colour, , symbol]) => [colour, `${data.topics[compared].label} in the other`, symbol]),
-  ]);
-  filter.show(`insistence${thinned ? " of a sample" : ""}${cut}`, [
-    [colours.muted, "intrudes", "◆"], [colours.muted, "surfaces", "●"], [colours.ink, "mean threshold", "─"], ...ghost,
-  ]);
-  showValency(lanes, life, ghost, "net, a day");
-}
-
-function drawCloseUp(lanes, life, behind, view, ghost, replay) {
-  const { attention, filter, valency, flow } = lanes, { data } = life, { colours } = data;
-  const mostBins = attention.width / 5, scene = eventful(life, replay, view, mostBins);
-  const pixel = (view[1] - view[0]) / attention.width;
-  const rank = (spell) => data.topics.indexOf(topicOf(data, spell.about));
-  for (const held of scene.spells.toSorted((a, b) => rank(b) - rank(a))) {
-    const topic = topicOf(data, held.about), low = held.place + 0.1, high = held.place + 0.9;
-    attention.box(held.start, Math.max(held.end - pixel, held.start + pixel), low, high, topic.colour);
-    attention.targets.push({ id: held.id, time: held.start, end: held.end, low, high });
-    const letters = Math.floor(((held.end - held.start) / pixel - 8) / 6.5);
-    if (letters >= Math.min(5, held.subject.length)) {
-      const text = held.subject.length > letters ? `${held.subject.slice(0, letters - 1)}…` : held.subject;
-      attention.marks.labels.push({ x: held.start, y: held.place + 0.5, text, text_color: colours.ink });
-    }
-  }
-  for (const { place, start, end } of scene.searches) {
-    attention.box(start, Math.max(end, start + 2 * pixel), place + 0.1, place + 0.28, colours.ink);
-  }
-  for (const [start, end] of scene.hurries) attention.box(start, Math.max(end, start + pixel), scene.places, scene.places + 0.2, HURRIED);
-  for (const [start, end] of scene.sleeps) attention.box(start, end, 0, scene.places, "#e4e9f7", 0.85);
-  filter.line(holding(scene.threshold, scene.end), colours.ink, 1.8);
-  scene.valence.forEach(([time, tone], place) => {
-    valency.box(time, scene.valence[place + 1]?.[0] ?? scene.end, 0, tone ?? 0, toneOf(data, tone));
-  });
-  valency.line(holding(scene.intensity, scene.end), colours.grey, 1.2);
-  for (const [time, net] of scene.flows) flow.box(time, time + scene.width, 0, net, toneOf(data, net), 0.7);
-
-  const other = behind?.replayAt((scene.start + scene.end) / 2);
-  if (other) {
-    const theirs = eventful(behind, other, view, mostBins), edges = [];
-    for (let time = floorTo(theirs.start, theirs.width); time <= theirs.end; time += theirs.width) edges.push(time);
-    filter.ghost(holding(theirs.threshold, theirs.end));
-    valency.ghost(holding(theirs.valence, theirs.end));
-    flow.ghost(holding(edges.map((time) => [time, theirs.flows.get(time) ?? 0]), theirs.end));
-  }
-  const cut = drawDots(filter, data, [...scene.asked, ...scene.dots], scene.dots.length > 300 ? 5 : 7, 0.95);
-  for (const { about, points } of scene.waits) {
-    if (points.at(-1)[0] > points[0][0]) filter.line(points, topicOf(data, about).colour, 1.3, 0.8);
-  }
-  const answers = [["asked", "the filter asks", "–"], ["barred", "barred", "■"]]
-    .filter(([sort]) => scene.asked.some((dot) => dot.sort === sort)).map(([, ...entry]) => [colours.muted, ...entry]);
-  const asleep = scene.sleeps.length ? [["#d3daee", "asleep"]] : [];
-  const thought = [...(scene.searches.length ? [[colours.ink, "imagines", "▁"]] : []), ...(scene.hurries.length ? [[HURRIED, "hurries", "▔"]] : [])];
-  const top = scene.places + (scene.hurries.length ? 0.2 : 0);
-  attention.show("a row for each place in management", [...topicLegend(life), ...thought, ...asleep], [0, top]);
-  filter.show(`insistence${cut}`, [
-    [colours.muted, "intrudes", "◆"], [colours.muted, "surfaces", "●"], [colours.grey, "waits", "╱"],
-    [colours.muted, "never surfaces", "×"], [colours.ink, "threshold", "─"], ...answers, ...(other ? ghost : []),
-  ]);
-  showValency(lanes, life, other ? ghost : [], `net, in each ${spell(scene.width)}`);
 }

@@ -4,11 +4,16 @@ class Life {
   constructor(life, data) {
     Object.assign(this, life);
     this.data = data;
-    this.windows = life.windows.map((held) => new Replay(held, data.rules));
+    const { path, events, windows } = data.files[life.file];
+    Object.assign(this, { path, events, names: new Map(life.names) });
+    this.windows = windows.map((held, place) => new Replay(held, life.openings[place], this));
   }
 
+  /** A substate's name, with its cue in words. */
+  label = (name) => this.names.get(name) ?? name;
+  goneAt = (time) => this.died !== null && this.died <= time;
   replayAt = (time) => this.windows.find((replay) => replay.covers(time));
-  /** Whether the filter is on and is asked for thresholds, whether urgency counts, and the capacity. */
+  /** Whether the filter is asked for thresholds, and whether urgency counts. */
   filterAt = (time) => this.filter.findLast((setting) => setting.time <= time);
 
   insistence({ insistence, urgency, rated }, time) {
@@ -38,6 +43,11 @@ class Life {
 
   /** The mind at a known time. Substates and links go by their places in the drawn graph. */
   at(time) {
+    const mind = this.recordedAt(time);
+    return this.goneAt(time) ? { ...mind, motivators: [], unlisted: 0 } : mind;
+  }
+
+  recordedAt(time) {
     const replay = this.replayAt(time);
     if (!replay) {
       const snapshot = this.snapshots.find((each) => each.time === time);
@@ -50,7 +60,7 @@ class Life {
       const [size, wealth] = holdings.get(about) ?? [0, 0];
       holdings.set(about, [size + 1, wealth + balance(name)]);
     }
-    const latest = replay.rows.text.subarray(0, count).findLastIndex(Boolean);
+    const latest = scan(replay, time + 1, null, -1, replay.isTold);
     return {
       time, holdings,
       asleep: mind.asleep,
@@ -60,7 +70,7 @@ class Life {
       motivators: [...mind.motivators.values()],
       unlisted: 0,
       things: [...mind.things.values()],
-      latest: latest < 0 ? null : replay.event(replay.rows.id[latest]),
+      latest: latest === undefined ? null : replay.event(replay.rows.id[latest]),
       links: [...mind.links.values()].reduce((sum, lowers) => sum + lowers.size, 0),
       edges: edges.flatMap(({ upper, lower }, place) => (mind.links.get(upper)?.has(lower) ? [place] : [])),
       nodes: nodes.flatMap(({ name }, place) => {
@@ -73,16 +83,16 @@ class Life {
   /** The time of the next event in that direction, or of the next snapshot. */
   step(time, direction) {
     const replay = this.replayAt(time);
-    const row = replay && scan(replay, time, null, direction, (each) => replay.rows.text[each]);
+    const row = replay && scan(replay, time, null, direction, replay.isTold);
     if (row !== undefined) return replay.rows.time[row];
     const beyond = this.known.filter((other) => (other - time) * direction > 0);
     return beyond.at(direction > 0 ? 0 : -1) ?? time;
   }
 
-  /** The next intrusion among those held in full, from an event if one is given, else from a time. */
-  intrusion(time, id, direction) {
+  /** The next wanted event among those held in full, from an event if one is given, else from a time. */
+  next(time, id, direction, wanted) {
     for (const replay of direction > 0 ? this.windows : this.windows.toReversed()) {
-      const row = scan(replay, time, id, direction, replay.isIntrusion);
+      const row = scan(replay, time, id, direction, (each) => wanted(replay, each));
       if (row !== undefined) return replay.event(replay.rows.id[row]);
     }
     return null;

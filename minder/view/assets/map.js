@@ -1,12 +1,25 @@
 // Where things are, in a world that has space. Velocities are in distance a second.
 
 const MAP_WIDTH = 440, MAP_MARGIN = 20, MOST_NAMED = 16;
-// Sorts that have a colour by nature. The rest take the palette's, in the order of their names.
-const NATURAL = new Map(Object.entries({
-  wall: "#5b6775", ditch: "#8a6d4b", fence: "#1d2733", place: "#009e73", water: "#56b4e9",
-  minder: "#d55e00", minibot: "#0072b2", fallen: "#7b2d5e", dead: "#aab4c0", fly: "#1d2733",
-  yellow: "#f0d800", green: "#2e9e3a", plain: "#a89f91",
-}));
+/** Outlines about the origin, of unit radius, and the signs that stand for them in the key. */
+const SHAPES = {
+  circle: ["M-1 0A1 1 0 1 0 1 0A1 1 0 1 0 -1 0", "●"],
+  square: ["M-.9 -.9H.9V.9H-.9Z", "■"],
+  triangle: ["M0 -1.2L1.1 .8H-1.1Z", "▲"],
+  diamond: ["M0 -1.3L1.1 0L0 1.3L-1.1 0Z", "◆"],
+  cross: ["M-1 -.6L-.6 -1L0 -.4L.6 -1L1 -.6L.4 0L1 .6L.6 1L0 .4L-.6 1L-1 .6L-.4 0Z", "✖"],
+  area: ["", "■"],
+  outline: ["", "□"],
+};
+
+function drawMapKey({ life, data }) {
+  const topics = data.topics.filter(({ about }) => life.things.includes(about));
+  byId("map-legend").replaceChildren(
+    ...data.sorts.filter(({ label }) => label).map(({ colour, label, shape }) => legendEntry(colour, label, SHAPES[shape][1])),
+    ...topics.map(({ colour, label }) => legendEntry(colour, label, "●")),
+    ...life.signs.map(([sign, label]) => legendEntry(data.colours.muted, label, sign)),
+  );
+}
 
 function drawMap({ life, data, time }, mind) {
   byId("space").hidden = !life.extent.length;
@@ -24,8 +37,7 @@ function drawMap({ life, data, time }, mind) {
   const height = Math.max(80, (north - south) * scale + 2 * MAP_MARGIN);
   const across = (x) => MAP_WIDTH / 2 + (x - (west + east) / 2) * scale;
   const down = (y) => height / 2 - (y - (south + north) / 2) * scale;
-  const others = [...new Set(placed.map(({ sort }) => sort))].filter((sort) => !NATURAL.has(sort)).sort();
-  const colourOf = (sort) => NATURAL.get(sort) ?? data.colours.sorts[others.indexOf(sort) % data.colours.sorts.length];
+  const styleOf = (sort) => data.sorts.find((each) => each.sort === sort);
 
   // NAME/1 and NAME/2 are opposite corners of one shape.
   const byName = new Map(placed.map((thing) => [thing.name, thing])), shapes = [];
@@ -33,7 +45,7 @@ function drawMap({ life, data, time }, mind) {
     const other = one.name.endsWith("/1") && byName.get(`${one.name.slice(0, -1)}2`);
     if (!other) continue;
     const corners = `M${across(one.x)} ${down(one.y)}H${across(other.x)}V${down(other.y)}H${across(one.x)}Z`;
-    const paint = { stroke: colourOf(one.sort), "stroke-width": 2.5, fill: one.sort === "wall" ? "none" : colourOf(one.sort) };
+    const { colour, shape } = styleOf(one.sort), paint = { stroke: colour, "stroke-width": 2.5, fill: shape === "outline" ? "none" : colour };
     shapes.push(svg("path", { d: corners, "fill-opacity": 0.35, ...paint }, svg("title", {}, one.name.slice(0, -2))));
     byName.delete(one.name);
     byName.delete(other.name);
@@ -41,17 +53,19 @@ function drawMap({ life, data, time }, mind) {
   const points = [...byName.values()], crowded = points.length > MOST_NAMED;
   const fellows = (sort) => points.filter((thing) => thing.sort === sort).length;
   const things = points.map(({ name, sort, x, y, vx, vy, radius }) => {
-    const colour = colourOf(sort), size = crowded && fellows(sort) > 3 ? 4 : 7;
+    // A thing that has a colour in the lanes has it here too.
+    const topic = data.topics.find(({ about }) => about === name), { shape } = styleOf(sort), { colour } = topic ?? styleOf(sort);
+    const size = crowded && !topic && fellows(sort) > 3 ? 4.5 : 7;
     const heading = (size + 6) / (Math.hypot(vx, vy) || Infinity), leftwards = across(x) > MAP_WIDTH / 2;
     const label = { x: leftwards ? -9 : 9, y: -8, "text-anchor": leftwards ? "end" : "start" };
-    const reach = { class: "reach", rx: radius * scale, ry: radius * scale, fill: colour, "fill-opacity": 0.12 };
+    const reach = { class: "reach", rx: radius * scale, ry: radius * scale, fill: colour, "fill-opacity": shape === "area" ? 0.5 : 0.12 };
     return svg("g", { transform: `translate(${across(x)} ${down(y)})` },
       svg("title", {}, `${name}${sort ? ` (${sort})` : ""} at ${x.toFixed(2)}, ${y.toFixed(2)}`),
       ...(radius ? [svg("ellipse", reach)] : []),
-      ...(sort === "water" ? [] : [
+      ...(shape === "area" && radius ? [] : [
         svg("line", { x2: vx * heading, y2: -vy * heading, stroke: colour, "stroke-width": 2 }),
-        svg("circle", { r: size, fill: colour, stroke: "white" }),
-        ...(size > 4 ? [svg("text", label, name)] : [])]));
+        svg("path", { class: "thing", d: SHAPES[shape][0] || SHAPES.square[0], transform: `scale(${size})`, fill: colour }),
+        ...(size > 5 ? [svg("text", label, name)] : [])]));
   });
   byId("map").setAttribute("viewBox", `0 0 ${MAP_WIDTH} ${height}`);
   byId("map").replaceChildren(svg("rect", { x: 1, y: 1, width: MAP_WIDTH - 2, height: height - 2, rx: 6 }), ...shapes, ...things);

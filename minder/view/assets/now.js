@@ -4,18 +4,19 @@ const MOST_LISTED = 6, MOST_BELIEFS = 12;
 
 function drawNow(stage, mind) {
   const { life, data, time } = stage;
-  byId("moment").textContent = clock(time);
-  byId("vitals").textContent = [
+  for (const label of document.querySelectorAll(".when")) label.textContent = `At ${clock(time)}`;
+  const gone = life.goneAt(time);
+  byId("vitals").textContent = gone ? `gone since ${exactly(life.died)}, with nothing active` : [
     mind.asleep ? "asleep" : "awake",
     ...(mind.threshold === null ? [] : [`threshold ${mind.threshold.toFixed(2)}`]),
     ...(mind.valence === null ? [] : [`valence ${signed(mind.valence, 1)}`]),
   ].join(", ");
   const untold = mind.beliefs.length + (mind.unlistedBeliefs ?? 0) - MOST_BELIEFS, held = mind.beliefs.slice(0, MOST_BELIEFS).join(", ");
-  byId("beliefs").textContent = `Believes: ${held || "nothing of note"}${untold > 0 ? `, and ${figures(untold)} more` : ""}`;
-  byId("latest").textContent = mind.latest ? `Last event: ${mind.latest.text}` : "";
+  byId("beliefs").textContent = gone ? "" : `Believes: ${held || "nothing of note"}${untold > 0 ? `, and ${figures(untold)} more` : ""}`;
+  byId("latest").textContent = mind.latest && !gone ? `Last event: ${mind.latest.text}` : "";
 
   const line = (motivator) => {
-    const { colour } = topicOf(data, motivator.about), { id, subject, state } = motivator;
+    const { colour } = topicOf(data, motivator), { id, state } = motivator, subject = life.label(motivator.subject);
     const insistence = state === "waiting" ? life.insistence(motivator, time) : motivator.insistence;
     const last = life.judgement(motivator, time), barred = state === "waiting" && last?.threshold === null;
     // A snapshot does not hold what a filter asked.
@@ -46,7 +47,9 @@ function drawNow(stage, mind) {
   const told = countUpTo(life.story, time, (each) => each.time), since = life.turns.findLast((turn) => turn <= time);
   const turn = life.story.find((each) => each.time === since) ?? life.story[told - 2];
   const lines = [...new Set([turn, life.story[told - 1]])].filter(Boolean);
-  byId("caption").replaceChildren(...lines.map(({ time, text }) => html("li", {}, html("span", {}, moment(time)), text)));
+  const caption = lines.map(({ time, text }) => html("li", {}, html("span", {}, moment(time)), text));
+  byId("caption").replaceChildren(...caption);
+  for (const id of ["caption", "vitals", "latest"]) glossed(byId(id));
   byId("story").querySelectorAll("button").forEach((button, place) => {
     button.setAttribute("aria-current", place === told - 1);
   });
@@ -61,4 +64,5 @@ function drawStory(stage) {
         html("span", {}, moment(time)), html("span", {}, text)))),
     ...(untold ? [html("li", { class: "hint" }, `and ${counted(untold, "more line")}`)] : []),
   );
+  glossed(byId("story"));
 }

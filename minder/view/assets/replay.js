@@ -2,28 +2,45 @@
 
 const ROWS_BETWEEN_SAVES = 20_000;
 
+/** Undoes the packing of answers.py: by motivator, what `minder why` says of the filter and of management. */
+function answersOf({ lines, motivators }) {
+  const answers = new Map(), told = (codes) => codes.map((code) => lines[code]);
+  let id = 0;
+  for (const [step, ...rest] of motivators) answers.set((id += step), rest);
+  return {
+    get(motivator) {
+      const [fared, ...passages] = answers.get(motivator) ?? [];
+      const passageAt = (event) => told((passages.findLast(([after]) => motivator + after <= event) ?? passages[0]).slice(1));
+      return fared && { fared: told(fared), passageAt };
+    },
+  };
+}
+
 class Replay {
-  constructor(held, rules) {
-    Object.assign(this, held);
-    this.stages = new Map(Object.entries(rules.states));
-    this.rules = rules;
-    this.earlier = new Map(held.earlier.map((event) => [event.id, event]));
-    const { state } = held;
+  /** `held` has the rows of every mind in the file, and `opening` this mind as the window finds it. */
+  constructor(held, opening, life) {
+    const { rules } = life.data, { state } = opening;
+    Object.assign(this, held, opening, { rules, life, stages: new Map(Object.entries(rules.states)) });
+    this.outside = new Map([...held.outside, ...opening.outside].map((event) => [event.id, event]));
+    this.answers = answersOf(opening.answers);
+    // Another mind's rows can be causes and effects. With no kind, they count for nothing else.
+    const { kind, agent } = held.rows, [own, move] = [life.agent, "move"].map((word) => held.words.indexOf(word));
+    this.kinds = kind;
+    if (life.others) this.rows = { ...held.rows, kind: kind.map((code, row) => (agent[row] && agent[row] !== own && code !== move ? 0 : code)) };
     const links = new Map(state.graph.nodes.map((node) => [node.id, new Set()]));
     for (const edge of state.graph.edges) links.get(edge.source).add(edge.target);
     const substate = ({ id, about, automatic, assumes }) =>
       [id, { about, automatic, assumes: new Set(Object.keys(assumes)) }];
-    const judged = new Map(held.judged);
+    const judged = new Map(opening.judged);
     this.saves = [{
       asleep: state.asleep,
       threshold: state.threshold,
       valence: state.valence,
-      terms: new Map(held.terms),
       beliefs: new Set(state.beliefs),
       balances: new Map(Object.entries(state.balances)),
       motivators: new Map(state.motivators.map((motivator) => [motivator.id, { ...motivator, judgement: judged.get(motivator.id) }])),
       substates: new Map(state.graph.nodes.map(substate)),
-      things: new Map(held.things.map((move) => [move[0], move])),
+      things: new Map(opening.things.map((move) => [move[0], move])),
       links,
     }];
   }
@@ -35,6 +52,7 @@ class Replay {
   /** The id of a row's cause or motivator. */
   reference = (column, row) =>
     this.rows[column][row] ? this.rows.id[row] - this.rows[column][row] + 1 : null;
+  isTold = (row) => this.rows.text[row] && this.rows.kind[row];
   isIntrusion = (row) =>
     this.word("kind", row) === "surface" && this.rules.intrusions.includes(this.word("detail", row));
 
@@ -43,22 +61,79 @@ class Replay {
     return this.rows.id[row] === id ? row : null;
   }
 
-  /** Any event of the window, or any earlier one that is among their causes. */
+  /** Any event of the window, or one outside it that bears on them. Only the former have a `row`. */
   event(id) {
-    const row = this.rowOf(id);
-    if (row === null) return this.earlier.get(id);
-    const kind = this.word("kind", row), subject = this.word("subject", row);
+    const row = this.rowOf(id), { word } = this;
+    if (row === null) return this.outside.get(id);
+    const kind = this.words[this.kinds[row]];
     return {
-      id, row, kind, subject,
+      id, row, kind,
       time: this.rows.time[row],
-      value: this.rows.value[row],
-      about: this.word("about", row),
-      detail: this.word("detail", row),
+      subject: word("subject", row),
+      about: word("about", row),
+      agent: word("agent", row),
       cause: this.reference("cause", row),
       motivator: this.reference("motivator", row),
-      text: this.word("text", row) ?? `${kind} ${subject ?? ""}`,
+      text: word("text", row) ?? this.sentence(kind, row),
     };
   }
+
+  /** Transfers, readings and moves are too many for each to be given its own. */
+  sentence(kind, row) {
+    const { rows, word, life, rules: { sentences } } = this, values = { cue: rows.amount[row] / life.unitsPerCue };
+    for (const column of ["value", "intensity", "x", "y"]) values[column] = rows[column][row];
+    for (const column of ["subject", "source", "target", "detail"]) values[column] = life.label(word(column, row));
+    const whose = life.others && word("agent", row) ? `${word("agent", row)}: ` : "";
+    return whose + fill(Number.isNaN(values.value) ? sentences.unread : sentences[kind], values);
+  }
+
+  /** The event and its causes, the root first. */
+  chain(id) {
+    const chain = [];
+    for (let link = this.event(id); link; link = link.cause < link.id && link.cause !== null && this.event(link.cause)) chain.push(link);
+    return chain.reverse();
+  }
+
+  /** What an event brought about at once. */
+  effects({ id, row: first, time }) {
+    const effects = [];
+    for (let row = first + 1; this.rows.time[row] === time; row++) {
+      if (this.reference("cause", row) === id) effects.push(this.event(this.rows.id[row]));
+    }
+    return effects;
+  }
+
+  /** Every event of a motivator, within the window or not. */
+  lifeOf(motivator) {
+    if (motivator === null) return [];
+    const events = [...this.outside.values()].filter((event) => event.motivator === motivator);
+    for (let row = this.rowOf(motivator) ?? 0; row < this.count; row++) {
+      if (this.reference("motivator", row) !== motivator) continue;
+      events.push(this.event(this.rows.id[row]));
+      if (this.rules.endings.includes(events.at(-1).kind)) break;
+    }
+    return events.sort((a, b) => a.id - b.id);
+  }
+
+  birthOf = (name, id) => this.births.findLast((birth) => birth[0] === name && birth[1] <= id)?.[2];
+
+  /** What an account had earned and spent by a row: [purpose, amount, transfers], the largest first. */
+  booksOf(account, stop) {
+    const opening = this.entries.find(([name]) => name === account)?.[1] ?? [];
+    const books = new Map(opening.map((entry) => [`${entry[1] > 0}${entry[0]}`, [...entry]]));
+    const { rows } = this, code = this.words.indexOf(account);
+    for (let row = 0; row < stop; row++) {
+      if (rows.subject[row] === code && this.word("kind", row) === "substate") books.clear();
+      if ((rows.source[row] !== code && rows.target[row] !== code) || !rows.kind[row]) continue;
+      const purpose = this.word("detail", row) ?? "", earned = rows.target[row] === code;
+      const entry = books.get(`${earned}${purpose}`) ?? [purpose, 0, 0];
+      books.set(`${earned}${purpose}`, [purpose, entry[1] + (earned ? 1 : -1) * rows.amount[row], entry[2] + 1]);
+    }
+    return [...books.values()].sort((a, b) => Math.abs(b[1]) - Math.abs(a[1]));
+  }
+
+  /** Those of a motivator's producer as it was generated, if they are known. */
+  booksAt = ({ id, row, subject }) => (row === undefined ? this.earlierBooks[id] : this.booksOf(subject, row));
 
   /** The mind after that many rows. */
   after(count) {
@@ -86,13 +161,7 @@ class Replay {
           mind.balances.set(account, (mind.balances.get(account) ?? 0) + sign * rows.amount[row]);
         }
         break;
-      case "threshold": {
-        mind.terms.delete(detail);
-        const term = [...mind.terms.values()].reduce((rest, other) => rest - other, value);
-        if (Math.abs(term) > 1e-12) mind.terms.set(detail, term);
-        mind.threshold = value;
-        break;
-      }
+      case "threshold": mind.threshold = value; break;
       case "valence": mind.valence = Number.isNaN(value) ? null : value; break;
       case "sleep": case "wake": mind.asleep = kind === "sleep"; break;
       case "belief": {

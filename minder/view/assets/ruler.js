@@ -1,18 +1,19 @@
 // What frames the lanes: the script's marks, perturbant episodes, the axis, and what is aggregated.
 
 function drawRuler(stage) {
-  const { life, data, view: [start, end] } = stage, width = byId("axis").clientWidth;
+  const { life, data, view: [start, end] } = stage, width = byId("whole").clientWidth;
   const share = (time) => (time - start) / (end - start);
   const inView = ({ time }) => start <= time && time <= end;
   const stretch = (from, until) =>
     `left:${percent(Math.max(0, share(from)))};right:${percent(Math.max(0, 1 - share(until)))}`;
 
-  const times = ticks(start, end, width);
-  byId("axis").replaceChildren(...times.map((time) => {
-    const reach = (LETTER * spell(time).length) / 2, x = share(time) * width;
-    if (x + reach > width + 20 || x - reach < -50) return "";
-    return html("span", { style: `left:${percent(share(time))}` }, spell(time));
-  }));
+  const labels = ticks(start, end, width).map(([time, label]) => {
+    const reach = (LETTER * label.length) / 2, x = clamp(share(time) * width, reach - data.borders.left, width + data.borders.right - reach);
+    return [x, label];
+  });
+  for (const axis of document.querySelectorAll(".axis")) {
+    axis.replaceChildren(...labels.map(([x, label]) => html("span", { style: `left:${x}px` }, label)));
+  }
 
   const parting = data.parting ? [{ time: data.parting.time, label: "they part", sort: "parting" }] : [];
   const marks = [...life.marks, ...parting].filter(inView).sort((a, b) => a.time - b.time);
@@ -42,7 +43,7 @@ function drawRuler(stage) {
       style: `${stretch(from, until)};min-width:1px;background:${data.colours[tone ?? "muted"]}`,
       title: `A ${tone ?? "toneless"} perturbance, from ${moment(from)} to ${moment(until)}`,
     })),
-    html("span", {}, bands.length ? "perturbance" : "no perturbance"),
+    glossed(html("span", {}, bands.length ? "perturbance" : "no perturbance")),
   );
 
   const ofWhole = (from, until) => ({ style: `left:${percent(from / data.end)};width:${percent((until - from) / data.end)}` });
@@ -67,6 +68,18 @@ function flags(marks, place, width) {
     else found.push({ ...mark, name: mark.label, label, late, left, right, texts: [text] });
   }
   return found;
+}
+
+/** The command that reruns the life from the cursor, with a change as an example. */
+function drawFork({ life, time }) {
+  const coming = life.marks.find((mark) => mark.time >= time && mark.droppable);
+  const change = coming ? ["--drop", coming.label] : ["--set", "architecture.filter.threshold=0.5"];
+  const words = [life.path, "--at", tight(time), ...change];
+  byId("fork").hidden = time >= life.end;
+  // Drawing it again would undo a selection that is about to be copied.
+  if (byId("fork").dataset.words === String(words)) return;
+  byId("fork").dataset.words = words;
+  byId("fork").replaceChildren("What if? To rerun this life from the cursor, with a change such as this one: ", command("fork", ...words));
 }
 
 function drawAggregation(stage) {

@@ -2,6 +2,16 @@
 
 const CLOSE_ROWS = 6000, MOST_ROWS = 60_000, FEWEST_BINS = 12, MOST_DOTS = 1400;
 const STEP_ENDS = ["adopt", "reject", "postpone", "schedule", "imagine", "expand", "act", "revise", "wake"];
+const RESUMING = ["adopt", "schedule", "imagine", "expand", "act", "revise"];
+const total = (values) => values.reduce((sum, value) => sum + value, 0);
+/** How bins become one, from pairs of a value and its weight. */
+const JOINS = {
+  mean: (bins) => total(bins.map(([value, weight]) => value * weight)) / total(bins.map(([, weight]) => weight)),
+  sum: (bins) => total(bins.map(([value]) => value)),
+  last: (bins) => bins.at(-1)[0],
+  most: (bins) => Math.max(...bins.map(([value]) => value)),
+  least: (bins) => Math.min(...bins.map(([value]) => value)),
+};
 
 /** The window to draw event by event, if the view is close enough and its middle is held in full. */
 function closeUp(life, [start, end], time) {
@@ -25,24 +35,24 @@ function binned(life, [start, end], most) {
   let time = floorTo(start + shift, width) - shift;
   for (; time < Math.min(end, life.end); time += width) edges.push(Math.max(0, time));
   if (edges.length) edges.push(Math.min(time, life.end));
-  const joined = (values) =>
+  const joined = (values, join = "mean", weights = null) =>
     edges.slice(1).map((until, place) => {
-      let total = 0, known = 0;
+      const known = [];
       for (let time = edges[place]; time < until; time += base) {
-        const value = values[time / base], length = Math.min(base, until - time);
-        if (value !== null) [total, known] = [total + value * length, known + length];
+        const bin = time / base;
+        if (values[bin] !== null) known.push([values[bin], weights?.[bin] ?? Math.min(base, until - time)]);
       }
-      return known ? total / known : NaN;
+      return known.length ? JOINS[join](known) : NaN;
     });
-  const measures = Object.entries(life.measures).map(([name, values]) => [name, joined(values)]);
-  return { width, edges, attention: life.attention.map(joined), ...Object.fromEntries(measures) };
+  const measures = Object.entries(life.measures).map(([name, values]) => [name, joined(values, life.joins[name], life.weights[name])]);
+  return { width, edges, attention: life.attention.map((values) => joined(values)), measures: Object.fromEntries(measures) };
 }
 
 function dotOf(replay, row, sort) {
   const { id, time, value } = replay.rows;
-  const about = replay.word("about", row);
+  const about = replay.word("about", row), subject = replay.word("subject", row);
   sort ??= replay.isIntrusion(row) ? "intrusion" : "surfacing";
-  return { id: id[row], time: time[row], value: value[row], about, sort };
+  return { id: id[row], time: time[row], value: value[row], about, subject, sort };
 }
 
 /** Surfacings in view, evenly thinned. Outside the windows there is only the page's sample. */
@@ -51,9 +61,9 @@ function surfacings(life, [start, end], most) {
   if (!replay) {
     const inView = life.sample.filter(([, time]) => start <= time && time <= end);
     const stride = Math.ceil(inView.length / most);
-    const dots = inView.filter((_, place) => place % stride === 0).map(([id, time, value, about, detail]) => {
+    const dots = inView.filter((_, place) => place % stride === 0).map(([id, time, value, about, detail, subject]) => {
       const sort = life.data.rules.intrusions.includes(detail) ? "intrusion" : "surfacing";
-      return { id, time, value, about, sort };
+      return { id, time, value, about, subject, sort };
     });
     return { dots, thinned: true };
   }
@@ -69,12 +79,12 @@ function surfacings(life, [start, end], most) {
 
 /** Every wait at the filter, spell in attention, sleep and reading in view. */
 function eventful(life, replay, view, mostBins) {
-  const [start, end] = [Math.max(view[0], replay.start), Math.min(view[1], replay.until)];
+  const end = Math.min(view[1], replay.until, life.died ?? Infinity), start = Math.max(Math.min(view[0], end), replay.start);
   const first = replay.rowsBy(start - 1), stop = replay.rowsBy(end), mind = replay.after(first);
   const { held, endings } = life.data.rules, { rows } = replay;
   const width = ROUND_SPANS.find((span) => span * mostBins >= view[1] - view[0]);
   const scene = {
-    start, end, width, spells: [], waits: [], dots: [], asked: [], sleeps: [], searches: [], hurries: [], flows: new Map(), places: 3,
+    start, end, width, spells: [], waits: [], dots: [], asked: [], sleeps: [], sleepless: [], searches: [], hurries: [], flows: new Map(), places: 3,
     threshold: [[start, mind.threshold]], valence: [[start, mind.valence]], intensity: [],
   };
   const spells = new Map(), waits = new Map();
@@ -85,14 +95,14 @@ function eventful(life, replay, view, mostBins) {
       let place = 0;
       while (taken.includes(place)) place++;
       scene.places = Math.max(scene.places, place + 1);
-      spells.set(motivator.id, { ...motivator, id, place, start: time, end });
+      spells.set(motivator.id, { ...motivator, id, place, start: time, end, breaks: [] });
       scene.spells.push(spells.get(motivator.id));
     } else if (!held.includes(state) && spells.has(motivator.id)) {
       spells.get(motivator.id).end = time;
       spells.delete(motivator.id);
     }
     if (state === "waiting" && !waits.has(motivator.id)) {
-      waits.set(motivator.id, { about: motivator.about, points: [] });
+      waits.set(motivator.id, { about: motivator.about, subject: motivator.subject, points: [] });
       scene.waits.push(waits.get(motivator.id));
     }
     waits.get(motivator.id)?.points.push([time, life.insistence(motivator, time)]);
@@ -133,6 +143,14 @@ function eventful(life, replay, view, mostBins) {
       if (search?.place === place && search.end === busyUntil) search.end = time;
       else scene.searches.push({ place, start: busyUntil, end: time });
     }
+    const breaks = spells.get(id)?.breaks, broken = breaks?.at(-1);
+    if (broken && RESUMING.includes(kind)) broken.until ??= time;
+    if (kind === "preempt" && breaks) {
+      if (broken) broken.until ??= time;
+      breaks.push({ id: rows.id[row], time });
+    }
+    // A `sleep` tells how long after bedtime it came.
+    if (kind === "sleep" && rows.value[row]) scene.sleepless.push([Math.max(start, time - rows.value[row]), time]);
     if (STEP_ENDS.includes(kind)) busyUntil = time;
     if (kind === "hurry") hurry(row);
     else if (kind === "surface") scene.dots.push(dotOf(replay, row));

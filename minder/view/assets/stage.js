@@ -7,15 +7,27 @@ class Stage {
     this.data = data;
     this.lives = data.lives.map((life) => new Life(life, data));
     this.life = this.lives[0];
-    this.graph = new Graph(data);
+    this.graph = new Graph(data, (name) => this.inspect(name));
     this.view = data.window ?? [0, data.end];
-    this.selected = null;
+    /** The event or the substate that the panel is about. */
+    this.selected = this.inspected = null;
+    /** The one to which the next intrusion keeps. */
+    this.topic = null;
+    /** Whether the view has been dragged or wheeled since the cursor last moved. */
+    this.roaming = false;
+    /** Milliseconds of the life in a second of play. Zero for a pace that suits the view. */
+    this.pace = data.pace;
     this.playing = false;
     this.lanes = {};
     this.stale = new Set();
   }
 
   get span() { return this.view[1] - this.view[0]; }
+
+  /** The life that is laid under the one in front. */
+  get behind() { return this.data.compares ? this.lives.find((other) => other !== this.life) : undefined; }
+
+  label = (name) => this.life.label(name);
 
   /** Draws at the next frame, however often it is asked before then. */
   redraw(...parts) {
@@ -30,7 +42,7 @@ class Stage {
     const cursorChanged = this.stale.has("cursor");
     this.stale.clear();
     if (viewChanged) {
-      drawLanes(this.lanes, life, this.lives.find((other) => other !== life), view, (this.closeUp = replay));
+      drawLanes(this, (this.closeUp = replay));
       drawRuler(this);
     }
     if (cursorChanged) {
@@ -38,11 +50,14 @@ class Stage {
       drawNow(this, mind);
       drawMap(this, mind);
       this.graph.draw(this, mind);
+      if (this.inspected) drawSubstate(this, this.inspected, mind);
+      drawFork(this);
     }
+    keepAddress(this);
     drawAggregation(this);
     byId("cursor").style.left = percent((time - view[0]) / this.span);
     Object.assign(byId("scrub"), { min: view[0], max: view[1], value: time });
-    byId("scrub").setAttribute("aria-valuetext", spell(time));
+    byId("scrub").setAttribute("aria-valuetext", exactly(time));
     document.body.setAttribute("aria-busy", false);
   }
 
@@ -53,10 +68,17 @@ class Stage {
     this.redraw("view");
   }
 
+  roam(start, end) {
+    this.roaming = true;
+    this.setView(start, end);
+  }
+
   setTime(time) {
     this.time = this.life.nearestKnown(time);
-    byId("time").value = spell(this.time);
-    byId("time").removeAttribute("aria-invalid");
+    this.roaming = false;
+    byId("time").value = exactly(this.time);
+    refuseTime();
+    if (this.selected && (this.time < this.selected.from || this.time > this.selected.until)) this.explain();
     this.redraw("cursor");
   }
 
@@ -78,9 +100,11 @@ class Stage {
     this.setTime(start <= this.time && this.time <= end ? this.time : (start + end) / 2);
   }
 
+  /** About the cursor, or about the middle of a view that has been moved by hand. */
   zoomTo(span) {
+    const middle = this.roaming ? (this.view[0] + this.view[1]) / 2 : this.time;
     span = Math.max(SHORTEST_VIEW, span);
-    this.setView(this.time - span / 2, this.time + span / 2);
+    this.setView(middle - span / 2, middle + span / 2);
   }
 
   nudge(direction) {
@@ -90,8 +114,17 @@ class Stage {
 
   visitIntrusion(direction) {
     const from = this.selected?.time === this.time ? this.selected.id : null;
-    const event = this.life.intrusion(this.time, from, direction);
-    if (event) this.visit(event.id, event.time);
+    const about = (replay, row) => !this.topic || topicOf(this.data, dotOf(replay, row)) === this.topic;
+    const event = this.life.next(this.time, from, direction, (replay, row) => replay.isIntrusion(row) && about(replay, row));
+    if (event) return this.visit(event.id, event.time);
+    const which = `${direction > 0 ? "later" : "earlier"} intrusion${this.topic ? ` of ${this.topic.label}` : ""}`;
+    return refuseTime(`There is no ${which}${this.life.gaps.length ? " in the time that this page holds in full" : ""}.`);
+  }
+
+  keepTo(topic) {
+    this.topic = topic ?? null;
+    byId("topic").value = this.data.topics.indexOf(topic);
+    keepAddress(this);
   }
 
   visit(id, time) {
@@ -101,10 +134,25 @@ class Stage {
 
   /** Opens the panel of causes, or with no event closes it. */
   explain(id, time) {
+    if (id !== undefined) {
+      // Only its own mind's page has the answers for an event.
+      const agent = this.life.replayAt(time)?.event(id)?.agent;
+      const owner = this.lives.find((life) => life.file === this.life.file && life.agent === agent);
+      if (owner && owner !== this.life) this.bringForward(owner);
+      this.play(false);
+    }
     byId("why").hidden = id === undefined;
-    if (id !== undefined) this.play(false);
+    this.inspected = null;
     this.selected = id === undefined ? null : drawWhy(this, id, time);
+    byId("why").scrollTop = 0;
     this.redraw("cursor");
+  }
+
+  /** Opens the panel on a substate, which it then follows through time. */
+  inspect(name) {
+    this.explain();
+    this.inspected = name;
+    byId("why").hidden = false;
   }
 
   bringForward(life) {
@@ -114,9 +162,11 @@ class Stage {
     this.setTime(this.time);
     this.redraw("view");
     drawStory(this);
+    drawMapKey(this);
+    for (const each of document.querySelectorAll("[data-life]")) each.hidden = this.lives[each.dataset.life] !== life;
   }
 
-  /** Crosses the view in half a minute, and then goes on to the next stretch. */
+  /** Crosses the view, and then goes on to the next stretch. */
   play(playing) {
     cancelAnimationFrame(this.frame);
     this.playing = playing;
@@ -126,9 +176,9 @@ class Stage {
     let position = inView ? this.time : this.view[0], shown = this.time, then = null;
     const advance = (now) => {
       if (this.time !== shown) position = this.time;
-      position += (Math.min(200, now - (then ?? now)) * this.span) / (SECONDS_TO_CROSS * SECOND);
+      position += (Math.min(200, now - (then ?? now)) * (this.pace || this.span / SECONDS_TO_CROSS)) / SECOND;
       if (position > this.view[1] && position < this.life.end) this.setView(position, position + this.span);
-      this.setRoughTime(position);
+      this.setTime(position);
       [shown, then] = [this.time, now];
       if (position < this.life.end) this.frame = requestAnimationFrame(advance);
       else this.play(false);
@@ -138,13 +188,13 @@ class Stage {
 
   /** The command for a page that holds the view in full, or as much about that time as is handy. */
   windowCommand(time) {
-    const events = this.lives.reduce((sum, life) => sum + life.events, 0);
+    const events = this.data.files.reduce((sum, file) => sum + file.events, 0);
     const span = Math.min(this.span, Math.ceil((this.data.end * this.data.mostEvents) / events));
     const [low, high] = this.view[0] <= time && time <= this.view[1] ? this.view : [0, this.data.end];
     const start = clamp(Math.round(time - span / 2), low, high - span);
     const unit = [DAY, HOUR, MINUTE].find((size) => span > 4 * size) ?? 1;
     const [first, last] = [floorTo(start, unit), Math.min(Math.ceil((start + span) / unit) * unit, this.data.end)];
-    const tight = (each) => spell(each).replaceAll(" ", "");
-    return command("view", ...this.lives.map(({ path }) => path), "--from", tight(first), "--until", tight(last));
+    const lives = this.data.compares ? this.lives : [this.life], minds = lives.flatMap(({ agent, others }) => (others ? ["--mind", agent] : []));
+    return command("view", ...lives.map(({ path }) => path), ...(minds.length === 2 * lives.length ? minds : []), "--from", tight(first), "--until", tight(last));
   }
 }

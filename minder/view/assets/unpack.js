@@ -20,7 +20,7 @@ async function unpackColumn(script, name, type) {
 async function unpack() {
   const data = await unzipped(byId("data")).json();
   const scripts = [...document.querySelectorAll("script.column")];
-  for (const held of data.lives.flatMap((life) => life.windows)) {
+  for (const held of data.files.flatMap((file) => file.windows)) {
     held.rows = {};
     for (const [name, type] of held.columns) {
       held.rows[name] = await unpackColumn(scripts.shift(), name, type);

@@ -1,0 +1,78 @@
+"""The words that pages explain where they appear."""
+
+from typing import Any
+
+# A name, its other forms as a pattern that JavaScript reads, and its meaning.
+_OF_MINDS = (
+    ("Motivator", "motivators?", "An urge, such as to eat or to find someone."),
+    ("Insistence", "insistence", "How loudly a motivator calls for attention."),
+    ("Urgency", "urgency", "The insistence that a motivator gains as it waits."),
+    ("Threshold", "threshold|filter", "The insistence that the filter asks before it lets a "
+     "motivator into attention. It rises when the mind is busy."),
+    ("Surfacing", "surfacings?|surface[sd]?", "A motivator passes the filter, and so comes to "
+     "mind."),
+    ("Intrusion", "intrusions?|intrudes", "A surfacing that interrupts other work, or that "
+     "returns after rejection."),
+    ("Management", "management", "The part of the mind that attends. It holds a few motivators "
+     "at once, and adopts, postpones or rejects each, and plans for it."),
+    ("Importance", "importance", "What a motivator is worth, once management has weighed it."),
+    ("Offer", "offers?|offered|outbid", "What a motivator bids for management's next turn: its "
+     "importance, its urgency and what its producer's wealth buys."),
+    ("Plan", "plans?|imagine[sd]", "A series of actions towards a goal. With none to hand, "
+     "management imagines steps in search of one."),
+    ("Meta-management", "meta-management", "The part of the mind that watches management, and "
+     "steps in when it is overloaded or one topic keeps returning."),
+    ("Perturbance", "perturbances?", "A spell in which one topic keeps returning, however often "
+     "it is rejected."),
+    ("Suppression", "suppression|suppresses", "An effort to keep a topic out, by asking more "
+     "insistence of it."),
+    ("Topic", "topics?", "Whom or what a thought is about."),
+    ("Cue", "cues?", "Something in the world that the mind notices, such as a place or a song."),
+    ("Substate", "substates?", "A small part of the mind, with its own account of CUE. It is "
+     "named by its motive and its topic, as in seek:robin."),
+    ("Generactivator", "generactivators?|producer", "A substate that produces motivators."),
+    ("Reinforcer", "reinforcers?", "A substate that turns an outcome into a reward or a penalty."),
+    ("Attachment", "attachment", "All the substates that have grown about one figure."),
+    ("Habit", "habits?", "A plan so well practised that it runs without attention."),
+    ("CUE", "CUE", "The currency that substates earn from rewards and spend on processing. The "
+     "rich are insistent."),
+    ("Valence", "valence", "How the flow of CUE feels, in CUE a day: a gain is pleasant and a "
+     "loss painful."),
+    ("Intensity", "intensity", "How much CUE is changing hands, whichever way."),
+    ("Everyday goals", "everyday goals", "Ordinary concerns that are seen through, such as meals "
+     "and work."),
+    ("Threat", "threats?", "A loss that is foreseen, and that may or may not come."),
+    ("Credence", "credence", "How likely the mind takes a threat to be."),
+    ("Dread", "dread", "CUE that is set aside as a threat nears, which is felt as a loss."),
+    ("Relief", "relief", "CUE that comes back when a threat passes or is averted."),
+    ("Memory", "memory|memories|recalled|relived", "An intense episode that is kept. A cue can "
+     "recall it, and each time that it is faced it grows less vivid."),
+    ("Wish", "wish(?:es)?", "A thought that the past had gone otherwise, which no plan can meet."),
+)  # fmt: skip
+_OTHERS = (
+    ("Fork", "fork(?:ed)?", "The same life rerun, with something changed from one time on."),
+    ("Seed", r"(?:seed(?= \d)|(?<=\d )seeds|(?<=by )seed)", "The number that fixes a run's luck."),
+    ("Architecture", "architectures?", "The design of the mind or learner that lives a scenario."),
+    ("95% interval", "95% interval", "A range made so as to hold the true value 19 times in 20."),
+    ("Episode of a task", "exploring episodes?", "One attempt at the task, in which the learner "
+     "sometimes tries actions that it does not think best."),
+    ("Exploiting or test episode", "(?:exploiting|test) episodes?", "An attempt in which the "
+     "learner takes only the actions that it thinks best. From a test it learns nothing."),
+    ("Return", "(?:mean return|return of)", "The sum of the rewards in one episode."),
+    ("Policy", "policy", "The action that the learner would choose in each state."),
+)  # fmt: skip
+
+
+def _terms(entries: tuple[tuple[str, str, str], ...], of_minds: bool) -> list[dict[str, Any]]:
+    def capitalised(forms: list[str]) -> str:
+        """Matching cannot just ignore case, since a cue is not CUE."""
+        return "|".join(f"[{w[0]}{w[0].upper()}]{w[1:]}" if w[0].islower() else w for w in forms)
+
+    return [
+        {"name": name, "meaning": meaning, "of_minds": of_minds}
+        | {"forms": forms if forms[0] == "(" else capitalised(forms.split("|"))}
+        for name, forms, meaning in entries
+    ]
+
+
+GLOSSARY = _terms(_OF_MINDS, True) + _terms(_OTHERS, False)

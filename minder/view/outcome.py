@@ -1,0 +1,125 @@
+"""What came of a life: in a sentence or two, period by period, and as the end of its story."""
+
+from typing import Any, NamedTuple
+
+from minder.studies.formatting import figure
+from minder.trace.storage.schema import Header
+from minder.trace.summary.run_summary import Course, Period
+from minder.trace.summary.turning_points import Line
+from minder.view.overview import Overview
+
+_HEADINGS = {
+    "surfacings": "Surfacings a day{about}",
+    "figure_flow": "Net CUE a day{about}",
+    "figure_felt": "Felt a day{about}",
+    "goals": "Everyday goals a day",
+    "cue_flow": "Net CUE a day in all",
+    "valence": "Mean valence",
+    "perturbances": "Perturbances a day",
+}
+_SIGNED = ("figure_flow", "figure_felt", "cue_flow", "valence")
+_FAINT = 0.5
+"""In CUE a day."""
+_STANDS_OUT = 1.25
+"""How much further from the first than the last is, for a period between them to be told."""
+
+
+class Outcome(NamedTuple):
+    lead: str
+    tables: list[dict[str, Any]]
+    story: list[Line]
+
+
+def outcome_of(header: Header, overview: Overview) -> Outcome:
+    account = overview.account
+    first = account.courses[:1]
+    lead = [_in_brief(course, header, name) for course in first for name in _leading(course)]
+    story = [*account.story, *(line for course in account.courses for line in _recovery(course))]
+    for topic in dict.fromkeys(course.figure for course in account.courses if course.figure):
+        ends = [episode.end for episode in overview.episodes if episode.topic == topic]
+        if len(ends) > 1 and ends[-1] < header.end:
+            story.append(Line(ends[-1], f"The last perturbance over {topic} ends."))
+        if (size := account.substates.get(topic)) and overview.died is None:
+            story.append(Line(header.end, f"{size} substates about {topic} remain."))
+    if overview.died is not None:
+        story.append(Line(overview.died, "This mind's life ends."))
+    return Outcome(
+        " ".join(filter(None, lead)),
+        [_table(course, header) for course in account.courses],
+        sorted(story, key=lambda line: line.time),
+    )
+
+
+def _leading(course: Course) -> list[str]:
+    own = [name for name in course.periods[0].measures if name not in _HEADINGS]
+    return [*own[:1], "surfacings", "valence"]
+
+
+def _heading(name: str, course: Course, header: Header) -> str:
+    if name in _HEADINGS:
+        return _HEADINGS[name].format(about=f" about {course.figure}" if course.figure else "")
+    daily = header.own_measures[name].reduce in ("rate", "sum")
+    return name.replace("_", " ").capitalize() + " a day" * daily
+
+
+def _cell(name: str, value: float | None) -> str:
+    return figure(value, "+" * (name in _SIGNED))
+
+
+def _measured(course: Course, name: str) -> list[tuple[float, Period]]:
+    return [(value, p) for p in course.periods if (value := p.measures[name]) is not None]
+
+
+def _in_brief(course: Course, header: Header, name: str) -> str:
+    if len(known := _measured(course, name)) < 2:
+        return ""
+    first, last = known[0], known[-1]
+    furthest = max(known, key=lambda pair: abs(pair[0] - first[0]))
+    if name == "valence" and abs(furthest[0] - first[0]) < _FAINT:
+        return f"Mean valence stayed near {first[0]:+.1f}."
+    between = abs(furthest[0] - first[0]) > _STANDS_OUT * abs(last[0] - first[0])
+    steps = [first, furthest, last] if between else [first, last]
+    start, *rest = (f"{_cell(name, value)} ({period.name})" for value, period in steps)
+    return f"{_heading(name, course, header)} went from {start} to {', and then to '.join(rest)}."
+
+
+def _table(course: Course, header: Header) -> dict[str, Any]:
+    names = [name for name in course.periods[0].measures if _measured(course, name)]
+    if "figure_flow" in names and "figure_felt" in names:
+        names.remove("figure_felt")
+    order = list(_HEADINGS)
+    names.sort(key=lambda name: order.index(name) if name in order else -1)
+    return {
+        "title": course.title,
+        "headings": ["Period", *(_heading(name, course, header) for name in names)],
+        "rows": [[p.name, *(_cell(n, p.measures[n]) for n in names)] for p in course.periods],
+    }
+
+
+def _recovery(course: Course) -> list[Line]:
+    """Where a rise in thoughts, or a fall in valence, has gone half and nine tenths of the way."""
+    if course.figure is None:
+        return []
+    lines = []
+    thoughts, tones = _measured(course, "surfacings"), _measured(course, "valence")
+    if thoughts and (peak := max(thoughts, key=lambda pair: pair[0]))[0] > 1.5 * thoughts[0][0]:
+        for share, value, period in _fading(thoughts, peak):
+            text = f"Thoughts of {course.figure} are down to {share} of their peak or less"
+            lines.append(Line(period.end, f"{text}: {figure(value)} a day ({period.name})."))
+    if tones and (low := min(tones, key=lambda pair: pair[0]))[0] < min(0, 2 * tones[0][0]):
+        for share, value, period in _fading(tones, low):
+            text = f"The pain has eased to {share} of its worst or less"
+            lines.append(Line(period.end, f"{text}: valence {figure(value, '+')} ({period.name})."))
+    return lines
+
+
+def _fading(
+    known: list[tuple[float, Period]], worst: tuple[float, Period]
+) -> list[tuple[str, float, Period]]:
+    """The first periods after the worst to come within each share of it. The lesser is kept."""
+    later = [(value, period) for value, period in known if period.start > worst[1].start]
+    found = {}
+    for words, share in (("half", 0.5), ("a tenth", 0.1)):
+        for value, period in [pair for pair in later if pair[0] / worst[0] <= share][:1]:
+            found[period.start] = words, value, period
+    return list(found.values())
