@@ -285,3 +285,20 @@ def test_claims_are_stored_and_can_be_edited_away_without_redoing_a_run(write_st
     assert (row["holds"], row["low"], row["high"]) == (True, *first.claims[0].interval)
     second = study(write_study(MEASURES), output="out")
     assert (second.resumed, minder.load("out").rows("claims")) == (6, [])
+
+
+def test_an_item_can_look_further_back_than_the_others(tmp_path):
+    setback = {"at": "1h", "event": "setback", "about": "job", "amount": 6}
+    items = {"lately": {"measure": "harm"}, "today": {"measure": "harm", "recall": "1d"}}
+    design = minder.Study(
+        scenarios="mourning",
+        settings={"scenario.duration": "2d", "scenario.script": [setback], "scenario.expect": []},
+        sampling={
+            "window": ["1d", "2d"],
+            "prompts": 1,
+            "hours": ["10min", "20min"],
+            "items": items,
+        },
+    )
+    runs = minder.study(design, seeds=1, workers=1, output=tmp_path / "diary").runs
+    assert (runs["lately_mean"].to_pylist(), runs["today_mean"].to_pylist()) == ([0], [6])

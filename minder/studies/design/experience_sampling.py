@@ -27,6 +27,8 @@ SUMMARIES = ("mean", "fluctuation")
 class Item(Selection):
     """A question. Its answer is offset + scale * measure + noise, and has no memory."""
 
+    recall: Span | None = None
+    """The time before a prompt that it is about, if not that of the other items."""
     scale: float = 1.0
     """What one unit of the measure adds."""
     offset: float = 0.0
@@ -118,16 +120,17 @@ class Sampling(Spec):
         times = [time for time in self._times(scenario, mornings, seed) if start < time <= end]
         if not times:
             raise Unmeasurable("no prompt falls in the window; it needs waking hours")
-        wholes = [query(item, scenario, who, start, end) for item in self.items.values()]
-        # Or an early prompt would find less than a late one, for looking back on sleep.
-        # Whole days have as much of it at any hour.
-        if self.recall % DAY:
-            wholes = [whole._replace(sleep="left out") for whole in wholes]
+        asked = []
+        for item in self.items.values():
+            whole, recall = query(item, scenario, who, start, end), item.recall or self.recall
+            # Or an early prompt would find less than a late one, for looking back on sleep.
+            # Whole days have as much of it at any hour.
+            asked.append((whole._replace(sleep="left out") if recall % DAY else whole, recall))
         return [
             Prompt(
                 time - origin,
                 (time - 1) // DAY - (times[0] - 1) // DAY + 1,
-                [whole._replace(window=(max(0, time - self.recall), time)) for whole in wholes],
+                [whole._replace(window=(max(0, time - recall), time)) for whole, recall in asked],
             )
             for time in times
         ]
