@@ -47,6 +47,9 @@ from minder.view.sources import names_of, one_file
 
 _BINS = 240
 _MOST_MARKS = 40
+# For ticks that are years, months, days, hours, minutes and seconds apart.
+_DATE_TICKS = ["%Y", "%b", "%d %b", "%H:%M", "%H:%M", "%S.%f"]
+_ROUND_DATE_TICKS = ["%Y", "%b %Y", "%d %b", "%a %d %b", "%H:%M", "%H:%M"]
 _STYLES: tuple[Any, ...] = ("-", (0, (3, 1.5)))
 
 Entries = list[tuple[Artist, str]]
@@ -156,13 +159,14 @@ class _CourseFigure:
         after = f" after {format_duration(self.origin)}" if self.origin else ""
         label = f"Time{after} ({self.unit_name})"
         if self._start is not None:
-            label = "Date"
+            label = f"Date, from {moment(self._traces[0].header.time(self.window[0]))}"
             # The start's clock is given to matplotlib as UTC, whatever zone its user has set.
             ticks = AutoDateLocator(UTC, maxticks=10)  # type: ignore[no-untyped-call]
             axes.xaxis.set_major_locator(ticks)
-            labels = ConciseDateFormatter(ticks, UTC)  # type: ignore[no-untyped-call]
+            labels = ConciseDateFormatter(  # type: ignore[no-untyped-call]
+                ticks, UTC, _DATE_TICKS, zero_formats=_ROUND_DATE_TICKS, show_offset=False
+            )
             axes.xaxis.set_major_formatter(labels)
-            axes.xaxis.get_offset_text().set(fontsize=SMALL, color=MUTED)
         label += f", in bins of {format_duration(self.width)}"
         axes.set_xlabel(label, fontsize=SMALL, color=MUTED)
 

@@ -69,7 +69,11 @@ def test_a_factor_takes_dates():
         },
         factors={"scenario.script.0.at": [date(2024, 3, 4), date(2024, 3, 5)]},
     )
-    trace = minder.rerun(minder.study(plan, workers=1).folder, 1).trace
+    result = minder.study(plan, workers=1)
+    trace = minder.rerun(result.folder, 1).trace
+    # The file's own duration and script were in no run.
+    lives = [row.item for row in minder.methods(result).rows if row.section == "Scenario mourning"]
+    assert lives == ["figures.robin"]
     assert [event["date"] for event in trace.events(kind="script")] == ["2024-03-05 07:00"]
 
 

@@ -20,6 +20,7 @@ from minder.spec.errors import InputError
 from minder.spec.files import Table
 from minder.spec.versions import versions as installed
 from minder.studies.analysis.stored import load
+from minder.studies.design.past import under
 from minder.studies.design.probes import Probe
 from minder.studies.design.specification import Study
 from minder.studies.execution.copies import read_design
@@ -106,7 +107,9 @@ def _of_study(manifest: Table, study: Table) -> Iterator[MethodsRow]:
     for name, probe in chosen.items():
         if probe.get("measure") != name or in_brief(probe, Probe) != f"measure = {name}":
             yield MethodsRow("Measures", name, in_brief(probe, Probe))
-    yield from _specifications(manifest["scenarios"], manifest["architectures"])
+    yield from _specifications(
+        manifest["scenarios"], manifest["architectures"], manifest.get("settings") or {}
+    )
     yield from _software(manifest.get("model_version"), manifest.get("versions", {}))
     if "code" in manifest:
         yield MethodsRow("Software", "digest of Minder's source", manifest["code"])
@@ -117,14 +120,20 @@ def _of_study(manifest: Table, study: Table) -> Iterator[MethodsRow]:
         yield MethodsRow("Software", f"digest of {name}", digest)
 
 
-def _specifications(scenarios: Table, architectures: Table) -> Iterator[MethodsRow]:
+def _specifications(
+    scenarios: Table, architectures: Table, settings: Iterable[str] = ()
+) -> Iterator[MethodsRow]:
+    """A value that one of the study's `settings` replaces was in no run, and is left out."""
     for kind, tables, changed in (
         ("Scenario", scenarios, in_scenario),
         ("Architecture", architectures, in_architecture),
     ):
         for name, table in tables.items():
             section = kind if name == kind.lower() else f"{kind} {name}"
-            yield from _section(section, changed(table) or [Change("all keys", "as default", "")])
+            found = [c for c in changed(table) if not under(f"{kind.lower()}.{c.key}", settings)]
+            is_set = any(under(path, [kind.lower()]) for path in settings)
+            rest = Change("all other keys" if is_set else "all keys", "as default", "")
+            yield from _section(section, found or [rest])
 
 
 def _section(name: str, found: Iterable[Change]) -> Iterator[MethodsRow]:
