@@ -32,7 +32,7 @@ from minder.worlds.scenario import Scenario
 from minder.worlds.script import ScriptEvent
 from minder.worlds.world import Situation, World
 
-MODEL_VERSION = 3
+MODEL_VERSION = 4
 """Raised whenever the same specifications and seed would give other events."""
 
 

@@ -61,7 +61,9 @@ def test_reward_grows_a_whole_structure_under_one_belief(attached):
 
 
 def test_a_stranger_grows_nothing():
-    assert roles(bonded(figure={"reward": 0})) == {"belief": 1, "generactivator": 2}
+    graph = bonded(figure={"reward": 0}).state.graph
+    innate = {"attachment.belief:x", "greet:x", "heed:x", "look-back:x"}
+    assert {name for name, node in graph.nodes(data=True) if node["about"] == "x"} == innate
 
 
 def test_conflict_leaves_a_poorer_structure(attached):
@@ -86,7 +88,8 @@ def test_offspring_are_tied_to_a_recent_cue_and_endowed_by_their_parent(attached
 @pytest.mark.parametrize(
     ("switch", "role", "left"),
     [
-        ({"value": {"discovery": False}}, "generactivator", 3),
+        # The three innate motives, and the seed of the attachment.
+        ({"value": {"discovery": False}}, "generactivator", 4),
         ({"selection": {"mutation": 0}}, "means", 1),
         ({"attachment": {"models": False}}, "model", 0),
         ({"attachment": {"evaluators": False}}, "evaluator", 0),

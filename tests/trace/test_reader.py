@@ -9,7 +9,7 @@ import pytest
 import minder
 from minder.core.events import Kind, Relation
 from minder.spec.units import DAY
-from minder.trace.summary.event_sentences import _SENTENCES, sentence
+from minder.trace.summary.event_sentences import SENTENCES, sentence
 
 
 def test_the_file_is_plain_parquet(short_run):
@@ -62,7 +62,7 @@ def test_measures_agree_with_a_plain_count(short_run):
 
 
 def test_every_kind_of_event_has_a_sentence(short_run):
-    assert {*_SENTENCES, "script"} == {*get_args(Kind), *get_args(Relation)}
+    assert {*SENTENCES, "script"} == {*get_args(Kind), *get_args(Relation)}
     told = [
         sentence(event, 10**6, short_run.trace.propositions(), {})
         for event in short_run.trace.events("39d", "45d")

@@ -1,4 +1,4 @@
-"""A stored trace of each world under model 3, so that no change of its events goes unnoticed.
+"""A stored trace of each world under model 4, so that no change of its events goes unnoticed.
 
 Each was made from the scenario beside it, at seed 0 with `--detail everything`, and is never made
 again. A later model version gets a folder of its own.
@@ -10,12 +10,12 @@ import minder
 from minder.running.simulation import MODEL_VERSION
 from tests.lab import ROOT
 
-FOLDER = ROOT / "traces" / "reference" / "model-3"
+FOLDER = ROOT / "traces" / "reference" / "model-4"
 KNOWN = {
-    "life": (11_373, {"goals": 17.24, "disbelief": 1.24}),
-    "nursery": (3_660, {"survival": 7 / 8, "recharges": 8}),
-    "pond": (8_046, {"catches": 79 / 24}),
-    "tileworld": (6_970, {"score": 350, "second_thoughts": 127}),
+    "life": (11_985, {"goals": 419 / 25, "disbelief": 35 / 25, "threats": 1 / 25}),
+    "nursery": (4_059, {"survival": 7 / 8, "recharges": 8}),
+    "pond": (9_200, {"catches": 81 / 24}),
+    "tileworld": (8_040, {"score": 350, "second_thoughts": 127}),
     "maze": (3_448, {"steps": 169.9}),
 }
 
@@ -24,16 +24,16 @@ KNOWN = {
 def test_it_opens_to_known_measures(world):
     trace = minder.load(FOLDER / f"{world}.parquet")
     events, measures = KNOWN[world]
-    assert (len(trace), trace.header.model_version, trace.header.finished) == (events, 3, True)
+    assert (len(trace), trace.header.model_version, trace.header.finished) == (events, 4, True)
     assert {name: trace.measure(name) for name in measures} == pytest.approx(measures)
 
 
 @pytest.mark.parametrize(
     ("world", "end", "substates", "links", "reward"),
     [
-        ("life", "25d", 27, 9, -199_510_801),
+        ("life", "25d", 38, 15, -194_066_550),
         ("nursery", "2d", 47, 32, -23_900_000),
-        ("pond", "24d", 11, 6, -790_000_000),
+        ("pond", "24d", 14, 9, -837_003_769),
         ("tileworld", "1d", 264, 131, None),
     ],
 )

@@ -22,7 +22,12 @@ def test_a_catch_pays_the_last_link_and_each_link_pays_the_one_before(frog):
 
 def test_the_right_chain_grows_rich_and_shows_in_the_graph(frog):
     graph = frog.graph("60d")
-    assert sorted(graph, key=lambda name: graph.nodes[name]["wealth"])[-3:] == CHAIN
+    moves = [name for name, role in graph.nodes(data="role") if role == "means"]
+    assert len(moves) == 9
+    assert sorted(moves, key=lambda name: graph.nodes[name]["wealth"])[-3:] == CHAIN
+    # The cues along the way foretell food, and so they have become reinforcers.
+    learnt = {name for name, role in graph.nodes(data="role") if role == "learnt-reinforcer"}
+    assert learnt == {f"learnt.reinforcer.food/{cue}" for cue in ("fly", "turned", "crept")}
     assert [graph.edges[link]["link"] for link in (CHAIN[:2], CHAIN[1:])] == ["supplies"] * 2
 
 
