@@ -71,7 +71,11 @@ def as_changed(
 
 
 def _identity(time: int, event: ScriptEvent) -> str:
-    return f"{time} {event.model_dump(exclude={'at', 'lasts', 'times', 'every'})}"
+    return f"{time} {_particulars(event)}"
+
+
+def _particulars(event: ScriptEvent) -> str:
+    return str(event.model_dump(exclude={"at", "lasts", "times", "every"}))
 
 
 def _under_way(scenario: Scenario, at: int) -> dict[str, ScriptEvent]:
@@ -95,8 +99,14 @@ def _obstacles(former: Stage, stage: Stage) -> Iterator[tuple[Key, str]]:
         return
     for place, cause in old.obstacles(new, at):
         yield ("scenario", *place), cause
+    too_late = "this changes what happened before the fork; fork earlier"
     past = [
         sorted((t, e.event, e.who or "") for t, e in s.occurrences() if t < at) for s in (old, new)
     ]
     if past[0] != past[1] or _under_way(old, at).keys() != _under_way(new, at).keys():
-        yield ("scenario", "script"), "this changes what happened before the fork; fork earlier"
+        yield ("scenario", "script"), too_late
+    # Its other keys were read as it happened, even those of a threat that is still open.
+    known = {_particulars(event) for time, event in old.occurrences() if time < at}
+    for entry, event in enumerate(getattr(new, "script", ())):
+        if event.enabled and event.moments()[-1] < at and _particulars(event) not in known:
+            yield ("scenario", "script", entry), too_late

@@ -1,5 +1,6 @@
 """Checks that every name in a mind's repertoire refers to something."""
 
+import tomllib
 from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -137,10 +138,22 @@ class Checker:
         for section in sections:
             for name in enabled(getattr(self._scenario, section)):
                 if taken.setdefault(name, section) != section:
-                    cause = f"this name is already used under {taken[name]}; choose another"
-                    raise KeyFault((section, name), cause)
+                    raise self._clash(name, taken[name], section)
                 if name in ("attachment", "reinforcer", "learnt"):
                     raise KeyFault((section, name), "this is a reserved word; choose another")
+
+    def _clash(self, name: str, first: str, second: str) -> KeyFault:
+        """It is laid at the entry that the user wrote, if the other came with the world."""
+        scenario = self._scenario
+        defaults = tomllib.loads(scenario.implementation.defaults) if scenario.defaults else {}
+        for given, own in ((first, second), (second, first)):
+            if name in defaults.get(given, ()):
+                cause = (
+                    f"this name is already used by the default {given}.{name}; choose another, "
+                    "or give that `enabled = false`"
+                )
+                return KeyFault((own, name), cause)
+        return KeyFault((second, name), f"this name is already used under {first}; choose another")
 
     def _check_minds(self) -> None:
         scenario = self._scenario

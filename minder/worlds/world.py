@@ -277,12 +277,19 @@ class World:
         if not (isinstance(time, Real) and 1 <= time < 10**15):
             raise InputError(f"{type(self).__name__}: a threat cannot be due after {due!r} ms")
         amount = self._harm(about, amount)
-        self.senses.threaten(about, round(float(time)), amount, bool(comes), int(cause))
+        self.senses.threaten(about, round(float(time)), amount, self._comes(comes), int(cause))
 
     def end_threats(self, about: str, comes: bool, cause: int = NO_EVENT) -> None:
         """Let every threat about a topic come true now, or pass, whatever was said of it before."""
         self._require_topic(about)
-        self.senses.end_threats(about, bool(comes), int(cause))
+        self.senses.end_threats(about, self._comes(comes), int(cause))
+
+    def _comes(self, comes: object) -> bool:
+        # A happening's `comes` is a probability, and here any above zero would pass for certain.
+        if comes not in (True, False):
+            cause = f"comes: must be True or False, not {comes!r}; for a chance, write draw() < p"
+            raise InputError(f"{type(self).__name__}: {cause}")
+        return bool(comes)
 
     def _harm(self, about: object, amount: object) -> float:
         self._require_topic("" if about is None else about)

@@ -121,6 +121,7 @@ def test_a_world_can_threaten_and_say_later_what_comes_of_it():
         (("scan", "1d", -1), "amount: must be from 0"),
         (("scan", "1d", float("nan")), "amount: must be from 0"),
         ((None, "1d", 1), "about: a topic's name"),
+        (("scan", "1d", 1, 0.1), "comes: must be True or False, not 0.1"),
     ],
 )
 def test_a_world_is_told_of_a_threat_that_makes_no_sense(arguments, complaint):
@@ -130,6 +131,40 @@ def test_a_world_is_told_of_a_threat_that_makes_no_sense(arguments, complaint):
 
     with pytest.raises(minder.InputError, match=complaint):
         minder.run(minder.Scenario(world=Clinic, duration="1d"))
+
+
+def test_a_minder_in_the_nursery_can_avert_a_threat():
+    cram = {"about": "exam", "on": "threat-looms", "plan": "cram", "importance": 1}
+    scenario = minder.Scenario(
+        world="nursery",
+        duration="30min",
+        script=[EXAM | {"at": "1min", "due": "20min", "comes": True}],
+        generactivators={"cram": cram},
+        plans={"cram": {"rules": [{"do": "revise"}]}},
+        actions={"revise": {"takes": "5s", "averts": True}},
+    )
+    ends = minder.run(scenario).trace.events(kind=["relief", "blow"])
+    assert [event["detail"] for event in ends] == ["averted"]
+
+
+@pytest.mark.parametrize("change", [{"comes": True}, {"amount": 5}, {"due": "2d"}])
+def test_a_fork_cannot_alter_a_threat_that_has_been_made(change):
+    trace = minder.run(exam("4d")).trace
+    settings = {f"scenario.script.0.{key}": value for key, value in change.items()}
+    with pytest.raises(minder.InputError, match=r"script\.0: this changes what happened before"):
+        minder.fork(trace, "2d", settings=settings)
+
+
+def test_a_fork_at_the_announcement_parts_only_when_the_threat_is_due():
+    trace = minder.run(exam("4d", due="2d")).trace
+    fork = minder.fork(trace, "1d 2h", settings={"scenario.script.0.comes": True})
+    assert fork.parting.time == trace.ticks("3d 2h")
+
+
+def test_a_fork_can_alter_the_repeats_that_are_to_come():
+    trace = minder.run(exam("4d", due="1h", every="1d", times=3)).trace
+    fork = minder.fork(trace, "2d", settings={"scenario.script.0.comes": True}).trace
+    assert len(list(fork.events(kind="blow"))) == 2
 
 
 @pytest.mark.parametrize("world", ["nursery", "pond"])
@@ -144,6 +179,10 @@ def test_any_world_can_script_them(world):
     [
         ('script = [{ at = "1h", event = "threat", about = "x", amount = 1 }]', "due"),
         ('script = [{ at = "1h", event = "setback", about = "x", amount = 1, due = "1d" }]', "due"),
+        (
+            'concerns.apprehension = { rate = "1/d", plan = "work" }',
+            "concerns.apprehension: this name is already used by the default generactivators",
+        ),
         ("actions.flinch.averts = true", "an alarm cannot avert"),
         ("actions.tidy.averts = true", "has no `about`"),
         ("generactivators.apprehension.spreads = true", "needs an `about`"),

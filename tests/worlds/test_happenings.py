@@ -17,6 +17,13 @@ def run(architecture="cle", duration="10d", **happenings):
     return minder.run(minder.Scenario(duration=duration, happenings=happenings), architecture).trace
 
 
+def test_one_that_the_mind_cannot_feel_is_named():
+    scare = SNAG | {"event": "threat", "due": "1h"}
+    scenario = minder.Scenario(duration="1d", happenings={"snag": SNAG, "scare": scare})
+    named = {a: [each.key for each in minder.run(scenario, a).ignored] for a in ("cle", "minder1")}
+    assert named == {"cle": [], "minder1": ["scenario.happenings.snag"]}
+
+
 def test_each_is_felt_as_its_script_event_is():
     trace = run(
         snag=SNAG | {"regular": True, "amount": 1},
@@ -87,6 +94,7 @@ def test_a_fork_can_change_or_stop_one():
         ({"about": "figure"}, "about"),
         ({"about": "robn"}, "did you mean 'robin'"),
         ({"when": "rainy"}, "unknown fact"),
+        ({"when": "work.gone"}, "takes only facts that are about no topic"),
         ({"hours": ["17h", "18h"]}, "before bedtime"),
     ],
 )

@@ -183,10 +183,21 @@ def script_notes(
         if reasons and all(reasons) and event.enabled and event.at < scenario.duration:
             lost[entry] = str(reasons[0])
     said = [*left_out(scenario).items(), *_never_begun(scenario, minds).items()]
+    said += _unfelt_happenings(scenario, minds).items()
     for entry, reason in lost.items():
         if (event := scenario.script[entry]).label not in marks:
             said.append((("script", entry), f"the {event.event} changes nothing, as {reason}"))
     return [Ignored(dotted(("scenario", *place)), reason) for place, reason in sorted(said)]
+
+
+def _unfelt_happenings(scenario: Habitat, minds: dict[str, Architecture]) -> dict[Key, str]:
+    found: dict[Key, str] = {}
+    happenings = enabled(scenario.happenings) if isinstance(scenario, LifeScenario) else {}
+    for name, happening in happenings.items():
+        reasons = [deaf_to(mind, happening.event) for mind in minds.values()]
+        if reasons and all(reasons):
+            found["happenings", name] = f"the {happening.event} changes nothing, as {reasons[0]}"
+    return found
 
 
 def _never_begun(scenario: Habitat, minds: dict[str, Architecture]) -> dict[Key, str]:

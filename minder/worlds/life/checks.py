@@ -52,12 +52,22 @@ class LifeChecker(Checker):
         for section in ("cues", "happenings"):
             for name, entry in enabled(getattr(self._scenario, section)).items():
                 for text in entry.when:
-                    require((section, name, "when"), "fact", text.removeprefix("not "), self._facts)
+                    self._check_plain_fact((section, name, "when"), text)
         for name, action in enabled(self._scenario.actions).items():
             for key in ("sets", "clears"):
                 for fact, about, _ in map(Condition.parse, getattr(action, key)):
                     _refuse_own_fact(("actions", name, key), fact, about)
         super().check()
+
+    def _check_plain_fact(self, key: Key, text: str) -> None:
+        fact, about, _ = Condition.parse(text)
+        if about is not None:
+            cause = (
+                f"takes only facts that are about no topic, and {text!r} is about one; "
+                "set a fact of your own with a `fact` event"
+            )
+            raise KeyFault(key, cause)
+        require(key, "fact", fact, self._facts)
 
     def _check_happenings(self) -> None:
         scenario = self._scenario

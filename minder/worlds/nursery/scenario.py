@@ -132,9 +132,9 @@ class NurseryScenario(Habitat):
     minder: Minder = Field(default_factory=Minder)
 
     def checker(self) -> Checker:
-        """An action that sets or clears facts needs nothing of the floor, so it may be added."""
+        """One that changes facts or averts a threat needs nothing of the floor, so may be added."""
         words = self.implementation.vocabulary
-        added = [name for name, action in self.actions.items() if action.sets or action.clears]
+        added = [name for name, a in self.actions.items() if a.sets or a.clears or a.averts]
         return Checker(self, words._replace(actions=(*words.actions, *added)))
 
     def population(self) -> int:
@@ -173,12 +173,12 @@ class NurseryScenario(Habitat):
                     ("minds", name, "knows"), "a minder meets every minibot that it sees"
                 )
         figures = dict.fromkeys(self.figure_names())
-        for place, about in self.subjects():
-            require(place, "figure", about, {*figures, FIGURE, TOPIC})
-        later = sorted(t for e in self.script if e.count for t in [*e.moments()] * e.count)
-        arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
         harms = (e.who for e in self.script if e.who and str(e.event) in ("setback", "threat"))
         others = {who for who in harms if not self.is_figure(who)}
+        for place, about in self.subjects():
+            require(place, "figure", about, {*figures, *others, FIGURE, TOPIC})
+        later = sorted(t for e in self.script if e.count for t in [*e.moments()] * e.count)
+        arrivals = dict(zip(self.figure_names()[self.minibots.count :], later, strict=True))
         for index, event in enumerate(self.script):
             if not event.enabled:
                 continue

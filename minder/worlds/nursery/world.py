@@ -157,7 +157,7 @@ class Nursery(World):
         self.tell("holding-fence", isinstance(self.body.load, Fence), cause=cause)
 
     # Every action is a walk to some place, and then its own `takes` spent there. One that a
-    # scenario adds only sets or clears facts, and is done on the spot.
+    # scenario adds only changes facts or averts a threat, and is done on the spot.
 
     def begin(self, action: str, about: str | None, cause: int) -> int:
         resumed = self._broken_off and self._trip == (action, about)
