@@ -182,6 +182,9 @@ def changed(kind: str, spec: S, settings: Settings, origin: str) -> S:
     for path, key in sorted(
         changes.items(), key=lambda change: len(places.get(change[0]) or change[1])
     ):
+        # However its file spelt it, a script event is stored with `who`.
+        if len(key) == 3 and key[::2] == ("script", "about"):
+            key = (*key[:2], "who")
         try:
             if place := places.get(path):
                 table = with_kind(table, place, settings[path])

@@ -161,6 +161,11 @@ def test_a_fork_at_the_announcement_parts_only_when_the_threat_is_due():
     assert fork.parting.time == trace.ticks("3d 2h")
 
 
+def test_a_setting_can_change_what_a_threat_is_about():
+    trace = minder.run(exam("2d"), settings={"scenario.script.0.about": "viva"}).trace
+    assert [event["about"] for event in trace.events(kind="threat")] == ["viva"]
+
+
 def test_a_fork_can_alter_the_repeats_that_are_to_come():
     trace = minder.run(exam("4d", due="1h", every="1d", times=3)).trace
     fork = minder.fork(trace, "2d", settings={"scenario.script.0.comes": True}).trace
