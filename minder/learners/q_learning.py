@@ -77,10 +77,11 @@ class Tabular(Learner):
         return {"observations_known": len(self.values), "best_value": best}
 
     def rules(self) -> list[Row]:
+        """On a tie no action is `best`."""
         return [
             {
                 "observation": self.problem.spell(observation),
-                "best": values.index(max(values)),
+                "best": values.index(max(values)) if values.count(max(values)) == 1 else None,
                 **{f"action {action}": value for action, value in enumerate(values)},
             }
             for observation, values in sorted(self.values.items(), key=lambda row: -max(row[1]))

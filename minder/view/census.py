@@ -50,8 +50,9 @@ class Census:
         """Of the things, with whether each is drawn between two corners."""
         self.haloes = False
         self.speeds: list[float] = []
-        """The middle one of each batch, like the `pauses` between moves."""
+        """One of the highest of each batch."""
         self.pauses: list[float] = []
+        """One of the shorter times between moves, of each batch."""
 
     def add(self, rows: Rows) -> None:
         times, done = rows.numbers("time"), 0
@@ -91,8 +92,8 @@ class Census:
             self.haloes = self.haloes or any(move[-1] and move[1] != "water" for move in moves)
             speeds = np.hypot(rows.numbers("vx")[moved], rows.numbers("vy")[moved])
             pauses = np.diff(rows.numbers("time")[moved])
-            for middles, sizes in ((self.speeds, speeds), (self.pauses, pauses)):
-                middles += [float(np.median(sizes[sizes > 0]))] if sizes.any() else []
+            for kept, sizes, share in ((self.speeds, speeds, 0.95), (self.pauses, pauses, 0.3)):
+                kept += [float(np.quantile(sizes[sizes > 0], share))] if sizes.any() else []
             xs, ys = (rows.numbers(axis)[moved] for axis in "xy")
             reach = (rows.numbers("value") * rows.among("detail", "water"))[moved, None]
             points = np.column_stack([xs, ys])

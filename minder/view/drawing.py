@@ -1,5 +1,6 @@
 """The look that every figure shares."""
 
+from collections.abc import Callable
 from math import ceil
 from typing import Any
 
@@ -15,15 +16,28 @@ from minder.view.palette import GRID, INK, MUTED
 
 WIDTH = 7.0
 """In inches: a journal's full page."""
+NARROW = 3.3
+"""At which its labels keep their size on a phone."""
 SMALL, NORMAL = 8, 9
 
-_LETTERS = 105
-"""About how many small ones go across a figure."""
+_LETTERS = 15
+"""About how many small ones go to an inch."""
 _UNITS = (("years", YEAR), ("days", DAY), ("hours", HOUR), ("minutes", MINUTE), ("seconds", SECOND))
 
 
 def blank(height: float, width: float = WIDTH) -> Plot:
     return Plot(figsize=(width, height), layout="constrained")
+
+
+def at_both_widths(draw: Callable[[float], Plot], wide: float = WIDTH) -> dict[str, str]:
+    """For a page, which has the title itself. `draw` is given the width in inches."""
+    drawn = {"wide": draw(wide), "narrow": draw(NARROW)}
+    for axes in drawn["narrow"].axes:
+        # On a phone the last panel's axis is out of sight.
+        axes.tick_params(labelbottom=True)
+    for figure in drawn.values():
+        figure.suptitle("")
+    return {name: figure.inline() for name, figure in drawn.items()}
 
 
 def literal(text: object) -> str:
@@ -49,8 +63,9 @@ def style_axes(axes: Axes, title: str, unit: str = "", grid: Any = "y") -> None:
 def key_above(axes: Axes, entries: list[tuple[Artist, str]], **style: Any) -> None:
     """A legend beside the panel's title, or under that if it is too long for one line."""
     title, widths = axes.get_title("left"), [len(label) + 7 for _, label in entries]
-    across = max(1, len(entries) if sum(widths) <= _LETTERS else _LETTERS // max(widths))
-    if sum(widths) + 1.3 * len(title) > _LETTERS:
+    room = int(_LETTERS * axes.figure.bbox.width / axes.figure.dpi)
+    across = max(1, len(entries) if sum(widths) <= room else room // max(widths))
+    if sum(widths) + 1.3 * len(title) > room:
         _title(axes, title, 6 + 13 * ceil(len(entries) / across))
     key(axes, entries, loc="lower right", bbox_to_anchor=(1, 1), ncols=across, **style)
 

@@ -11,6 +11,7 @@ from minder.studies.analysis.stored import StoredStudy
 from minder.studies.formatting import contrast, interval_scope
 from minder.trace.measures.definitions import MEASURES
 from minder.view.palette import CONDITIONS
+from minder.view.studied import marks_of
 from minder.worlds.tasks.scenario import StepTasks
 
 
@@ -35,6 +36,7 @@ class Curves:
             self.centre: str = series.get("centre", "mean")
             self._selections = series.get("measures", {})
             self.counted = counted(study)
+            self.marks = [] if self.counted else marks_of(study.manifest)
         table = study.curves()
         conditions = pc.unique(table["condition"]).to_pylist()
         if wanted:

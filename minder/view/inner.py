@@ -12,7 +12,7 @@ from minder.learners.introspection import CHOICES, QUANTITIES
 from minder.trace.columns import Rows
 from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Trace
-from minder.view.drawing import SMALL, blank, fit_steps, key_above, literal, style_axes
+from minder.view.drawing import SMALL, WIDTH, blank, fit_steps, key_above, literal, style_axes
 from minder.view.palette import BLUE, CONDITIONS, INK, MUTED
 
 _POINTS = 1200
@@ -57,13 +57,13 @@ def inner_course(trace: Trace, window: tuple[int, int] | None) -> InnerCourse | 
     return InnerCourse(table, clock.capitalize())
 
 
-def inner_figure(course: InnerCourse, title: str = "") -> Plot:
+def inner_figure(course: InnerCourse, title: str = "", inches: float = WIDTH) -> Plot:
     found = dict(list(course.table.groupby("quantity")))
     if "steps" in found and found["steps"]["value"].nunique() == 1:
         del found["steps"]
     titles = {"steps": "Steps an episode", **CHOICES, **QUANTITIES}
     panels = [quantity for quantity in titles if quantity in found]
-    drawing = blank(0.7 + 1.45 * len(panels))
+    drawing = blank(0.7 + 1.45 * len(panels), inches)
     column = drawing.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     first, last = course.table["x"].min(), course.table["x"].max()
     width = 1 + (last - first) // _POINTS
@@ -76,7 +76,9 @@ def inner_figure(course: InnerCourse, title: str = "") -> Plot:
         if quantity == "steps":
             fit_steps(axes)
     axes.set_xlim(first - 0.5, last + 0.5)
-    axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(
+        MaxNLocator(round(1.2 * inches), integer=True, steps=[1, 2, 5, 10])
+    )
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     binned = f", in bins of {width:,}" * bool(width > 1)
     axes.set_xlabel(course.axis + binned, fontsize=SMALL, color=MUTED)

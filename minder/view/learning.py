@@ -1,4 +1,4 @@
-"""The learning curves of a step task, as a figure and as a page."""
+"""The learning curves of a step task."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -8,21 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import StrMethodFormatter
 
 from minder.spec.errors import InputError, unknown
-from minder.studies.formatting import figure
-from minder.trace.learnt import learnt
 from minder.trace.measures.series import width_for
 from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Trace
-from minder.trace.summary.task_summary import curve_measures, totals_told
-from minder.view.drawing import SMALL, blank, fit_steps, key_above, literal, style_axes
-from minder.view.inner import inner_course, inner_figure
+from minder.trace.summary.task_summary import curve_measures
+from minder.view.drawing import SMALL, WIDTH, blank, fit_steps, key_above, literal, style_axes
 from minder.view.palette import BLUE, GREEN, MUTED, VERMILION
 from minder.view.sources import names_of
-from minder.view.templates import render
 
 _BINS = 100
 _MOST_PANELS = 8
-_MOST_RULES = 300
 _MODES = {"": ("exploring", BLUE), "exploit_": ("exploiting", VERMILION), "test_": ("test", GREEN)}
 
 Window = tuple[int, int] | None
@@ -71,7 +66,9 @@ def _unasked(traces: list[Trace], found: list[dict[str, Line]]) -> list[str]:
     return [name for name in dict.fromkeys(names) if _panel_of(name)[0] in panels[:_MOST_PANELS]]
 
 
-def learning_figure(traces: list[Trace], window: Window, measures: Sequence[str] = ()) -> Plot:
+def learning_figure(
+    traces: list[Trace], window: Window, measures: Sequence[str] = (), inches: float = WIDTH
+) -> Plot:
     clock = traces[0].header.clock
     first, last = window or (0, max(trace.header.end for trace in traces))
     width = width_for(last - first, _BINS, clock)
@@ -86,7 +83,7 @@ def learning_figure(traces: list[Trace], window: Window, measures: Sequence[str]
             panels.setdefault(_panel_of(name)[0], []).append(name)
     if not panels:
         raise InputError(f"{traces[0].path}: no episode ends there, so there is nothing to draw")
-    drawing, runs = blank(0.7 + 1.8 * len(panels)), names_of(traces)
+    drawing, runs = blank(0.7 + 1.8 * len(panels), inches), names_of(traces)
     column = drawing.subplots(len(panels), sharex=True, squeeze=False)[:, 0]
     for axes, (title, names) in zip(column, panels.items(), strict=True):
         style_axes(
@@ -97,6 +94,7 @@ def learning_figure(traces: list[Trace], window: Window, measures: Sequence[str]
         if title == "steps":
             fit_steps(axes)
     axes.set_xlim(first, last + (last - first) / 100)
+    axes.locator_params(axis="x", nbins=round(1.3 * inches))
     axes.xaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}"))
     binned = f", in bins of {width:,}" * (width > 1)
     axes.set_xlabel(f"{clock.capitalize()}{binned}", fontsize=SMALL, color=MUTED)
@@ -122,42 +120,3 @@ def _draw(axes: Axes, names: list[str], found: list[dict[str, Line]], runs: list
                 entries.append((line, ", ".join([run] * (not alone) + [label] * bool(told))))
     if any(label for _, label in entries):
         key_above(axes, entries)
-
-
-def learning_page(traces: list[Trace], window: Window) -> str:
-    header, runs = traces[0].header, names_of(traces)
-    drawing = learning_figure(traces, window)
-    drawing.suptitle("")
-    course = inner_course(traces[0], window) if len(traces) == 1 else None
-    return render(
-        "learning.html",
-        title=" and ".join(runs),
-        description=header.scenario.get("description"),
-        facts=[header.scenario["world"], header.spell(header.end)]
-        + ["unfinished"] * (not all(trace.header.finished for trace in traces)),
-        curves=drawing.inline(),
-        inner=course and inner_figure(course).inline(),
-        tables=[
-            table | {"title": table["title"] + f": {run}" * (len(runs) > 1)}
-            for trace, run in zip(traces, runs, strict=True)
-            for table in _tables(trace)
-        ],
-    )
-
-
-def _tables(trace: Trace) -> list[dict[str, Any]]:
-    account = trace.account()
-    totals = [(n, figure(value), words) for n, value, words in totals_told(trace.header, account)]
-    tables: list[tuple[str, list[str], Any]] = [
-        ("Over the whole run", ["Measure", "Value", "Meaning"], totals)
-    ]
-    for course in account.courses:
-        periods = [(p.name, *map(figure, p.measures.values())) for p in course.periods]
-        headings = [trace.header.clock.capitalize(), *course.periods[0].measures]
-        tables.append(("Period by period", headings, periods))
-    if trace.packed_learnt:
-        found = learnt(trace)
-        headings, rules = found.cells(_MOST_RULES)
-        cut = f" (the first {len(rules)} of {len(found.rules()):,})" * (len(rules) == _MOST_RULES)
-        tables.append((f"What was learnt{cut}", headings, rules))
-    return [{"title": t, "headings": h, "rows": rows} for t, h, rows in tables if rows]

@@ -1,5 +1,7 @@
 """What came of a life: in a sentence or two, period by period, and as the end of its story."""
 
+import re
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from minder.studies.formatting import figure
@@ -32,10 +34,11 @@ class Outcome(NamedTuple):
 
 def outcome_of(header: Header, overview: Overview) -> Outcome:
     account = overview.account
-    first = account.courses[:1]
+    courses = list(map(_placed, account.courses))
+    first = courses[:1]
     lead = [_in_brief(course, header, name) for course in first for name in _leading(course)]
-    story = [*account.story, *(line for course in account.courses for line in _recovery(course))]
-    for topic in dict.fromkeys(course.figure for course in account.courses if course.figure):
+    story = [*account.story, *(line for course in courses for line in _recovery(course))]
+    for topic in dict.fromkeys(course.figure for course in courses if course.figure):
         ends = [episode.end for episode in overview.episodes if episode.topic == topic]
         if len(ends) > 1 and ends[-1] < header.end:
             story.append(Line(ends[-1], f"The last perturbance over {topic} ends."))
@@ -45,9 +48,19 @@ def outcome_of(header: Header, overview: Overview) -> Outcome:
         story.append(Line(overview.died, "This mind's life ends."))
     return Outcome(
         " ".join(filter(None, lead)),
-        [_table(course, header) for course in account.courses],
+        [_table(course, header) for course in courses],
         sorted(story, key=lambda line: line.time),
     )
+
+
+def _placed(course: Course) -> Course:
+    """Away from its table, a period such as "0d to 3d" must say that it counts from the turn."""
+    if not course.title.startswith("Around"):
+        return course
+    spans = re.compile(r"\d.* to .*|days .*")
+    return replace(course, periods=[
+        replace(p, name=f"{p.name} after") if spans.fullmatch(p.name) else p for p in course.periods
+    ])  # fmt: skip
 
 
 def _leading(course: Course) -> list[str]:

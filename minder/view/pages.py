@@ -44,9 +44,9 @@ def page(
 
         return Page(study_page(source))
     if source[0].header.clock != "ms":
-        from minder.view.learning import learning_page
+        from minder.view.learner_page import learner_page
 
-        return Page(learning_page(source, window))
+        return Page(learner_page(source, window))
     from minder.view.trace_page import trace_page
 
     moment = None if at is None else source[0].within(at)

@@ -5,6 +5,7 @@ from math import ceil
 from textwrap import fill
 from typing import Any, TypeVar
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -101,10 +102,29 @@ def draw_curves(axes: Axes, curves: Curves, name: str, title: str) -> None:
     if since:
         axes.axvline(0, color=INK, lw=0.6, linestyle=":")
     axes.margins(x=0)
+    _mark(axes, [(time / unit, label) for time, label in curves.marks])
     axes.set_xlabel(literal(f"Time{since} ({unit_name})"), fontsize=SMALL, color=MUTED)
 
 
-def data_figure(study: StoredStudy) -> Plot:
+def _mark(axes: Axes, marks: list[tuple[float, str]]) -> None:
+    """Of those that lie close together, only the first is drawn."""
+    (first, last), drawn = axes.get_xlim(), [np.inf]
+    for time, label in marks:
+        if first <= time < last and min(abs(time - other) for other in drawn) > (last - first) / 5:
+            drawn.append(time)
+            late = time > first + 0.6 * (last - first)
+            axes.axvline(time, color=INK, lw=0.6, linestyle=":")
+            axes.annotate(
+                literal(label[:24]), (time, 1), (-3 if late else 3, -1), fontsize=SMALL, color=INK,
+                xycoords=axes.get_xaxis_transform(), textcoords="offset points",
+                ha="right" if late else "left", va="top",
+            )  # fmt: skip
+    if len(drawn) > 1:
+        low, high = axes.get_ylim()
+        axes.set_ylim(low, high + 0.1 * (high - low))
+
+
+def data_figure(study: StoredStudy, inches: float = 5.0) -> Plot:
     """The observations that a study with a [curve] table is held against."""
     if "curve" not in study.table_names():
         raise InputError(f"{study.folder}: the study has no [curve] table, so no data to draw")
@@ -115,7 +135,7 @@ def data_figure(study: StoredStudy) -> Plot:
             for name in ("start", "end", "observed", "error", "model", "low", "high", "exponential")
         )
         unit_name, unit = time_unit(end.max() - start.min())
-    figure, time = blank(2.8, 5.0), (start + end) / 2 / unit
+    figure, time = blank(2.8, inches), (start + end) / 2 / unit
     axes, order = figure.add_subplot(), time.argsort()
     style_axes(axes, "", "on the data's scale")
     axes.fill_between(time[order], low[order], high[order], color=BLUE, alpha=0.2, lw=0)

@@ -1,18 +1,21 @@
 """Gathers what the report of a study shows."""
 
+from functools import partial
 from itertools import groupby
 from typing import Any
 
 import pyarrow.compute as pc
 
+from minder.spec.errors import InputError
 from minder.studies.analysis.findings import Finding
 from minder.studies.analysis.stored import StoredStudy
-from minder.studies.execution.manifest import REMARKS
+from minder.studies.execution.manifest import MANIFEST, REMARKS
 from minder.studies.formatting import between, comparison_cells, contrast, figure, interval_scope
 from minder.studies.statistics import FEWEST_SEEDS
-from minder.view.drawing import blank
+from minder.view.drawing import NARROW, at_both_widths, blank
 from minder.view.grouping import Curves, meaning
 from minder.view.palette import CONDITIONS
+from minder.view.studied import studied
 from minder.view.study_figures import DASHES, data_figure, draw_curves
 from minder.view.templates import render
 
@@ -40,7 +43,8 @@ def study_page(study: StoredStudy) -> str:
         centre=curves.centre,
         left_out=curves.left_out,
         curves=[(name, curves.meaning(name), _drawn(curves, name)) for name in curves.by_measure],
-        data=data_figure(study).inline() if "curve" in study.table_names() else None,
+        data="curve" in study.table_names() and at_both_widths(partial(data_figure, study), 5.0),
+        studied=_studied(study),
         claims=_claims(study),
         measures=[
             (name, meaning(probe, bool(curves.counted)))
@@ -56,6 +60,13 @@ def study_page(study: StoredStudy) -> str:
     )
 
 
+def _studied(study: StoredStudy) -> list[tuple[str, list[str]]]:
+    try:
+        return studied(study.manifest)
+    except (LookupError, ValueError, TypeError, AttributeError) as error:
+        raise InputError(f"{study.folder / MANIFEST}: damaged ({error})") from None
+
+
 def _claims(study: StoredStudy) -> list[Finding]:
     findings = []
     for row in study.rows("claims"):
@@ -66,7 +77,7 @@ def _claims(study: StoredStudy) -> list[Finding]:
 
 
 def _drawn(curves: Curves, name: str) -> str:
-    drawing = blank(2.3, 4.2)
+    drawing = blank(2.1, NARROW)
     draw_curves(drawing.add_subplot(), curves, name, "")
     return drawing.inline()
 
@@ -92,7 +103,6 @@ def _comparisons(study: StoredStudy) -> list[dict[str, Any]]:
         return []
     groups = []
     with study.reading("comparisons"):
-        rows = [row for row in rows if row["difference"] is not None]
         _bars(rows, "difference", ("measure",))
         scope = interval_scope(rows)
         for title, grouped in groupby(rows, contrast):

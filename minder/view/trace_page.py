@@ -117,7 +117,7 @@ class _TracePage:
         header, topics = self._lives[0].header, self._topics
         # Lives that start on different dates are lined up on their starts, and show no dates.
         start = header.start if len({life.header.start for life in self._lives}) == 1 else None
-        since_1970 = start and start.replace(tzinfo=None) - datetime(1970, 1, 1)
+        since_1970 = None if start is None else start.replace(tzinfo=None) - datetime(1970, 1, 1)
         return {
             "end": self._end,
             "window": self._window,

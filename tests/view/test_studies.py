@@ -62,7 +62,7 @@ def test_its_report_shows_every_effect_and_curve(visit, tossed):
     tab = visit(minder.page(folder), 360)
     assert "18 runs on 6 seeds" in tab.inner_text("header")
     rows = tab.locator(".effects tbody tr")
-    assert rows.count() == sum(row.difference is not None for row in result.comparisons)
+    assert rows.count() == len(result.comparisons)
     place = [row.measure for row in result.comparisons].index("goals")
     effect, cells = result.comparisons[place], rows.nth(place).locator("td").all_inner_texts()
     assert cells[3:5] == [f"{effect.difference:+.3g}", f"{effect.low:.3g} to {effect.high:.3g}"]
@@ -163,3 +163,29 @@ def test_curves_can_be_kept_to_some_levels(tossed):
     ]
     with pytest.raises(minder.InputError, match="did you mean 'lucky'"):
         minder.plot(tossed[1], levels="luky")
+
+
+def test_its_report_says_what_was_studied_marks_the_script_and_prints_whole(visit):
+    brief = {"scenario.duration": "8d", "scenario.script.0.at": "5d"}
+    result = minder.compare("separation", "cle", "minder1", seeds=2, settings=brief, workers=1)
+    (axes,) = minder.plot(result, measures="goals").axes
+    (label,) = axes.texts
+    assert label.xy[0] == 5
+    # The width of A4 within its margins.
+    tab = visit(minder.page(result), 688)
+    studied = tab.inner_text("#studied")
+    assert "separation: A bond forms" in studied and "minder1: The same three layers" in studied
+    assert f"It lasts 8d. The script: {label.get_text()} at 5d" in studied
+    assert "scenario.duration = 8d" in studied
+    rows = tab.locator(".effects tbody tr")
+    assert rows.locator("th").all_inner_texts() == [row.measure for row in result.comparisons]
+    assert "not measured in both" in rows.filter(has_text="cue_flow").inner_text()
+    with tab.expect_download() as download:
+        tab.click("#curves .save >> nth=0")
+    assert Path(download.value.path()).read_bytes().startswith(b"\x89PNG")
+
+    tab.emulate_media(media="print")
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert tab.locator("details:not([open])").count() == 0
+    edges = tab.eval_on_selector_all("table, img", "all => all.map(e => e.getBoundingClientRect())")
+    assert max(edge["right"] for edge in edges) <= 688

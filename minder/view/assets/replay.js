@@ -58,7 +58,7 @@ class Replay {
 
   rowOf(id) {
     const row = countUpTo(this.rows.id, id) - 1;
-    return this.rows.id[row] === id ? row : null;
+    return row >= 0 && this.rows.id[row] === id ? row : null;
   }
 
   /** Any event of the window, or one outside it that bears on them. Only the former have a `row`. */

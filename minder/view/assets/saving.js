@@ -98,7 +98,8 @@ for (const shown of document.querySelectorAll(".card img, svg.picture")) {
   const card = shown.closest(".card"), caption = shown.closest("figure")?.querySelector("figcaption");
   const titles = () => [...(caption?.children.length ? caption.children : [caption ?? card.querySelector("h2")]), ...card.querySelectorAll(".when")].map(wordsOf);
   const save = () => savePicture({ titles: titles(), key: card.querySelector(".legend"), shown });
-  (shown.closest("picture") ?? shown).after(saveButton("Save picture", titles()[0], save));
+  const chart = shown.closest("picture") ?? shown;
+  (chart.nextElementSibling?.matches(".legend") ? chart.nextElementSibling : chart).after(saveButton("Save picture", titles()[0], save));
 }
 
 // What is folded away would be missing from paper.

@@ -100,6 +100,9 @@ function eventful(life, replay, view, mostBins) {
     } else if (!held.includes(state) && spells.has(motivator.id)) {
       spells.get(motivator.id).end = time;
       spells.delete(motivator.id);
+      // With no rival left, work is resumed without an event.
+      const broken = spells.size === 1 && [...spells.values()][0].breaks.at(-1);
+      if (broken) broken.until ??= time;
     }
     if (state === "waiting" && !waits.has(motivator.id)) {
       waits.set(motivator.id, { about: motivator.about, subject: motivator.subject, points: [] });

@@ -1,0 +1,87 @@
+"""Gathers what the page of a step task shows."""
+
+import re
+from functools import partial
+from typing import Any
+
+from minder.studies.formatting import figure
+from minder.trace.learnt import learnt
+from minder.trace.reader import Trace
+from minder.trace.summary.task_summary import totals_told
+from minder.view.drawing import at_both_widths
+from minder.view.inner import inner_course, inner_figure
+from minder.view.learning import Window, learning_figure
+from minder.view.progress import episodes_of, progress_of
+from minder.view.sources import names_of
+from minder.view.task_setting import Setting
+from minder.view.templates import render
+from minder.worlds.tasks.measures import TEST
+
+_MOST_RULES = 300
+
+
+def learner_page(traces: list[Trace], window: Window) -> str:
+    header, names = traces[0].header, names_of(traces)
+    course = inner_course(traces[0], window) if len(traces) == 1 else None
+    return render(
+        "learning.html",
+        title=" and ".join(names),
+        description=header.scenario.get("description"),
+        facts=[header.scenario["world"], header.spell(header.end)]
+        + ["unfinished"] * (not all(trace.header.finished for trace in traces)),
+        curves=at_both_widths(partial(learning_figure, traces, window, ())),
+        inner=course and at_both_widths(partial(inner_figure, course, "")),
+        runs=[
+            _run(trace) | {"suffix": f": {name}" * (len(names) > 1)}
+            for trace, name in zip(traces, names, strict=True)
+        ],
+    )
+
+
+def _run(trace: Trace) -> dict[str, Any]:
+    episodes = episodes_of(trace)
+    age = sum(int(each.steps.sum()) for mode, each in episodes.items() if mode != TEST)
+    setting = Setting.of(trace, age)
+    try:
+        verdict, progress = progress_of(trace, episodes, setting)
+        cells, tables = setting.cells() if setting else [], _tables(trace, setting)
+    finally:
+        if setting is not None:
+            setting.task.close()
+    return {"verdict": verdict, "progress": progress, "cells": cells, "tables": tables}
+
+
+def _tables(trace: Trace, setting: Setting | None) -> list[dict[str, Any]]:
+    account = trace.account()
+    totals = [(n, figure(value), words) for n, value, words in totals_told(trace.header, account)]
+    tables: list[tuple[str, list[str], Any]] = [
+        ("Over the whole run", ["Measure", "Value", "Meaning"], totals)
+    ]
+    for course in account.courses:
+        periods = [(p.name, *map(figure, p.measures.values())) for p in course.periods]
+        headings = [trace.header.clock.capitalize(), *course.periods[0].measures]
+        tables.append(("Period by period", headings, periods))
+    if trace.packed_learnt:
+        found = learnt(trace)
+        headings, rules = found.cells(_MOST_RULES)
+        cut = f" (the best {len(rules)} of {len(found.rules()):,})" * (len(rules) == _MOST_RULES)
+        tables.append((f"What was learnt{cut}", *_in_words(headings, rules, setting)))
+    return [{"title": t, "headings": h, "rows": rows} for t, h, rows in tables if rows]
+
+
+def _in_words(
+    headings: list[str], rules: list[list[str]], setting: Setting | None
+) -> tuple[list[str], list[list[str]]]:
+    """With actions by their names, cells by their places, and a table's states in order."""
+    actions = {str(number): name for number, name in enumerate(setting.actions if setting else ())}
+    places = setting.places() if setting else {}
+    rows = [dict(zip(headings, rule, strict=True)) for rule in rules]
+    for row in rows:
+        for key in row.keys() & {"best", "action"}:
+            row[key] = actions.get(row[key], row[key]) or "none" * (key == "best")
+        if (place := places.get(row.get("observation", ""))) is not None:
+            row["observation"] = f"row {place[0] + 1}, column {place[1] + 1}"
+    if "observation" in headings:
+        rows.sort(key=lambda row: re.sub(r"\d+", lambda n: n[0].zfill(40), row["observation"]))
+    named = {f"action {number}": name for number, name in actions.items()}
+    return [named.get(each, each) for each in headings], [list(row.values()) for row in rows]
