@@ -131,9 +131,9 @@ MEASURES = {
         least=0,
     ),
     "cue_flow": Measure("CUE earned, less CUE spent or lost, but no capital", "transfer", "flow"),
-    "valence": Measure("Tone of valency, in CUE a day", "valence", "level", whole_mind=True),
+    "valence": Measure("How pleasant or painful the flow of CUE feels, in CUE a day", "valence", "level", whole_mind=True),
     "intensity": Measure(
-        "Intensity of valency, in CUE a day",
+        "All exchange that is felt, gains and losses alike, in CUE a day",
         "valence",
         "level",
         column="intensity",
