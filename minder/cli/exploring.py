@@ -48,7 +48,7 @@ def view(
     at: Annotated[str | None, typer.Option(metavar="TIME", help="Open the page here.")] = None,
     minds: Minds = None,
 ) -> None:
-    """Write a page to explore a trace in, or the report of a study.
+    """Write a page to explore a trace in, or the report of a study or a fit.
 
     A long trace is aggregated, except in the window that --from and --until give.
     """
@@ -87,7 +87,11 @@ def plot(
     start: From = None,
     until: Until = None,
     show: Annotated[
-        str | None, typer.Option(metavar="curves|effects|data", help="Which figure of a study.")
+        str | None,
+        typer.Option(
+            metavar="NAME",
+            help="Of a study: curves, effects, data. Of a fit: posteriors, checks, comparison.",
+        ),
     ] = None,
     measures: Measures = None,
     levels: Annotated[
@@ -96,7 +100,7 @@ def plot(
     ] = None,
     minds: Minds = None,
 ) -> None:
-    """Draw the course of a trace, or the curves or effects of a study."""
+    """Draw the course of a trace, or the results of a study or a fit."""
     from minder.trace.notebook.plot import SUFFIXES
     from minder.trace.storage.safe_writing import check_output
 

@@ -2,6 +2,7 @@
 
 from minder.spec.errors import InputError
 from minder.studies.analysis.stored import StoredStudy
+from minder.studies.analysis.stored_fit import FitTables
 from minder.trace.notebook.plot import Plot
 from minder.trace.reader import Words
 from minder.trace.storage.file import Time
@@ -21,11 +22,12 @@ def plot(
     """Draw the course of a trace, or of two laid over each other, or the results of a study.
 
     Args:
-        sources: One or two traces, or one study: as results, opened, or by path.
+        sources: One or two traces, or one study or fit: as results, opened, or by path.
         start: Where the figure of a trace starts, such as "2y".
         until: Where it ends.
         show: For a study, "curves", "effects" or "data". In a step task, a learner that tells its
-            inner quantities has those drawn unless this is "curves".
+            inner quantities has those drawn unless this is "curves". For a fit, "posteriors",
+            "checks" or "comparison".
         measures: Which are drawn, for a study or a step task.
         levels: The conditions of a study whose curves are drawn.
 
@@ -39,6 +41,12 @@ def plot(
     source = opened(sources)
     window = window_of(source, start, until)
     chosen = [[words] if isinstance(words, str) else words for words in (measures, levels)]
+    if isinstance(source, FitTables):
+        from minder.view.fit_figures import fit_figure
+
+        if measures or levels:
+            raise InputError("a fit takes --show; --measure and --level are for a study")
+        return fit_figure(source, show)
     if isinstance(source, StoredStudy):
         return study_figure(source, show, *chosen)
     if source[0].header.clock != "ms":

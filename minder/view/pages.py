@@ -7,6 +7,7 @@ from minder.spec.dates import Dated
 from minder.spec.errors import InputError
 from minder.spec.units import format_duration
 from minder.studies.analysis.stored import StoredStudy
+from minder.studies.analysis.stored_fit import FitTables
 from minder.trace.notebook.page import Page
 from minder.trace.storage.file import Time
 from minder.view.sources import Source, opened, window_of
@@ -22,7 +23,7 @@ def page(
     A long trace is aggregated to keep its page small. A window is always held in full detail.
 
     Args:
-        sources: One or two traces, or one study: as results, opened, or by path.
+        sources: One or two traces, or one study or fit: as results, opened, or by path.
         start: The start of the window, such as "2y".
         until: Its end.
         at: The time at which the page of a mind opens. The time around it is held in full.
@@ -37,8 +38,12 @@ def page(
     """
     source = opened(sources)
     window = window_of(source, start, until)
-    if at is not None and (isinstance(source, StoredStudy) or source[0].header.clock != "ms"):
+    if at is not None and (not isinstance(source, list) or source[0].header.clock != "ms"):
         raise InputError("--at is for the page of a mind, which has a cursor; this has none")
+    if isinstance(source, FitTables):
+        from minder.view.fit_page import fit_page
+
+        return Page(fit_page(source))
     if isinstance(source, StoredStudy):
         from minder.view.study_page import study_page
 

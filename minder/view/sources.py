@@ -1,10 +1,11 @@
-"""Opens what is to be drawn: one study, one trace, or two traces."""
+"""Opens what is to be drawn: one study or fit, one trace, or two traces."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from minder.spec.errors import InputError
-from minder.studies.analysis.stored import StoredStudy, StudyTables, load
+from minder.studies.analysis.stored import FolderTables, StoredStudy, load
+from minder.studies.analysis.stored_fit import FitTables
 from minder.trace.display import fork_times, life_of, title_of
 from minder.trace.reader import Trace
 from minder.trace.storage.file import Time
@@ -13,16 +14,18 @@ from minder.trace.storage.schema import Header
 if TYPE_CHECKING:
     from minder.running.result import Result
 
-Source: TypeAlias = "str | Path | Trace | Result | StudyTables"
+Source: TypeAlias = "str | Path | Trace | Result | FolderTables"
 
 
-def opened(sources: tuple[Source, ...]) -> StoredStudy | list[Trace]:
+def opened(sources: tuple[Source, ...]) -> StoredStudy | FitTables | list[Trace]:
     found = list(map(_open, sources))
     traces = [each for each in found if isinstance(each, Trace)]
-    if len(found) == 1 and isinstance(found[0], StoredStudy):
+    if len(found) == 1 and not isinstance(found[0], Trace):
         return found[0]
     if len(traces) < len(found) or len(traces) not in (1, 2):
-        raise InputError("give one trace, two traces to lay over each other, or one study's folder")
+        raise InputError(
+            "give one trace, two traces to lay over each other, or one study's or fit's folder"
+        )
     if len(clocks := {trace.header.clock for trace in traces}) > 1:
         raise InputError(f"one trace counts {min(clocks)} and one {max(clocks)}; draw each alone")
     for trace in traces:
@@ -31,23 +34,26 @@ def opened(sources: tuple[Source, ...]) -> StoredStudy | list[Trace]:
     return traces
 
 
-def _open(source: Source) -> Trace | StoredStudy:
-    if isinstance(source, StudyTables):
-        return source if isinstance(source, StoredStudy) else StoredStudy(source.folder)
-    if isinstance(source, Trace):
+def _open(source: Source) -> Trace | StoredStudy | FitTables:
+    if isinstance(source, Trace | StoredStudy | FitTables):
         return source
+    if isinstance(source, FolderTables):
+        source = source.folder
     # Asking whether it is a run's result by its class would import the whole engine.
-    found: Trace | StoredStudy = source.trace if hasattr(source, "trace") else load(source)
+    found: Trace | StoredStudy | FitTables = (
+        source.trace if hasattr(source, "trace") else load(source)
+    )
     return found
 
 
 def window_of(
-    source: StoredStudy | list[Trace], start: Time | None, until: Time | None
+    source: StoredStudy | FitTables | list[Trace], start: Time | None, until: Time | None
 ) -> tuple[int, int] | None:
     if start is None and until is None:
         return None
-    if isinstance(source, StoredStudy):
-        raise InputError(f"{source.folder}: is a study, and a window of time is for a trace")
+    if not isinstance(source, list):
+        kind = "fit" if isinstance(source, FitTables) else "study"
+        raise InputError(f"{source.folder}: is a {kind}, and a window of time is for a trace")
     first, last = max(source, key=lambda trace: trace.header.end).window(start, until)
     if first == last:
         raise InputError(f"the window from {source[0].header.spell(first)} ends where it starts")

@@ -2,7 +2,7 @@
 
 The mean of people's own posteriors would lean towards the middle of the prior, and be too sure. So
 the regression is done again, one level up: on whole samples, drawn from populations whose means
-lie anywhere in the ranges. A smooth emulator of the table gives each sample's mean estimates.
+lie anywhere in the ranges. A smooth emulator of the table gives each sample's estimates.
 """
 
 import numpy as np
@@ -46,18 +46,25 @@ def population_means(
 
     means = qmc.LatinHypercube(shares.shape[1], rng=rng).random(_SAMPLES)
     drawn, samples = min(len(summaries), _MOST_DRAWN), np.empty((_SAMPLES, estimates.shape[1]))
+    spreads = np.empty_like(samples)
     for part, emulator in zip(np.array_split(np.arange(_SAMPLES), _REFITS), emulators, strict=True):
         people, middle = np.repeat(means[part, None], drawn, axis=1), means[part, None, :personal]
         close = np.exp(rng.uniform(*np.log(_CONCENTRATIONS), middle.shape))
         size = (len(part), drawn, personal)
         people[..., :personal] = rng.beta(middle * close, (1 - middle) * close, size)
         expected = emulator.predict(_terms(people.reshape(-1, shares.shape[1])))
-        samples[part] = expected.reshape(len(part), drawn, -1).mean(axis=1)
+        expected = expected.reshape(len(part), drawn, -1)
+        samples[part] = expected.mean(axis=1)
+        spreads[part] = (expected + rng.choice(misses, (len(part), drawn))).std(axis=1)
     noise = scatter / len(summaries)
     samples += rng.multivariate_normal(np.zeros(len(noise)), noise, _SAMPLES, method="eigh")
 
-    seen = regression.estimates(summaries)[:, informed].mean(axis=0, keepdims=True)
-    above = Regression(samples, means[:, :personal], np.arange(_SAMPLES))
+    # Where an effect is curved, the mean estimate depends on how much people differ, too.
+    own = regression.estimates(summaries)[:, informed]
+    seen = np.append(own.mean(axis=0), own.std(axis=0))[None]
+    above = Regression(
+        np.column_stack([samples, spreads]), means[:, :personal], np.arange(_SAMPLES)
+    )
     return np.where(informed[:personal, None], above.posteriors(seen)[0], found)
 
 
