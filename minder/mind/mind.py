@@ -1,6 +1,7 @@
 """One agent: its layers wired together, and its senses. Nothing else in `mind` knows of it."""
 
 from collections.abc import Callable
+from typing import Final
 
 from minder.core.conditions import TOPIC, triggers
 from minder.core.events import NO_EVENT, Recorder
@@ -8,7 +9,7 @@ from minder.core.ledger import UNIT
 from minder.core.news import News
 from minder.core.protocols import Effectors, Outcome
 from minder.core.repertoire import SELF, Norm, Repertoire
-from minder.core.senses import Cue, Senses
+from minder.core.senses import Cue, Senses, plain
 from minder.core.streams import stream
 from minder.core.substate import SubstateGraph
 from minder.core.timer import Schedule, Timeline
@@ -45,6 +46,9 @@ from minder.mind.reactive.layer import ReactiveLayer
 from minder.mind.reactive.reflexes import Reflexes
 from minder.mind.setbacks import Setbacks
 from minder.mind.threats import Threats
+
+_SHARP: Final = 1.5
+"""The CUE from which a gain or loss is felt without waiting for the next review."""
 
 
 class Mind(Senses):
@@ -276,6 +280,8 @@ class Mind(Senses):
         self._mention(about, cause)
         self.development.receive_outcome(outcome, about, cause)
         self.meta.wake_monitor()
+        if abs(self.valuation.repertoire.worth(plain(outcome))) >= _SHARP:
+            self.meta.read_at_once()
 
     def threaten(self, about: str, due: int, amount: float, comes: bool, cause: int) -> None:
         self._mention(about, cause)

@@ -91,9 +91,9 @@ class MetaParameters(Spec):
     review: Span = written("1h")
     """The time between its reviews of a busy mind."""
     monitoring: bool = True
-    """Whether it reads the circulation of value as valency."""
+    """Whether it reads the circulation of value as valence."""
     valency_memory: Span = written("6h")
-    """The time over which valency averages the circulation."""
+    """The time over which valence averages the circulation."""
     indifference: Amount = 4.0
     """A valence within this many CUE a day of zero counts as neither pleasant nor painful."""
     load_memory: Span = written("2h")

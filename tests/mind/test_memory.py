@@ -159,6 +159,18 @@ def test_use_keeps_an_episode_active_and_only_facing_it_takes_its_feeling():
     assert memory.vividness(episode, 30 * DAY) == 0.5
 
 
+def test_a_great_blow_eases_in_proportion():
+    episode, memory = minder.Episode("ruin", "firm", 0, -1000.0), activation(easing_share=0.1)
+    memory.keep(episode, 0)
+    memory.rehearse(episode, True, 0)
+    assert memory.save()["episodes"][0]["feeling"] == 900
+
+
+def test_a_great_blow_is_felt_at_once():
+    life = remembering([setback("90min", 100)])
+    assert [row["value"] < -100 for row in life.of("valence", time=5_400_000)] == [True]
+
+
 @settings(max_examples=30)
 @given(st.lists(st.tuples(st.integers(0, 9 * DAY), st.floats(-99, -1.5)), min_size=1, max_size=9))
 def test_a_memory_holds_no_more_than_its_capacity_and_is_saved_whole(happenings):

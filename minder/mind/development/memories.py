@@ -32,6 +32,8 @@ class ActivationParameters(MemoryParameters):
     """The odds that a cue brings it back, for each unit of activation and of root feeling."""
     easing: Amount = 0.3
     """How much of its feeling it loses each time that it is faced."""
+    easing_share: Share = 0.007
+    """The share of its feeling that it loses then, if that is more."""
     residue: Share = 0.018
     """The share of its first feeling that goes on bringing it back, however often it is faced."""
     half_vivid: Annotated[Amount, Field(ge=0.001)] = 2.0
@@ -106,7 +108,8 @@ class Activation(Memory):
             kept.uses.append(now)
             self._best_chance = 1.0
             if faced:
-                kept.feeling = max(0.0, kept.feeling - self.parameters.easing)
+                eased = max(self.parameters.easing, self.parameters.easing_share * kept.feeling)
+                kept.feeling = max(0.0, kept.feeling - eased)
 
     def _activation(self, kept: Kept, now: int) -> float:
         # The hour keeps a use of this very moment from counting for infinitely much.
