@@ -142,6 +142,8 @@ def test_the_exponential_recovers_a_known_decay():
     means = [-3 * 25 * (math.exp(-a / 25) - math.exp(-b / 25)) / (b - a) for a, b in windows]
     rows = [Observation(0, None, w, mean, 0.1) for w, mean in zip(windows, means, strict=True)]
     assert exponential(rows) == pytest.approx(means, abs=1e-4)
+    earlier = [Observation(0, None, (-20, -10), 1.0, 0.1), Observation(0, None, (-10, 0), 6.0, 0.2)]
+    assert exponential(earlier + rows) == pytest.approx([2, 2, *means], abs=1e-4)
 
 
 def test_a_curve_is_held_against_data_through_its_observation_model(write_study):

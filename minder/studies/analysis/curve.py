@@ -72,7 +72,21 @@ def standard_misses(design: Design, means: np.ndarray) -> np.ndarray:
 
 
 def exponential(rows: list[Observation]) -> list[float | None]:
-    """The window means of the a * exp(-t / tau) with the least squared miss in standard errors."""
+    """The window means of the a * exp(-t / tau) with the least squared miss in standard errors.
+
+    It starts at the event, so the windows that end by then have a level of their own.
+    """
+    before = [row for row in rows if row.window is not None and row.window[1] <= 0]
+    if len(before) in (0, len(rows)):
+        return _decay(rows)
+    level = np.average(
+        [row.value for row in before], weights=[(r.error or 1) ** -2 for r in before]
+    )
+    after = iter(_decay([row for row in rows if row not in before]))
+    return [float(level) if row in before else next(after) for row in rows]
+
+
+def _decay(rows: list[Observation]) -> list[float | None]:
     from scipy.optimize import minimize_scalar
 
     if len(rows) < 3:
