@@ -40,7 +40,8 @@ def outcome_of(header: Header, overview: Overview) -> Outcome:
     story = [*account.story, *(line for course in courses for line in _recovery(course))]
     for topic in dict.fromkeys(course.figure for course in courses if course.figure):
         ends = [episode.end for episode in overview.episodes if episode.topic == topic]
-        if len(ends) > 1 and ends[-1] < header.end:
+        # One that ends with the run may not have been the last.
+        if len(ends) > 1 and header.end - ends[-1] > (header.end - ends[0]) / 10:
             story.append(Line(ends[-1], f"The last perturbance over {topic} ends."))
         if (size := account.substates.get(topic)) and overview.died is None:
             story.append(Line(header.end, f"{size} substates about {topic} remain."))

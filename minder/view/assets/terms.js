@@ -44,4 +44,4 @@ function explainTerm(event) {
 // In the capturing phase, so that a chart can then show a tip of its own.
 for (const type of ["mouseover", "click"]) addEventListener(type, explainTerm, true);
 addEventListener("scroll", () => showTip(), true);
-for (const block of document.querySelectorAll("header, .card:not(#timeline), #lead")) glossed(block);
+for (const block of document.querySelectorAll("header, .card:not(#timeline), #lead p")) glossed(block);
