@@ -75,13 +75,13 @@ def test_conflict_leaves_a_poorer_structure(attached):
 def test_offspring_are_tied_to_a_recent_cue_and_endowed_by_their_parent(attached):
     births = [event for event in attached.of("substate") if event["other"]]
     assert len(births) > 20
+    cues, transfers = attached.of("cue"), attached.of("transfer")
+    links = attached.of("link", detail="spawned")
     for birth in births:
-        seen = [
-            e["time"] for e in attached.of("cue", subject=birth["other"]) if e["id"] < birth["id"]
-        ]
+        seen = [e["time"] for e in cues if e["subject"] == birth["other"] and e["id"] < birth["id"]]
         assert birth["time"] - seen[-1] <= 2 * 3_600_000
-        (gift,) = attached.of("transfer", cause=birth["id"])
-        (link,) = attached.of("link", cause=birth["id"], detail="spawned")
+        (gift,) = [e for e in transfers if e["cause"] == birth["id"]]
+        (link,) = [e for e in links if e["cause"] == birth["id"]]
         assert (gift["source"], gift["target"]) == (link["subject"], birth["subject"])
 
 

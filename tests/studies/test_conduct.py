@@ -15,11 +15,16 @@ DONE = '[measures]\ndone = { measure = "goals" }\n'
 BIAS = "scenario.actions.toss.succeeds"
 
 
-def test_an_architecture_compared_with_itself_is_identical(write_study):
+@pytest.mark.parametrize(
+    ("name", "verdicts"),
+    # With no currency, some measures are empty.
+    [("cle", {"identical"}), ("minder1", {"identical", "not measured in both"})],
+)
+def test_an_architecture_compared_with_itself_is_identical(write_study, name, verdicts):
     write_study()
-    result = minder.compare("tosses.toml", "cle", "cle", seeds=8)
-    assert result.runs["architecture"].to_pylist() == ["cle"] * 8 + ["cle (2)"] * 8
-    assert {row.verdict for row in result.comparisons} == {"identical", "not measured in both"}
+    result = minder.compare("tosses.toml", name, name, seeds=8)
+    assert result.runs["architecture"].to_pylist() == [name] * 8 + [f"{name} (2)"] * 8
+    assert {row.verdict for row in result.comparisons} == verdicts
     assert not any(row.differs for row in result.comparisons)
 
 

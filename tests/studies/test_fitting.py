@@ -97,7 +97,8 @@ def test_data_on_a_scale_of_their_own_get_a_scale_and_an_offset(write_study):
     [
         ("gaols,0d,9d,1", "data.csv: line 2: unknown measure 'gaols'; did you mean 'goals'"),
         ("goals,0d,9y,1", "data.csv: line 2: the window .* is not within the run"),
-        ("perturbant_valence,0d,9d,1", "no trial gave a prediction"),
+        # This mind never has to devise a plan.
+        ("devised_length,0d,9d,1", "no trial gave a prediction"),
     ],
 )
 def test_data_that_cannot_be_fitted(write_study, rows, said):

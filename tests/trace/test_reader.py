@@ -49,7 +49,8 @@ def test_measures_agree_with_a_plain_count(short_run):
     assert measure("surfacings", "robin") == len(thoughts) / 7 > 0
     seeking = [e for e in thoughts if e["subject"].startswith("seek")]
     assert measure("surfacings", subject="seek") == len(seeking) / 7 > 0
-    paid = [e for e in week if e["kind"] == "transfer"]
+    # What a fined account lacks is made up from capital, which is no gain.
+    paid = [e for e in week if e["kind"] == "transfer" and e["detail"] != "shortfall"]
     net = sum(e["amount"] * ((e["source"][0] == "@") - (e["target"][0] == "@")) for e in paid)
     assert measure("cue_flow") == pytest.approx(net / 7e6)
     readings = [e for e in trace.events() if e["kind"] == "valence"]

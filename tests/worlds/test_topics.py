@@ -58,8 +58,10 @@ def test_topics_that_are_finished_with_are_dropped_and_can_come_again():
 
     log, live = events(Turnover, duration="60d", generactivators={"answer": {"about": "topic"}})
     assert len(of(log, "act")) == 60 * 24
-    # Ten days of patients, each with a belief and a generactivator, and the one reinforcer.
-    assert len(live.state().graph) == 10 * 24 * 2 + 1
+    # Ten days of patients, each with a belief and a generactivator, and two reinforcers.
+    graph = live.state().graph
+    assert len(graph) == 10 * 24 * 2 + 2
+    assert {"reinforcer.thanks", "learnt.reinforcer.thanks/bell"} <= set(graph)
     assert Counter(of(log, "meet", "about"))["patient-0",] == 2
 
 
@@ -115,7 +117,8 @@ def household(gone="gone", call="call", love="love", alive=False, dies="40d"):
 @pytest.mark.parametrize("alive", [False, True])
 def test_any_world_has_discovery_attachment_slow_news_and_mourning(alive):
     log, _ = events(household("breath", alive=alive))
-    roles = Counter(role for (role,) in of(log, "substate", "detail"))
+    grown = of(log, "substate", "detail", "about")
+    roles = Counter(role for role, about in grown if about == "robin")
     assert roles["generactivator"] >= 5
     assert roles["evaluator"] == roles["model"] == roles["learnt-reinforcer"] == 1
     assert {time for (time,) in of(log, "assume", "time")} == {40 * DAY}
@@ -169,9 +172,9 @@ def test_a_job_is_lost_without_being_a_person():
     )
     assert {e["subject"] for e in life.of("substate", about="job")} == {
         "attachment.belief:job", "attachment.evaluator:job", "attachment.model:job",
-        "career:job", "heed:job", "learnt.reinforcer.triumph:job",
+        "career:job", "heed:job", "look-back:job", "learnt.reinforcer.triumph:job",
     }  # fmt: skip
-    assert {e["subject"] for e in life.of("cue", about="job")} == {"career"}
+    assert {e["subject"] for e in life.of("cue", about="job")} == {"career", "recalled"}
     assert {"denied", "hopeless"} <= {e["detail"] for e in life.of("reject", about="job")}
     assert life.of("satisfy", subject="career:job")[-1]["time"] < 150 * DAY + HOUR
 
