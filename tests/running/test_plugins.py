@@ -55,12 +55,9 @@ def test_two_classes_of_one_name_stay_apart_in_a_study_and_a_changed_one_is_not_
         builds = {"low": low, "high": steady(0.9)}
         builds = {name: minder.Architecture(value=kind) for name, kind in builds.items()}
         options = {"seeds": 1, "workers": 1, "output": "out"}
-        return minder.compare(
-            minder.Scenario(**DAY),
-            builds,
-            settings=QUIET | {"architecture.filter.urgency": False},
-            **options,
-        )
+        # Neither a deadline nor unmet hunger may lift a faint motivator over the threshold.
+        flat = {"architecture.filter.urgency": False, "architecture.reactive.deprivation": 0}
+        return minder.compare(minder.Scenario(**DAY), builds, settings=QUIET | flat, **options)
 
     assert [rate > 0 for rate in compare(steady(0.1)).runs["surfacings"].to_pylist()] == [
         False,
