@@ -114,8 +114,8 @@ def test_why_tells_what_was_wished_and_what_brought_it_back():
     life = minder.Scenario(duration="40d", figures={"robin": {"contact": "6/d"}}, script=script)
     mind = minder.Architecture(reactive={"wishing": 1}, memory={"readiness": 0.05, "easing": 0})
     trace = minder.run(life, mind).trace
-    told = [str(minder.why(trace, wish["id"])) for wish in trace.events(kind="wish")]
-    assert "wishes that robin.gone had not happened, and that it had chosen" in told[0]
+    told = (str(minder.why(trace, wish["id"])) for wish in trace.events(kind="wish"))
+    assert "wishes that robin.gone had not happened, and that it had chosen" in next(told)
     assert any("a painful memory comes back" in text for text in told)
 
 

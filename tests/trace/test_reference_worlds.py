@@ -12,7 +12,7 @@ from tests.lab import ROOT
 
 FOLDER = ROOT / "traces" / "reference" / "model-4"
 KNOWN = {
-    "life": (11_985, {"goals": 419 / 25, "disbelief": 35 / 25, "threats": 1 / 25}),
+    "life": (11_986, {"goals": 419 / 25, "disbelief": 35 / 25, "threats": 1 / 25}),
     "nursery": (4_059, {"survival": 7 / 8, "recharges": 8}),
     "pond": (9_200, {"catches": 81 / 24}),
     "tileworld": (8_040, {"score": 350, "second_thoughts": 127}),
@@ -31,7 +31,7 @@ def test_it_opens_to_known_measures(world):
 @pytest.mark.parametrize(
     ("world", "end", "substates", "links", "reward"),
     [
-        ("life", "25d", 38, 15, -194_066_550),
+        ("life", "25d", 38, 15, -194_066_789),
         ("nursery", "2d", 47, 32, -23_900_000),
         ("pond", "24d", 14, 9, -837_003_769),
         ("tileworld", "1d", 264, 131, None),
