@@ -43,7 +43,7 @@ def topics_of(lives: Sequence[Highlights]) -> list[Topic]:
             thoughts[motive] += count * (about not in (*figures, SELF))
     # Green would be taken for the frog's.
     colours = [c for c in _TOPICS if c != GREEN or not any("green" in it.worldly for it in lives)]
-    motives = [motive for motive, _ in (+thoughts).most_common()]
+    motives = [motive for motive, _ in (+thoughts).most_common() if motive]
     topics = [*((name, name, None) for name in figures), *((None, m, m) for m in motives)]
     crowded = len(names) > _MOST_FIGURES or any(life.busy for life in lives)
     return [
