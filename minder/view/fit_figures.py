@@ -70,7 +70,7 @@ def _colours(found: Row) -> dict[str, str]:
 
 
 def _short(path: str) -> str:
-    return fill(path.partition(".")[2].replace(".", ". "), 20).replace(". ", ".")
+    return fill(path.partition(".")[2].replace(".", ". "), 23).replace(". ", ".")
 
 
 def _posteriors(fit: FitTables, found: Row, width: float) -> Plot:

@@ -12,7 +12,7 @@ import minder
 
 NAMES = (
     "attention", "parts", "xcs", "scaling", "commands", "exploring", "stepping", "studies",
-    "intervals",
+    "intervals", "diaries",
 )  # fmt: skip
 
 

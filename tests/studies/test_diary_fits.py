@@ -1,11 +1,17 @@
 """Fits to diaries that Minder made itself, so that the truth is known."""
 
 import contextlib
+import json
+import shutil
+from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
+import tomli_w
 
 import minder
+from tests.recording import call
 
 # Jobs that succeed by chance, at a person's own rate. It runs in milliseconds.
 CHORES = """
@@ -75,3 +81,105 @@ def coverage(fit, people, parameter):
 def test_nine_intervals_in_ten_hold_the_truth(fitted, people, parameter):
     assert fitted.people == 200
     assert 0.85 <= coverage(fitted, people, parameter) <= 0.95
+
+
+def test_a_parameter_with_no_effect_comes_back_as_its_prior_and_the_other_narrows(fitted):
+    rows = fitted.frame("posterior").set_index("parameter")
+    hours = rows.loc[IDLE, ["low", "mean", "high"]].to_numpy() / 3_600_000
+    assert hours == pytest.approx(np.tile([1.4, 5, 8.6], (200, 1)))
+    assert rows.loc[BIAS, "narrowing"].median() > 0.6
+    bias, idle = fitted.population
+    assert bias.low < 0.5 < bias.high < bias.low + 0.1
+    assert idle.narrowing == 0
+
+
+def test_the_model_s_own_people_pass_its_checks_and_are_forecast_best_by_it(fitted):
+    assert len(fitted.candidates[0].unlike) <= 6
+    assert sum(not check.agrees for check in fitted.checks) <= 1
+    gains = {score.model: score for score in fitted.forecasts if score.item is None}
+    assert gains["cle"].low > 0 == gains["autoregression"].gain
+    assert gains["cle"].error < gains["own mean"].error
+
+
+def test_the_fitted_files_run_with_the_population_s_means(fitted):
+    header = minder.run(*(fitted.folder / name for name in fitted.candidates[0].files)).header
+    assert header.scenario["actions"]["toss"]["succeeds"] == fitted.settings[BIAS]
+    assert header.architecture["meta"]["valency_memory"] == "5h"
+
+
+@pytest.fixture(scope="module")
+def compared(home, people):
+    """People who are mostly lucky, and one who answers at the ends of the scales in turn."""
+    diary = people.frame("samples").query(f"`{BIAS}` > 0.6")[["run", "time", *ITEMS]]
+    odd = diary[diary["run"] == diary["run"].iloc[0]].assign(run=999)
+    odd["glad"], odd["cross"] = np.resize([1, 7], len(odd)), np.resize([0, 100], len(odd))
+    diary = pd.concat([diary, odd, odd[:3].assign(run=1000)], ignore_index=True)
+    (home / "deaf.toml").write_text("filter.threshold = 0.9\nfilter.urgency = false")
+    ranges = {BIAS: RANGES[BIAS], "architecture.meta.strategies.2.pace": [0.01, 0.1]}
+    study = plan(
+        architectures=["deaf.toml", "cle", "minder1"],
+        fit={"trials": 80, "unit": "1ms", "ranges": ranges},
+    )
+    with contextlib.chdir(home):
+        return minder.fit(study, diary, workers=1, output=home / "compared")
+
+
+def test_the_matrix_says_what_can_be_told_apart_and_the_choice_keeps_to_it(compared):
+    taken = {(row.generated, row.chosen): row.sample for row in compared.confusion}
+    assert taken["deaf", "deaf"] > 0.95 and taken["cle", "deaf"] < 0.05
+    # These chores need nothing in which the other two differ.
+    assert min(taken["cle", "cle"], taken["minder1", "minder1"]) < 0.8
+    assert compared.favoured in ("cle", "minder1")
+    assert "cannot tell all these architectures apart" in compared.report().findings[1]
+
+
+def test_the_population_s_interval_follows_people_who_are_not_spread_as_the_prior(compared):
+    (bias,) = (p for p in compared.population if (p.architecture, p.parameter) == ("cle", BIAS))
+    assert 0.65 < bias.low < 0.75 < bias.high < 0.85
+
+
+def test_the_odd_the_brief_and_a_range_that_one_architecture_lacks_are_named(compared):
+    assert all("999" in each.unlike for each in compared.candidates)
+    assert compared.too_few == {"1000": 3}
+    assert "minder1 has no such parameter" in [note.reason for note in compared.ignored]
+    fitted = compared.frame("posterior").groupby("architecture")["parameter"].nunique()
+    assert fitted.to_dict() == {"cle": 2, "deaf": 2, "minder1": 1}
+
+
+def test_shuffled_rows_change_nothing_when_the_observation_model_is_estimated_too(
+    people, capsys, monkeypatch
+):
+    diary = people.frame("samples").query("run < 20")
+    diary["time"] = pd.Timestamp("2024-03-04 07:00") + pd.to_timedelta(diary["time"], "ms")
+    items = {name: {k: item[k] for k in ("measure", "low", "high")} for name, item in ITEMS.items()}
+    study = plan(fit={"trials": 40, "items": items})
+    Path("plan.toml").write_text(tomli_w.dumps(study.table()))
+    diary.sample(frac=1, random_state=0).to_csv("shuffled.csv", sep=";", encoding="utf-16")
+    first = minder.fit(study, diary, workers=1, output="first")
+    options = ["--data", "shuffled.csv", "--workers", 1, "-o", "second", "--json"]
+    status, out, _ = call(capsys, monkeypatch, "fit", "plan.toml", *options)
+    assert (status, json.loads(out) | {"folder": "first"}) == (0, first.to_dict())
+    for name in first.table_names():
+        assert minder.load("second").table(name) == first.table(name)
+    assert first.population[0].personal_narrowing > 0.3
+
+
+@pytest.mark.parametrize("show", ["posteriors", "checks", "comparison"])
+def test_a_fit_s_folder_is_drawn(compared, show):
+    titles = [axes.get_title("left") for axes in minder.plot(compared.folder, show=show).axes]
+    wanted = {"posteriors": "actions.toss.succeeds", "checks": "inertia"}
+    assert wanted.get(show, "Forecasts of days held out") in titles
+
+
+def test_a_fit_has_a_page_a_methods_table_and_a_clear_fault_if_damaged(fitted):
+    html = minder.page(fitted.folder).html
+    assert html.count("<img") == 3 and fitted.report().findings[0] in html
+    seeds = next(row.value for row in minder.methods(fitted).rows if row.item == "seeds")
+    trials = fitted.frame("trials")["seed"]
+    assert seeds == f"300 ({trials.min()} to {trials.max()})"
+    with pytest.raises(minder.InputError, match="did you mean 'checks'"):
+        fitted.plot(show="check")
+    shutil.copytree(fitted.folder, "damaged")
+    Path("damaged/fit.json").write_text('{"people": 3}')
+    with pytest.raises(minder.InputError, match=r"fit\.json: damaged"):
+        minder.page("damaged")

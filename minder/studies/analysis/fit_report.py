@@ -24,7 +24,7 @@ class Table(NamedTuple):
     hint: str
     headings: tuple[str, ...]
     """Those of words, and not of numbers, start with <."""
-    rows: list[tuple[str, ...]]
+    rows: Sequence[tuple[str, ...]]
     detail: bool = False
     """Whether it is for the page alone."""
 

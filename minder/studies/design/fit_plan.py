@@ -15,7 +15,7 @@ from minder.studies.design.probes import Offset
 from minder.studies.design.variation import to_number, unit_of
 from minder.trace.measures.expectations import MeasureName
 
-_OF_A_CURVE = ("start", "measure", "about", "rescale", "recoveries")
+_OF_A_CURVE = ("start", "measure", "about", "rescale")
 _OF_A_DIARY = ("missing", "time_format", "fewest", "recall", "wakes")
 _DIARY_TRIALS, _FEWEST_LIVES, _MOST_FOR_A_CURVE = 1000, 30, 5000
 _A_TIME = datetime(2024, 3, 25, tzinfo=UTC)

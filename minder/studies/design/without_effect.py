@@ -199,6 +199,8 @@ class EffectCheck:
                 self._named.append(Ignored(path, f"under {level.label}, {found[0]}"))
         if study.seeds != type(study).model_fields["seeds"].default:
             self._named.append(Ignored("seeds", "each of fit.trials has one seed of its own"))
+        if study.fit.recoveries != type(study.fit).model_fields["recoveries"].default:
+            self._named.append(Ignored("fit.recoveries", "every trial of a diary is a recovery"))
         if study.measures:
             self._named.append(Ignored("measures", "a diary's measures are those of fit.items"))
 

@@ -33,10 +33,11 @@ def posterior_table(
     def by_dial(values: list[object], kind: pa.DataType) -> pa.Array:
         return pa.array(values * len(low), kind)
 
+    whose: list[str | None] = [*people] if people else [None]
     return pa.table(
         {
             "architecture": by_dial([architecture] * len(dials), pa.string()),
-            "person": pa.array([name for name in people or [None] for _ in dials], pa.string()),
+            "person": pa.array([name for name in whose for _ in dials], pa.string()),
             "parameter": by_dial([dial.path for dial in dials], pa.string()),
             **{name: values.ravel() for name, values in figures.items()},
             "narrowing": (1 - (high - low) / LEVEL).ravel().round(9) + 0.0,

@@ -18,7 +18,7 @@ class Answers:
     slot: np.ndarray
     """Which of a simulated life's prompts stands for it."""
     time: np.ndarray
-    """The time of that prompt, in days from the start of the life."""
+    """The time of that prompt, in days from waking on the Monday of its first week."""
     stretch: np.ndarray
     """The same for answers that follow on: those of a day or, in a daily diary, of days on end."""
     values: np.ndarray

@@ -25,7 +25,7 @@ from minder.studies.fitting.diaries.lives import FIRST_SEED, MOST_VALUES, Lives,
 from minder.studies.fitting.diaries.reading import Diary, read_diary
 from minder.studies.fitting.diaries.result import Candidate, DiaryFit, PopulationMean
 from minder.studies.fitting.diaries.summaries import names, summarise
-from minder.studies.fitting.diaries.telling_apart import tell_apart
+from minder.studies.fitting.diaries.telling_apart import Confusion, tell_apart
 from minder.studies.fitting.diaries.timetable import Timetable, timetable
 from minder.studies.fitting.fitted_files import write_fitted
 from minder.studies.fitting.posterior import posterior_table
@@ -80,7 +80,7 @@ def _analyse(
     real, seen = times.answers, summarise(times.answers)
     labels = [each.architecture for each in lives]
     found = [infer(each, plan.items, real, seen, rng(0)) for each in lives]
-    evidence, confusion = np.zeros((real.people, 1)), []
+    evidence, confusion = np.zeros((real.people, 1)), list[Confusion]()
     if len(found) > 1:
         simulated, trials = [each.simulated for each in found], [each.trials for each in found]
         evidence, confusion = tell_apart(labels, simulated, trials, seen, rng(1))

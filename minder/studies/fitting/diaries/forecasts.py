@@ -108,7 +108,7 @@ class _Course:
         expected = usual[self._answers.slot]
         expected = expected - self._early_mean(expected)
         columns = [self.lags, self._levels, np.sqrt(variance), inertia * self._before, expected]
-        return np.nan_to_num(np.column_stack([column[self.late] for column in columns]))
+        return np.asarray(np.nan_to_num(np.column_stack([each[self.late] for each in columns])))
 
     def _early_mean(self, values: np.ndarray) -> np.ndarray:
         early = np.where(self.late[:, None], np.nan, values)

@@ -224,4 +224,4 @@ class _Scale:
         level, skew = level.clip(-3, 3), skew.clip(-4, 4)
         size = np.log(spread.clip(0.1, 3) / 0.7)
         terms = [level, level**2, size, size**2, level * size, skew, level * skew, inertia]
-        return np.nan_to_num(np.column_stack(terms))
+        return np.asarray(np.nan_to_num(np.column_stack(terms)))

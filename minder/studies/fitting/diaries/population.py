@@ -31,7 +31,7 @@ def population_means(
     `regression` was trained on `shares`. The first `personal` of their columns are parameters.
     The rest are doubts about the observation model, which move everyone alike.
     """
-    from scipy.stats import qmc
+    from scipy.stats import loguniform, qmc
     from sklearn.linear_model import Ridge
 
     found, informed = np.tile(SHARES, (personal, 1)), regression.informed
@@ -49,7 +49,7 @@ def population_means(
     spreads = np.empty_like(samples)
     for part, emulator in zip(np.array_split(np.arange(_SAMPLES), _REFITS), emulators, strict=True):
         people, middle = np.repeat(means[part, None], drawn, axis=1), means[part, None, :personal]
-        close = np.exp(rng.uniform(*np.log(_CONCENTRATIONS), middle.shape))
+        close = loguniform.rvs(*_CONCENTRATIONS, size=middle.shape, random_state=rng)
         size = (len(part), drawn, personal)
         people[..., :personal] = rng.beta(middle * close, (1 - middle) * close, size)
         expected = emulator.predict(_terms(people.reshape(-1, shares.shape[1])))

@@ -191,7 +191,8 @@ def _times(sheet: Sheet, numbers: Numbers, plan: Fit) -> tuple[np.ndarray, bool]
         odd, cause = abs(values * unit) > _LONGEST, "is too far off to be a time"
     else:
         # Those in milliseconds are a thousand times as large, so neither can pass for the other.
-        seconds = values / (SECOND if np.nanmedian(values) > _UNIX_SECONDS[1] * 10 else 1)
+        in_ms = (values > _UNIX_SECONDS[0] * SECOND).sum() > (values < _UNIX_SECONDS[1]).sum()
+        seconds = values / (SECOND if in_ms else 1)
         odd, values = (seconds < _UNIX_SECONDS[0]) | (seconds > _UNIX_SECONDS[1]), seconds
         cause = (
             'is not a time in Unix seconds. If it is time passed, set fit.unit, such as "1h"; '

@@ -83,11 +83,12 @@ def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
     longest_step = 0 if (steps == 0).mean() > 0.25 else np.median(steps)
     stretch = np.append(0, np.diff(day) > longest_step).cumsum()
     notes.append(f"Each answer is about the {format_duration(recall)} before it (fit.recall).")
+    weekday = scenario.first_waking.weekday() if scenario.first_waking else 0
     return Timetable(
         sampling=sampling,
         slots=slots - origin,
         people=[name for name, kept in zip(diary.people, enough, strict=True) if kept],
-        answers=Answers(person, slot, slots[slot] / DAY, stretch, diary.answers[used]),
+        answers=Answers(person, slot, weekday + slots[slot] / DAY, stretch, diary.answers[used]),
         too_few={diary.people[place]: int(counts[place]) for place in np.flatnonzero(~enough)},
         left_out=[*diary.left_out, *[outside] * bool(outside.lines)],
         notes=notes,
@@ -103,8 +104,9 @@ def _by_date(
     notes: list[str],
 ) -> np.ndarray:
     """Each answer's time in the life. A person's answers all move by the same whole days."""
-    calendar = scenario.first_waking
-    born = calendar and int(np.datetime64(calendar.replace(tzinfo=None), "ms").astype(np.int64))
+    born = None
+    if (calendar := scenario.first_waking) is not None:
+        born = int(np.datetime64(calendar.replace(tzinfo=None), "ms").astype(np.int64))
     wakes = 0
     if (diary.time % DAY).any():
         if plan.wakes is not None:
