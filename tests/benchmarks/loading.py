@@ -10,7 +10,7 @@ from time import process_time
 
 import minder
 
-SEEDS = 40
+SEEDS = 8
 WINDOWS = [
     ("surfacings", "robin", 0, 7),
     ("surfacings", "robin", 7, 90),

@@ -42,7 +42,10 @@ def test_an_output_that_is_constant_or_missing_gets_a_word():
 def test_a_study_tells_the_parameter_that_matters_from_the_one_that_does_not(
     write_study, method, index
 ):
-    text = f"""[measures]
+    # Failed tosses would perturb, and then patience with a perturbance would matter a little.
+    text = f"""[settings]
+        architecture.meta.futility = false
+        [measures]
         done = {{ measure = "goals" }}
         [sensitivity]
         method = "{method}"
