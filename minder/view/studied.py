@@ -82,7 +82,9 @@ def _scenario(name: str, table: dict[str, Any]) -> str:
     lengths = [f"{table[unit]:,} {unit}" for unit in ("episodes", "steps") if table.get(unit)]
     events = [f"{label} at {at}" for at, label, _ in _script(table)]
     script = ", ".join(events[:_MOST_MARKS]) + ", and more" * (len(events) > _MOST_MARKS)
-    told = f"{_described(name, table)}. It lasts {(lengths or [table.get('duration')])[0]}."
+    told = (
+        f"{_described(name, table)}. It lasts {lengths[0] if lengths else table.get('duration')}."
+    )
     return told + f" The script: {script}." * bool(script)
 
 
