@@ -29,7 +29,7 @@ class DynaPlusParameters(DynaParameters):
         return idle
 
 
-class Memory(NamedTuple):
+class Transition(NamedTuple):
     """What came of an action when it was last taken."""
 
     action: int
@@ -46,7 +46,7 @@ class DynaQ(Tabular):
 
     def start(self) -> None:
         super().start()
-        self.model: dict[int, list[Memory]] = {}
+        self.model: dict[int, list[Transition]] = {}
         self.age = 0
         self._seen: list[int] = []
 
@@ -57,7 +57,7 @@ class DynaQ(Tabular):
     def learn(self, reward: float, observation: int, terminated: bool, truncated: bool) -> None:
         seen, action = self._choice
         self.age += 1
-        memory = Memory(action, reward, observation, terminated, self.age)
+        memory = Transition(action, reward, observation, terminated, self.age)
         self._back_up(seen, memory, 0.0)
         self._remember(seen, memory)
         for _ in range(self.parameters.planning):
@@ -65,20 +65,20 @@ class DynaQ(Tabular):
             memory = pick(self.draw, self.model[seen])
             self._back_up(seen, memory, self.bonus(memory))
 
-    def bonus(self, memory: Memory) -> float:
+    def bonus(self, memory: Transition) -> float:
         return 0.0
 
-    def presumed(self, observation: int) -> list[Memory]:
+    def presumed(self, observation: int) -> list[Transition]:
         """What the model holds of an observation's actions before any is taken."""
         return []
 
-    def _back_up(self, seen: int, memory: Memory, bonus: float) -> None:
+    def _back_up(self, seen: int, memory: Transition, bonus: float) -> None:
         action, reward, observation, terminated, _ = memory
         ahead = 0.0 if terminated else max(self.known(observation))
         error = self.error(seen, action, reward + bonus, ahead)
         self.values[seen][action] += self.parameters.rate * error
 
-    def _remember(self, seen: int, memory: Memory) -> None:
+    def _remember(self, seen: int, memory: Transition) -> None:
         if seen not in self.model:
             self.model[seen] = self.presumed(seen)
             self._seen.append(seen)
@@ -94,7 +94,7 @@ class DynaQ(Tabular):
         super().load(saved)
         self.age = int(saved["age"])
         for seen, action, reward, observation, terminated, when in saved["model"]:
-            memory = Memory(
+            memory = Transition(
                 int(action), float(reward), self.loaded(observation), bool(terminated), int(when)
             )
             possible = 0 <= memory.action < self.problem.actions and isfinite(memory.reward)
@@ -108,9 +108,9 @@ class DynaQPlus(DynaQ):
 
     Parameters = DynaPlusParameters
 
-    def bonus(self, memory: Memory) -> float:
+    def bonus(self, memory: Transition) -> float:
         kappa: float = self.parameters.bonus
         return kappa * sqrt(self.age - memory.when)
 
-    def presumed(self, observation: int) -> list[Memory]:
-        return [Memory(a, 0.0, observation, False, 0) for a in range(self.problem.actions)]
+    def presumed(self, observation: int) -> list[Transition]:
+        return [Transition(a, 0.0, observation, False, 0) for a in range(self.problem.actions)]

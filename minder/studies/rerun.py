@@ -23,7 +23,7 @@ from minder.spec.validation import validated
 from minder.spec.versions import differences
 from minder.studies.analysis.stored import StoredStudy
 from minder.studies.design.job import Job, perform
-from minder.studies.design.past import Growth
+from minder.studies.design.past import PastJob
 from minder.studies.design.probes import Probe, Series
 from minder.studies.execution.inputs import files_read
 from minder.studies.execution.manifest import MANIFEST, RESULTS, read_finished
@@ -70,7 +70,7 @@ def rerun(
         build = validated(
             Architecture, [Layer(origin, manifest["architectures"][row["architecture"]])]
         )
-        past = Growth(row["past"], life, build, earlier, row["past_seed"]) if earlier else None
+        past = PastJob(row["past"], life, build, earlier, row["past_seed"]) if earlier else None
     except (OSError, KeyError, OverflowError, json.JSONDecodeError, pa.ArrowException) as error:
         raise InputError(f"{runs}: damaged, or not this study's ({error})") from None
     inputs = manifest.get("inputs", {})

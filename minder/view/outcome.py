@@ -26,13 +26,13 @@ _STANDS_OUT = 1.25
 """How much further from the first than the last is, for a period between them to be told."""
 
 
-class Outcome(NamedTuple):
+class Conclusion(NamedTuple):
     lead: str
     tables: list[dict[str, Any]]
     story: list[Line]
 
 
-def outcome_of(header: Header, overview: Overview) -> Outcome:
+def outcome_of(header: Header, overview: Overview) -> Conclusion:
     account = overview.account
     courses = list(map(_placed, account.courses))
     first = courses[:1]
@@ -47,7 +47,7 @@ def outcome_of(header: Header, overview: Overview) -> Outcome:
             story.append(Line(header.end, f"{size} substates about {topic} remain."))
     if overview.died is not None:
         story.append(Line(overview.died, "This mind's life ends."))
-    return Outcome(
+    return Conclusion(
         " ".join(filter(None, lead)),
         [_table(course, header) for course in courses],
         sorted(story, key=lambda line: line.time),

@@ -38,7 +38,7 @@ class Mark(NamedTuple):
         return not self.event.endswith("-end") and not self.event.startswith(MISSED)
 
 
-class Episode(NamedTuple):
+class PerturbedSpan(NamedTuple):
     """A perturbance."""
 
     start: int
@@ -70,7 +70,7 @@ class Overview:
         self.bins = bins
         self.marks: list[Mark] = []
         self.census = Census(times, [*header.figures, *(topic.about for topic in topics)])
-        self._episodes: dict[int, Episode] = {}
+        self._episodes: dict[int, PerturbedSpan] = {}
         self._end = header.end
         declared = [] if header.crowded else header.figures
         self._unmet = {*declared, *(topic.about for topic in topics if not header.crowded)}
@@ -134,7 +134,7 @@ class Overview:
         """Surfacings a day, by topic and bin. NaN before a figure is met, and after death."""
 
     @property
-    def episodes(self) -> list[Episode]:
+    def episodes(self) -> list[PerturbedSpan]:
         return list(self._episodes.values())
 
     @property
@@ -168,7 +168,7 @@ class Overview:
                     )
                 self._unmet.discard(about)
             elif kind == "perturbance":
-                self._episodes[id] = Episode(time, self._end, subject, detail)
+                self._episodes[id] = PerturbedSpan(time, self._end, subject, detail)
             elif cause in self._episodes:
                 self._episodes[cause] = self._episodes[cause]._replace(end=time)
 

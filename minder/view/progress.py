@@ -16,13 +16,13 @@ _FEWEST = 10
 _LEVEL = 0.01
 
 
-class Episodes(NamedTuple):
+class EpisodeHistory(NamedTuple):
     returns: np.ndarray
     steps: np.ndarray
     times: np.ndarray
 
 
-def episodes_of(trace: Trace) -> dict[str, Episodes]:
+def episodes_of(trace: Trace) -> dict[str, EpisodeHistory]:
     """By mode."""
     parts: dict[str, list[list[np.ndarray]]] = {
         mode: [[], [], []] for mode in (*_MODES, UNFINISHED)
@@ -39,13 +39,13 @@ def episodes_of(trace: Trace) -> dict[str, Episodes]:
                 steps.append(values[its & lengths])
                 times.append(rows.numbers("time")[its & ends])
     return {
-        mode: Episodes(*(np.concatenate([np.zeros(0), *column]) for column in columns))
+        mode: EpisodeHistory(*(np.concatenate([np.zeros(0), *column]) for column in columns))
         for mode, columns in parts.items()
     }
 
 
 def progress_of(
-    trace: Trace, episodes: dict[str, Episodes], setting: Setting | None
+    trace: Trace, episodes: dict[str, EpisodeHistory], setting: Setting | None
 ) -> tuple[str, dict[str, Any] | None]:
     """A verdict, and the table that it rests on."""
     mode = next((mode for mode in _MODES if len(episodes[mode].returns)), None)

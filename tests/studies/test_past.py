@@ -10,7 +10,7 @@ import pytest
 import minder
 from minder.spec.errors import InputError
 from minder.studies.analysis import intervals, shared_pasts
-from minder.studies.design.past import Growth
+from minder.studies.design.past import PastJob
 from minder.studies.execution import dispatch, pasts
 from minder.studies.loading import load_design
 from minder.studies.scorecard import _moved_past
@@ -38,7 +38,7 @@ def grown(monkeypatch):
 
     def watched(pool, jobs, inputs=None):
         jobs = list(jobs)
-        sent.extend(job for job in jobs if isinstance(job, Growth))
+        sent.extend(job for job in jobs if isinstance(job, PastJob))
         return execute(pool, jobs, inputs)
 
     monkeypatch.setattr(pasts, "_grown", {})

@@ -16,7 +16,7 @@ from minder.running.runner import faculties, start
 from minder.running.stages import stages
 from minder.spec.errors import InputError
 from minder.studies.design.experience_sampling import Sampling
-from minder.studies.design.past import Growth, GrowthResult
+from minder.studies.design.past import GrowthResult, PastJob
 from minder.studies.design.probes import Probe, Series, Unmeasurable
 from minder.studies.fingerprint import fingerprint
 from minder.trace.columns import Rows
@@ -70,7 +70,7 @@ class Job:
     condition: str
     """Jobs that agree in this and in their settings differ only in their seeds."""
     code: str = field(default_factory=fingerprint)
-    past: Growth | None = None
+    past: PastJob | None = None
     grown: GrowthResult | None = None
     """What came of its past. It is given this just before it is sent."""
 

@@ -21,7 +21,7 @@ from minder.studies.design.axes import Cell, axes_of
 from minder.studies.design.job import Job
 from minder.studies.design.observations import Observation
 from minder.studies.design.overlaps import refuse_overlaps
-from minder.studies.design.past import Growth, seed_of_past
+from minder.studies.design.past import PastJob, seed_of_past
 from minder.studies.design.population import shares
 from minder.studies.design.probes import standard_probes, standard_series
 from minder.studies.design.sensitivity import sample
@@ -241,7 +241,7 @@ class Design:
             f"{self._identity} {cell}", past=past,
         )  # fmt: skip
 
-    def growth(self, cell: Cell, life: int, varied: dict[str, Any]) -> Growth:
+    def growth(self, cell: Cell, life: int, varied: dict[str, Any]) -> PastJob:
         """The past of a life that has those settings for its traits and dials."""
         study, number = self.study, life % len(self.past_seeds)
         assert study.past is not None
@@ -253,7 +253,7 @@ class Design:
         settings = study.past.shaped_by(study.settings, varied, self._lives[cell])
         scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
         seed = seed_of_past(self.past_seeds[number])
-        return Growth(number, scenario, architecture, dict(carried(settings)), seed)
+        return PastJob(number, scenario, architecture, dict(carried(settings)), seed)
 
     def specified(
         self, cell: Cell, varied: dict[str, Any] | None = None

@@ -81,7 +81,7 @@ class GrowthResult(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Growth:
+class PastJob:
     """The growing of one past. Like a job, it carries all that it needs."""
 
     number: int

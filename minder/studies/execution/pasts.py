@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from minder.spec.errors import InputError
 from minder.studies.design.job import Job
-from minder.studies.design.past import Growth, GrowthResult
+from minder.studies.design.past import GrowthResult, PastJob
 from minder.studies.execution.inputs import Inputs
 
-Grower = Callable[[list[Growth]], Iterable[tuple[Growth, GrowthResult]]]
+Grower = Callable[[list[PastJob]], Iterable[tuple[PastJob, GrowthResult]]]
 
 # Pasts are grown a batch at a time, so that a study which is stopped has some runs to show.
 _PASTS_AT_ONCE = 256
@@ -24,7 +24,7 @@ def in_batches(jobs: Iterable[Job], inputs: Inputs, grow: Grower) -> Iterator[li
     """The same jobs, each with its past grown. No past is begun while a batch is out."""
     keys: dict[str, str] = {}
     batch: list[tuple[Job, str]] = []
-    wanted: dict[str, Growth] = {}
+    wanted: dict[str, PastJob] = {}
     for job in jobs:
         assert job.past is not None
         spelling = json.dumps([job.condition, job.past.settings, job.past.seed])
@@ -40,7 +40,7 @@ def in_batches(jobs: Iterable[Job], inputs: Inputs, grow: Grower) -> Iterator[li
         yield _provided(batch, wanted, grow)
 
 
-def _key(growth: Growth, inputs: Inputs, spelling: str) -> str:
+def _key(growth: PastJob, inputs: Inputs, spelling: str) -> str:
     try:
         digest = growth.digest()
     except InputError:
@@ -50,7 +50,7 @@ def _key(growth: Growth, inputs: Inputs, spelling: str) -> str:
     return f"{digest} {inputs.taken}" if inputs.user_code else digest
 
 
-def _provided(batch: list[tuple[Job, str]], wanted: dict[str, Growth], grow: Grower) -> list[Job]:
+def _provided(batch: list[tuple[Job, str]], wanted: dict[str, PastJob], grow: Grower) -> list[Job]:
     found = {key: _grown[key] for key in wanted if key in _grown}
     missing = {id(growth): key for key, growth in wanted.items() if key not in found}
     for key, result in found.items():

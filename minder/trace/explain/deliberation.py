@@ -50,7 +50,7 @@ class Deliberation:
     payments: int = 0
 
 
-class Contest(NamedTuple):
+class Outbidding(NamedTuple):
     outbid: Event
     turn: Event
     """The winner's `schedule`. Empty if the prize was a place."""
@@ -60,7 +60,7 @@ class Contest(NamedTuple):
 
 
 def bidding_of(
-    contest: Contest, own: int, look_up: Callable[[int], list[Event]], bonus: float | None
+    contest: Outbidding, own: int, look_up: Callable[[int], list[Event]], bonus: float | None
 ) -> Bidding:
     outbid, turn, winner, lives = contest
 

@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from minder.trace.columns import Event, Rows
-from minder.trace.explain.deliberation import Contest, Deliberation, bidding_of
+from minder.trace.explain.deliberation import Deliberation, Outbidding, bidding_of
 from minder.trace.explain.lookup import Lookup
 from minder.trace.explain.passage import Judgement, Passage
 from minder.trace.explain.playhead import Playhead
@@ -37,7 +37,7 @@ class Career:
     """One for each surfacing, or else the one for how it stopped waiting."""
     deliberation: Deliberation = field(default_factory=Deliberation)
     judgements: list[Judgement] = field(default_factory=list)
-    contests: list[Contest] = field(default_factory=list)
+    contests: list[Outbidding] = field(default_factory=list)
 
     def passage_at(self, event: int) -> Passage:
         """The one that a question about that event is answered with."""
@@ -164,7 +164,7 @@ class _Follower:
         parties = [self.living[id] for id in (winner, loser) if id in self.living]
         lives = {party.life[0]["id"]: party.life for party in parties}
         for party in parties:
-            party.contests.append(Contest(outbid, turn, winner, lives))
+            party.contests.append(Outbidding(outbid, turn, winner, lives))
 
     def _pay(self, fee: Event) -> None:
         career = self._payers.get(fee["cause"])

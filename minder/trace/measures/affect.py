@@ -10,7 +10,7 @@ AFFECTS = ("gains", "losses")
 """The `column` of each of the two measures."""
 
 
-class Affect:
+class AffectTally:
     """Nets what flows about one topic in one instant. The net is then a gain or a loss.
 
     Each row is given the change that it makes to that gain or loss, in ledger units. The changes

@@ -9,7 +9,7 @@ import numpy as np
 
 from minder.spec.units import DAY, HOUR
 from minder.trace.columns import Rows
-from minder.trace.measures.affect import Affect
+from minder.trace.measures.affect import AffectTally
 from minder.trace.measures.definitions import Measure, Query
 from minder.trace.measures.derived_values import DERIVATIONS, inflows
 from minder.trace.measures.faculties import LACKING, Faculties
@@ -91,7 +91,7 @@ class _AgentTally:
         self._derived: dict[str, np.ndarray] = {}
         # Hayek's bidders keep money too, but the mind feels only their signals.
         self._feels_money = any("wealth" in has for _, has in faculties)
-        self._affect = Affect(self._feels_money)
+        self._affect = AffectTally(self._feels_money)
         self.presence = Presence(agent, {q.about for q in self._counts if q.about is not None})
 
     def _sort_queries(self) -> None:

@@ -11,7 +11,7 @@ _CELLS_AT_ONCE = 200_000
 
 
 @dataclass(frozen=True)
-class Answers:
+class ReportedAnswers:
     """A row for each answered prompt, by person and then by time. Everyone has at least one."""
 
     person: np.ndarray

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from minder.studies.fitting.diaries.answers import Answers
+from minder.studies.fitting.diaries.answers import ReportedAnswers
 from minder.studies.fitting.diaries.observing import Observer
 from minder.studies.fitting.diaries.regression import FOLDS
 from minder.studies.fitting.diaries.summaries import CHECKED, OF_AN_ITEM, names, summarise
@@ -19,7 +19,7 @@ _MOST_ANSWERS = 25_000
 
 
 @dataclass(frozen=True)
-class Check:
+class PredictiveCheck:
     """A summary's median and quartiles among real people, and among their fitted likenesses."""
 
     architecture: str
@@ -71,11 +71,11 @@ def resemblance(
 def predictive_checks(
     observer: Observer,
     items: list[str],
-    answers: Answers,
+    answers: ReportedAnswers,
     real: np.ndarray,
     posteriors: np.ndarray,
     rng: np.random.Generator,
-) -> list[Check]:
+) -> list[PredictiveCheck]:
     """Each person is played by the life that is nearest to a draw from their posterior."""
     from sklearn.neighbors import NearestNeighbors
 
@@ -98,5 +98,7 @@ def predictive_checks(
             seen, made = (np.quantile(x[:, place], [0.5, 0.25, 0.75]) for x in (real, simulated))
             # The table is finite too, which errs about as much as the sample does.
             agrees = bool(abs(seen[0] - made[0]) <= 3 * np.sqrt(2) * errors[place] + 1e-9)
-            checks.append(Check(lives.architecture, name, agrees, *seen.tolist(), *made.tolist()))
+            checks.append(
+                PredictiveCheck(lives.architecture, name, agrees, *seen.tolist(), *made.tolist())
+            )
     return checks

@@ -10,7 +10,7 @@ import numpy as np
 
 from minder.studies.design.diary_items import DiaryItem
 from minder.studies.design.diary_statistics import mean
-from minder.studies.fitting.diaries.answers import Answers
+from minder.studies.fitting.diaries.answers import ReportedAnswers
 from minder.studies.fitting.diaries.lives import Lives
 from minder.studies.fitting.diaries.observing import Observer
 
@@ -38,7 +38,10 @@ class Score:
 
 
 def scores(
-    tables: list[Lives], items: dict[str, DiaryItem], real: Answers, rng: np.random.Generator
+    tables: list[Lives],
+    items: dict[str, DiaryItem],
+    real: ReportedAnswers,
+    rng: np.random.Generator,
 ) -> list[Score]:
     """Empty if nobody answered on two days."""
     from sklearn.linear_model import Ridge
@@ -48,11 +51,11 @@ def scores(
     early = real.where(~late)
     unit = np.sqrt(_mean((early.values - early.means(early.values)[early.person]) ** 2))
     unit[~(unit > 0)] = 1.0
-    seen = _Course(real, unit)
+    seen = _Departures(real, unit)
     places = range(len(items))
 
     def forecast(
-        course: _Course, rows: np.ndarray, known: np.ndarray, wanted: np.ndarray
+        course: _Departures, rows: np.ndarray, known: np.ndarray, wanted: np.ndarray
     ) -> np.ndarray:
         forecasts = np.zeros((len(wanted), len(items)))
         for place in places:
@@ -67,7 +70,7 @@ def scores(
         observer = Observer(lives, items, early, rng)
         count = int(np.clip(_TRAINING_ANSWERS / real.counts.mean(), 200, 4000))
         chosen = np.arange(count) % len(lives.points)
-        made = _Course(
+        made = _Departures(
             observer.diaries(chosen, real.of(rng.integers(real.people, size=count))), unit
         )
         usual = lives.measures.mean(axis=0)
@@ -87,10 +90,10 @@ def scores(
     return [score for score in found if score]
 
 
-class _Course:
+class _Departures:
     """Answers as departures from each person's mean on the earlier days."""
 
-    def __init__(self, answers: Answers, unit: np.ndarray) -> None:
+    def __init__(self, answers: ReportedAnswers, unit: np.ndarray) -> None:
         self._answers, self.late = answers, _late(answers)
         values = answers.values / unit
         self._levels = self._early_mean(values)
@@ -115,7 +118,7 @@ class _Course:
         return np.asarray(self._answers.means(early)[self._answers.person])
 
 
-def _late(answers: Answers) -> np.ndarray:
+def _late(answers: ReportedAnswers) -> np.ndarray:
     new = (np.diff(answers.time // 1) != 0) | (np.diff(answers.person) != 0)
     day = np.append(0, new).cumsum()
     day -= day[answers.firsts][answers.person]

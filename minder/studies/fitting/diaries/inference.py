@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from minder.studies.design.diary_items import DiaryItem
-from minder.studies.fitting.diaries.answers import Answers
-from minder.studies.fitting.diaries.checks import Check, predictive_checks, resemblance
+from minder.studies.fitting.diaries.answers import ReportedAnswers
+from minder.studies.fitting.diaries.checks import PredictiveCheck, predictive_checks, resemblance
 from minder.studies.fitting.diaries.lives import Lives
 from minder.studies.fitting.diaries.observing import Observer, Rating
 from minder.studies.fitting.diaries.population import population_means
@@ -33,14 +33,14 @@ class Inference:
     population: np.ndarray
     resemblance: np.ndarray
     oddest: np.ndarray
-    checks: list[Check]
+    checks: list[PredictiveCheck]
     ratings: list[Rating]
 
 
 def infer(
     lives: Lives,
     items: dict[str, DiaryItem],
-    real: Answers,
+    real: ReportedAnswers,
     seen: np.ndarray,
     rng: np.random.Generator,
 ) -> Inference:

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from minder.studies.design.diary_items import DiaryItem
-from minder.studies.fitting.diaries.answers import Answers
+from minder.studies.fitting.diaries.answers import ReportedAnswers
 from minder.studies.fitting.diaries.lives import Lives
 from minder.studies.fitting.diaries.summaries import basic
 
@@ -45,7 +45,11 @@ class Observer:
     """Makes simulated diaries with the times and the gaps of real ones."""
 
     def __init__(
-        self, lives: Lives, items: dict[str, DiaryItem], real: Answers, rng: np.random.Generator
+        self,
+        lives: Lives,
+        items: dict[str, DiaryItem],
+        real: ReportedAnswers,
+        rng: np.random.Generator,
     ) -> None:
         self.lives, self._real, self._rng = lives, real, rng
         count = int(np.clip(_ANSWERS_MATCHED / real.counts.mean(), 100, 1000))
@@ -59,8 +63,8 @@ class Observer:
         """How many levels, scales and noises were estimated."""
 
     def diaries(
-        self, lives: np.ndarray, schedules: Answers | None, doubts: np.ndarray | None = None
-    ) -> Answers:
+        self, lives: np.ndarray, schedules: ReportedAnswers | None, doubts: np.ndarray | None = None
+    ) -> ReportedAnswers:
         """One for each of those lives, with the times and gaps of `schedules` or of anyone.
 
         `doubts` are shares, by diary, that move each estimate through the range of its doubt.
@@ -80,15 +84,15 @@ class Observer:
     def ratings(self) -> list[Rating]:
         return [scale.rating(self.lives.architecture, name) for name, scale in self._scales.items()]
 
-    def _schedules(self, count: int) -> Answers:
+    def _schedules(self, count: int) -> ReportedAnswers:
         turns = self._rng.permutation(max(count, self._real.people))[:count]
         return self._real.of(turns % self._real.people)
 
-    def _measures(self, lives: np.ndarray, schedules: Answers) -> np.ndarray:
+    def _measures(self, lives: np.ndarray, schedules: ReportedAnswers) -> np.ndarray:
         return np.asarray(self.lives.measures[lives[schedules.person], schedules.slot], float)
 
 
-def _luck(schedules: Answers, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+def _luck(schedules: ReportedAnswers, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     return rng.standard_normal((2, schedules.people)), rng.standard_normal(len(schedules.person))
 
 
@@ -98,8 +102,8 @@ class _Scale:
     def __init__(
         self,
         item: DiaryItem,
-        real: Answers,
-        schedules: Answers,
+        real: ReportedAnswers,
+        schedules: ReportedAnswers,
         place: int,
         measures: np.ndarray,
         rng: np.random.Generator,
@@ -128,7 +132,7 @@ class _Scale:
         self,
         unknowns: np.ndarray,
         measures: np.ndarray,
-        schedules: Answers,
+        schedules: ReportedAnswers,
         luck: tuple[np.ndarray, np.ndarray],
     ) -> np.ndarray:
         item, ((higher, wider), errors) = self._item, luck
@@ -174,8 +178,8 @@ class _Scale:
 
     def _match(
         self,
-        real: Answers,
-        schedules: Answers,
+        real: ReportedAnswers,
+        schedules: ReportedAnswers,
         place: int,
         measures: np.ndarray,
         luck: tuple[np.ndarray, np.ndarray],

@@ -6,7 +6,7 @@ from typing import Any
 
 from minder.running.idle.report import Ignored
 from minder.studies.analysis.stored_fit import FitTables
-from minder.studies.fitting.diaries.checks import Check
+from minder.studies.fitting.diaries.checks import PredictiveCheck
 from minder.studies.fitting.diaries.forecasts import Score
 from minder.studies.fitting.diaries.observing import Rating
 from minder.studies.fitting.diaries.reading import LeftOut
@@ -89,7 +89,7 @@ class DiaryFit(FitTables):
     population: list[PopulationMean]
     forecasts: list[Score]
     confusion: list[Confusion]
-    checks: list[Check]
+    checks: list[PredictiveCheck]
     ratings: list[Rating]
     too_few: dict[str, int]
     left_out: list[LeftOut]

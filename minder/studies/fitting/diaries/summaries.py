@@ -5,7 +5,7 @@ from itertools import combinations
 import numpy as np
 
 from minder.studies.design.diary_statistics import correlation, inertia, mean, skew
-from minder.studies.fitting.diaries.answers import Answers
+from minder.studies.fitting.diaries.answers import ReportedAnswers
 
 OF_AN_ITEM = (
     "mean", "spread", "skew", "inertia", "day-to-day share", "trend", "rise over the day",
@@ -21,7 +21,7 @@ def names(items: list[str]) -> list[str]:
     return [*own, *(f"{first} with {second}" for first, second in combinations(items, 2))]
 
 
-def summarise(answers: Answers) -> np.ndarray:
+def summarise(answers: ReportedAnswers) -> np.ndarray:
     """By person: those of `names`, and last the logarithm of the number of answers.
 
     What cannot be worked out is 0, in a real diary and a simulated one alike.
@@ -80,9 +80,9 @@ def _quantiles(values: np.ndarray, shares: list[float]) -> list[np.ndarray]:
     return [ordered[np.arange(len(values)), np.round(share * last).astype(int)] for share in shares]
 
 
-def _daily_means(answers: Answers) -> np.ndarray:
+def _daily_means(answers: ReportedAnswers) -> np.ndarray:
     """In the place of each answer, the mean of its day."""
     changes = (np.diff(answers.person) != 0) | (np.diff(answers.time // 1) != 0)
     day = np.append(0, changes).cumsum()
-    days = Answers(day, answers.slot, answers.time, answers.stretch, answers.values)
+    days = ReportedAnswers(day, answers.slot, answers.time, answers.stretch, answers.values)
     return np.where(np.isnan(answers.values), np.nan, days.means(answers.values)[day])

@@ -10,7 +10,7 @@ from minder.spec.units import DAY, HOUR, MINUTE, format_duration, format_offset
 from minder.studies.design.experience_sampling import MOST_PROMPTS, Sampling
 from minder.studies.design.fit_plan import Fit
 from minder.studies.design.probes import anchors, within
-from minder.studies.fitting.diaries.answers import Answers
+from minder.studies.fitting.diaries.answers import ReportedAnswers
 from minder.studies.fitting.diaries.reading import Diary, LeftOut
 from minder.worlds.life.scenario import LifeScenario
 from minder.worlds.scenario import Scenario
@@ -29,7 +29,7 @@ class Timetable:
     """Where each starts, counted as prompts are. They are short beside what an answer recalls."""
     people: list[str]
     """Those who are fitted."""
-    answers: Answers
+    answers: ReportedAnswers
     too_few: dict[str, int]
     """The others, with how many answers each has."""
     left_out: list[LeftOut]
@@ -88,7 +88,9 @@ def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
         sampling=sampling,
         slots=slots - origin,
         people=[name for name, kept in zip(diary.people, enough, strict=True) if kept],
-        answers=Answers(person, slot, weekday + slots[slot] / DAY, stretch, diary.answers[used]),
+        answers=ReportedAnswers(
+            person, slot, weekday + slots[slot] / DAY, stretch, diary.answers[used]
+        ),
         too_few={diary.people[place]: int(counts[place]) for place in np.flatnonzero(~enough)},
         left_out=[*diary.left_out, *[outside] * bool(outside.lines)],
         notes=notes,
