@@ -104,6 +104,10 @@ class Ledger(ledger.Accounts):
         """Move CUE between two accounts of the economy, as far as `source` can bear."""
         super().exchange(source, target, amount, about, purpose, cause)
 
+    def write_off(self, amount: SupportsIndex, about: str | None, cause: int) -> None:
+        """A provision is lost. That was felt as it was set aside, so it is not felt again."""
+        super().write_off(amount, about, cause)
+
     def settle(self, account: str, amount: SupportsIndex, about: str | None, cause: int) -> None:
         """Bring an account to the balance that it was saved with. As capital, it is not felt."""
         super().settle(account, amount, about, cause)

@@ -264,7 +264,7 @@ class Growth:
 
 
 @trait
-class Past:
+class Remembering:
     """Recollection, which knows what has happened and how much it still hurts."""
 
     def episode_for(self, producer: Generactivator, about: str | None) -> Episode | None:

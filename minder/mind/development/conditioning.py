@@ -53,7 +53,7 @@ class Association:
         self.lead = min(_LONGEST_LEAD, self.lead + 1) if earner == self.earner else self.lead - 1
 
 
-class Trial:
+class CueWindow:
     """The window after a cue."""
 
     def __init__(self, cue: str, start: int, waking: int, cause: int) -> None:
@@ -79,7 +79,7 @@ class Conditioning:
         self._on_signal: dict[str | None, list[Reward]] = {}
         self.associations: dict[str, dict[str, Association]] = {}
         """By cue, and then by reward."""
-        self._trials: list[Trial] = []
+        self._trials: list[CueWindow] = []
         self._enabled, self._window = False, 1
         self._slept = 0
         self._asleep_since: int | None = None
@@ -117,7 +117,7 @@ class Conditioning:
         for trial in self._trials:
             if trial.cue == cue:
                 return
-        self._trials.append(Trial(cue, self._timeline.now, self._waking(), cause))
+        self._trials.append(CueWindow(cue, self._timeline.now, self._waking(), cause))
         if (known := self.associations.get(cue)) is not None:
             for association in known.values():
                 if association.reinforcer is not None and not association.extinct:
@@ -157,7 +157,7 @@ class Conditioning:
         return reward.chance * exp((reward.latest - waking) / (self._window * _CHANCE_MEMORY))
 
     def _pair(
-        self, trial: Trial, reward: Reward, earner: Substate, magnitude: float
+        self, trial: CueWindow, reward: Reward, earner: Substate, magnitude: float
     ) -> Association:
         association = self.associate(trial.cue, reward)
         if association not in trial.rewarded:
@@ -181,7 +181,7 @@ class Conditioning:
                 for association in known.values():
                     self._learn(association, trial)
 
-    def _learn(self, association: Association, trial: Trial) -> None:
+    def _learn(self, association: Association, trial: CueWindow) -> None:
         """Rescorla and Wagner's rule, with the reward's base rate as the context's prediction."""
         parameters, reward = self._parameters, association.reward
         chance = trial.chances.get(reward.name)

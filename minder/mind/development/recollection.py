@@ -17,10 +17,10 @@ from minder.mind.motivator import Generactivator
 from minder.mind.parts.memory import Memory
 from minder.mind.parts.part import defining_class, number, wrong_answer
 from minder.mind.playbook import Playbook
-from minder.mind.roles import Monitor, Past, Reactions, Workload
+from minder.mind.roles import Monitor, Reactions, Remembering, Workload
 
 
-class Recollection(Past):
+class Recollection(Remembering):
     memory: Any
     """Untyped, or compiled code would refuse an answer not of the declared type, as NumPy's."""
 

@@ -6,14 +6,14 @@ from minder.core.episode import Episode
 from minder.core.events import Recorder
 from minder.mind.management.planning import Planning
 from minder.mind.motivator import Generactivator, Motivator
-from minder.mind.roles import Past
+from minder.mind.roles import Remembering
 
 
 class Wishing:
     def __init__(
         self,
         planning: Planning,
-        past: Past,
+        past: Remembering,
         pursuits: Callable[[str | None], list[Generactivator]],
         recorder: Recorder,
     ) -> None:

@@ -36,7 +36,7 @@ class Memory(Part):
     ...         self.last = episode
     ...     def recall(self, cue, about, now):
     ...         return self.last
-    >>> script = [{"at": "1h", "event": "gain", "about": "prize", "amount": 9}]
+    >>> script = [{"at": "1h", "event": "setback", "about": "job", "amount": 9}]
     >>> life = minder.Scenario(duration="2d", script=script)
     >>> minder.run(life, minder.Architecture(memory=Haunted)).trace.measure("recollections") > 5
     True

@@ -18,7 +18,7 @@ from minder.mind.parameters import ReactiveParameters
 from minder.mind.reactive.alarms import Alarms
 from minder.mind.reactive.deadlines import Deadlines
 from minder.mind.reactive.watchers import Watchers
-from minder.mind.roles import Control, Fears, Gate, Growth, Monitor, Past, Reactions
+from minder.mind.roles import Control, Fears, Gate, Growth, Monitor, Reactions, Remembering
 
 _WITHDRAWN: Final = Outcome(False)
 _OUT_OF_TIME: Final = ("lapsed", "late")
@@ -37,7 +37,7 @@ class ReactiveLayer(Reactions):
     _monitor: Monitor
     _growth: Growth
     _fears: Fears
-    _past: Past
+    _past: Remembering
     _parameters: ReactiveParameters
 
     def __init__(
@@ -65,7 +65,7 @@ class ReactiveLayer(Reactions):
         timeline.clock.process(schedule.process())
 
     def connect(
-        self, control: Control, monitor: Monitor, growth: Growth, past: Past, fears: Fears
+        self, control: Control, monitor: Monitor, growth: Growth, past: Remembering, fears: Fears
     ) -> None:
         self._control, self._monitor, self._growth, self._past = control, monitor, growth, past
         self._fears = fears

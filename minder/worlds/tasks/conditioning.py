@@ -61,7 +61,7 @@ class Protocol(Spec):
         return legend
 
 
-class Conditioning(gymnasium.Env[Any, Any]):
+class ConditioningTask(gymnasium.Env[Any, Any]):
     """An episode is a trial. A phase's trials come in random order, and the last phase repeats.
 
     At the moment of reading, `info` has 1 or 0 for each response, and "A-B" for each difference.
@@ -78,7 +78,7 @@ class Conditioning(gymnasium.Env[Any, Any]):
         self._phase = min(phase, len(self.protocol.phases) - 1)
         self._left = [trial.count for trial in self.protocol.phases[self._phase].trials]
 
-    def keep_up_with(self, other: "Conditioning") -> None:
+    def keep_up_with(self, other: "ConditioningTask") -> None:
         self._phase, self._left = other._phase, other._left.copy()
 
     def reset(

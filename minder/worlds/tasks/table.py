@@ -65,7 +65,7 @@ ENVIRONMENTS: dict[str, Environment] = {
         measures={"discomfort": Measure("Summed errors", reduce="mean", whole_mind=True)},
     ),
     "Wayfinding-v0": Environment("wayfinding:Wayfinding", max_steps=2000),
-    "Conditioning-v0": Environment("conditioning:Conditioning"),
+    "Conditioning-v0": Environment("conditioning:ConditioningTask"),
     "Woods1-v0": _woods("woods1", wraps=True),
     "Woods2-v0": _woods("woods2", wraps=True, sees="flavours"),
     "Woods101-v0": _woods("woods101"),
