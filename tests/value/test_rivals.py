@@ -68,7 +68,8 @@ def test_each_bundled_architecture_brings_its_own_theory_to_the_pond(name):
 @pytest.mark.parametrize("name", ["cle", *RIVALS])
 def test_each_theory_has_the_same_budget_and_its_fitted_file_sets_just_what_was_fitted(name):
     def protocol(study):
-        return study.seeds, study.first_seed, study.settings, study.fit.table() | {"ranges": None}
+        budget = study.fit.table() | {"ranges": None, "start": None}
+        return study.seeds, study.first_seed, study.settings, budget
 
     study = validated(Study, STUDIES.layers(f"fit-{name}"))
     assert protocol(study) == protocol(validated(Study, STUDIES.layers("theory-fit")))
