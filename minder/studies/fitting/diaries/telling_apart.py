@@ -49,8 +49,8 @@ def tell_apart(
     confusion = []
     for maker, generated in enumerate(architectures):
         its = held_out[makers == maker]
-        # A sample cannot be told more surely than the lives that stand for it allow.
-        size = round(1 / (1 / len(real) + 1 / len(set(lives[maker]))))
+        # Two tables differ by luck alone, and a sample larger than this would tell them apart.
+        size = round(1 / (1 / len(real) + 2 / len(set(lives[maker]))))
         samples = np.array([its[rng.integers(len(its), size=size)].sum(0) for _ in range(_SAMPLES)])
         alone, together = its.argmax(axis=1), samples.argmax(axis=1)
         confusion += [
