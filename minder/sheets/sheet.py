@@ -10,7 +10,7 @@ from pathlib import Path
 from minder.spec.errors import InputError, unknown
 
 # In order of trust: bytes that are valid UTF-8 are next to never anything else.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1", "utf_16_le", "utf_16_be"]
 _DELIMITERS = ",;\t|"
 _MOST_ABOVE_HEADER = 100
 _BATCH = 10_000
@@ -103,10 +103,12 @@ def _text(path: Path, most_bytes: int) -> str:
         raise InputError(f"{path}: larger than the limit of {most_bytes // 10**6} MB")
     # A table is no prose, so none is turned down for looking untidy.
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=float("inf"))
-    text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
-    if "\0" in text:
-        raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
-    return text
+    for reading in sorted(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)):
+        # R writes UTF-16 with no mark of its byte order. Only the right order gives lines.
+        text, unmarked = str(reading), reading.encoding.startswith("utf_16_")
+        if "\0" not in text and ("\n" in text or not unmarked):
+            return text
+    raise InputError(f"{path}: is not text in UTF-8, UTF-16 or Windows-1252; save it as CSV")
 
 
 def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
