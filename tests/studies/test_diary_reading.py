@@ -56,6 +56,8 @@ SECONDS = (FRAME["at"] - pd.Timestamp(0)) // pd.Timedelta("1s")
             id="SPSS",
         ),
         pytest.param(FRAME.to_csv(na_rep="NA", quoting=2), "utf-8", id="R"),
+        pytest.param(FRAME.to_csv(), "utf-16-le", id="R, with no byte order mark"),
+        pytest.param(CLEAN, "utf-16-be", id="the other byte order"),
         pytest.param(FRAME.assign(at=SECONDS).to_csv(), "utf-8", id="Unix"),
     ],
 )
@@ -146,6 +148,27 @@ LOSS = {"figures": {"kim": {}}, "script": [{"at": "10d", "event": "loss", "who":
 def test_answers_keep_their_weekdays_hours_and_gaps(scenario, changes, days, hours):
     found = placed(WEDNESDAY_TO_SATURDAY, scenario, **changes)
     assert (found[0], found[1].tolist()) == (days, pytest.approx(hours, abs=0.8))
+
+
+@pytest.mark.parametrize(
+    ("start", "offset"), [("2024-03-01T06:00-08:00", -8), ("2024-03-01T06:00", 0)]
+)
+def test_unix_times_are_read_on_the_clock_of_the_start(start, offset):
+    seconds = [pd.Timestamp(at).timestamp() - offset * 3600 for at in WEDNESDAY_TO_SATURDAY]
+    days, hours, _ = placed(seconds, {"start": start})
+    assert (days, hours.tolist()) == ([16, 16, 19], pytest.approx([4, 14, 9], abs=0.8))
+
+
+@pytest.mark.parametrize("form", ["%Y%m%d%H%M", "%y%m%d%H%M", "%Y%m%d%H"])
+def test_the_digits_of_a_date_do_not_pass_for_a_unix_time(form):
+    times = pd.date_range("2024-03-13 10:00", periods=12, freq="5h")
+    frame = pd.DataFrame({"who": "a", "at": times, "glad": 1, "sad": 1})
+    digits = frame.assign(at=times.strftime(form))
+    with pytest.raises(minder.InputError, match=f'row 0.*time_format, such as "{form}"'):
+        read_diary(digits, plan())
+    dated = read_diary(frame, plan()).digest()
+    assert read_diary(digits, plan(time_format=form)).digest() == dated
+    assert read_diary(frame.assign(at=[t.timestamp() for t in times]), plan()).digest() == dated
 
 
 def test_a_daily_diary_is_about_whole_days_and_what_lies_beyond_the_life_is_listed():

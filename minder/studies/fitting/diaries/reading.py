@@ -23,6 +23,8 @@ MOST_BYTES = 500_000_000
 _OF_OUR_SAMPLES = {"run", "seed", "day", "time", "answered"}
 # From 1973 to 2286. Outside that, a number is more likely a day, or a date of Excel's or SPSS's.
 _UNIX_SECONDS = (1e8, 1e10)
+_DIGITS_OF_A_DATE = ("%Y%m%d%H%M", "%Y%m%d%H", "%y%m%d%H%M", "%y%m%d%H%M%S")
+_TOO_MANY_FOR_CHANCE = 10
 _LONGEST = 1e15
 _MOST_CLASHING = 0.2
 
@@ -46,6 +48,8 @@ class Diary:
     time: np.ndarray
     """In milliseconds: since 1970 on the diary's own clock if `dated`, and else as they were."""
     dated: bool
+    unix: bool
+    """Whether they were Unix times, whose clock is UTC."""
     answers: np.ndarray
     """By row and then item, with NaN for none."""
     lines: np.ndarray
@@ -81,7 +85,7 @@ def read_diary(data: Any, plan: Fit) -> Diary:
     answers = np.column_stack(
         [_answers(sheet, numbers, rated[name], item, plan) for name, item in plan.items.items()]
     )
-    time, dated = _times(sheet, numbers, plan)
+    time, dated, unix = _times(sheet, numbers, plan)
 
     lines, answered = np.asarray(sheet.lines), ~np.isnan(answers).all(axis=1)
     nameless, undated = answered & (person < 0), answered & (person >= 0) & np.isnan(time)
@@ -110,6 +114,7 @@ def read_diary(data: Any, plan: Fit) -> Diary:
         person=person[rows],
         time=time[rows].astype(np.int64),
         dated=dated,
+        unix=unix,
         answers=merged,
         lines=lines[rows],
         left_out=[LeftOut(why, sorted(at.tolist())) for why, at in reasons.items() if len(at)],
@@ -173,8 +178,8 @@ def _column(numbers: Numbers, title: str, plan: Fit) -> np.ndarray:
     return np.where(np.isin(values, codes), np.nan, values)
 
 
-def _times(sheet: Sheet, numbers: Numbers, plan: Fit) -> tuple[np.ndarray, bool]:
-    """Milliseconds, with NaN for none, and whether they are dates."""
+def _times(sheet: Sheet, numbers: Numbers, plan: Fit) -> tuple[np.ndarray, bool, bool]:
+    """Milliseconds, with NaN for none; whether they are dates; and whether Unix times."""
     assert plan.time
     codes = [code if isinstance(code, str) else f"{code:g}" for code in plan.missing]
     given = (cell for cell in sheet.cells(plan.time) if not is_blank(cell) and cell not in codes)
@@ -184,12 +189,13 @@ def _times(sheet: Sheet, numbers: Numbers, plan: Fit) -> tuple[np.ndarray, bool]
             raise InputError(f"{sheet.origin}: {plan.time!r} holds dates, so fit.unit cannot apply")
         remedy = 'set fit.time_format, such as "%d/%m/%Y %H:%M"'
         found = dates(sheet, plan.time, plan.time_format, remedy, blank=codes)
-        return np.where(np.isnat(found), np.nan, found.astype(np.int64)), True
+        return np.where(np.isnat(found), np.nan, found.astype(np.int64)), True, False
     values = _column(numbers, plan.time, plan)
     ours = sheet.title(plan.time) == "time" and _OF_OUR_SAMPLES.issubset(sheet.titles)
     if (unit := plan.unit or int(ours)) != 0:
         odd, cause = abs(values * unit) > _LONGEST, "is too far off to be a time"
     else:
+        _refuse_digits_of_dates(sheet, plan.time, values)
         # Those in milliseconds are a thousand times as large, so neither can pass for the other.
         in_ms = (values > _UNIX_SECONDS[0] * SECOND).sum() > (values < _UNIX_SECONDS[1]).sum()
         seconds = values / (SECOND if in_ms else 1)
@@ -201,7 +207,22 @@ def _times(sheet: Sheet, numbers: Numbers, plan: Fit) -> tuple[np.ndarray, bool]
     if odd.any():
         row = int(odd.argmax())
         raise sheet.fault(row, plan.time, f"{sheet.cells(plan.time)[row]} {cause}")
-    return np.round(values * (unit or SECOND)), not unit
+    return np.round(values * (unit or SECOND)), not unit, not unit
+
+
+def _refuse_digits_of_dates(sheet: Sheet, title: str, values: np.ndarray) -> None:
+    """202403251430 would pass for a Unix time in 1976."""
+    import pandas as pd
+
+    given = np.unique(values[~np.isnan(values)])
+    if len(given) < _TOO_MANY_FOR_CHANCE:
+        return
+    texts = pd.Index([f"{value:.0f}" for value in given[:: len(given) // 100 + 1]])
+    for form in _DIGITS_OF_A_DATE:
+        if (pd.to_datetime(texts, format=form, errors="coerce").strftime(form) == texts).all():
+            row = int(np.isnan(values).argmin())
+            cause = f'looks like the digits of a date; set fit.time_format, such as "{form}"'
+            raise sheet.fault(row, title, f"{sheet.cells(title)[row]} {cause}")
 
 
 def _one_for_each_time(

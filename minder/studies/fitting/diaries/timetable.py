@@ -1,12 +1,12 @@
 """Finds the moment of a simulated life that stands for each answer of a diary."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from minder.spec.errors import InputError
-from minder.spec.units import DAY, HOUR, MINUTE, format_duration, format_offset
+from minder.spec.units import DAY, HOUR, MINUTE, SECOND, format_duration, format_offset
 from minder.studies.design.experience_sampling import MOST_PROMPTS, Sampling
 from minder.studies.design.fit_plan import Fit
 from minder.studies.design.probes import anchors, within
@@ -42,6 +42,8 @@ def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
     start, end = within(scenario, origin, plan.window or whole)
     awake = scenario.day.awake if isinstance(scenario, LifeScenario) else DAY
     daily, notes = not (diary.time % DAY).any(), list[str]()
+    if diary.unix and not daily:
+        diary = _on_local_clock(diary, scenario, notes)
     if diary.dated:
         time = _by_date(diary, plan, scenario, awake, (start, end), notes)
     elif plan.wakes is not None:
@@ -95,6 +97,16 @@ def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
         left_out=[*diary.left_out, *[outside] * bool(outside.lines)],
         notes=notes,
     )
+
+
+def _on_local_clock(diary: Diary, scenario: Scenario, notes: list[str]) -> Diary:
+    """A Unix time says nothing of the clock on the wall, but the scenario's start may."""
+    offset = scenario.first_waking.utcoffset() if scenario.first_waking else None
+    if offset is None:
+        notes.append("Unix times are read as UTC, since the scenario has no start with an offset.")
+        return diary
+    notes.append("Unix times are read on the clock of the scenario's start.")
+    return replace(diary, time=diary.time + round(offset.total_seconds()) * SECOND)
 
 
 def _by_date(
