@@ -20,6 +20,7 @@ from minder.spec.errors import InputError
 from minder.spec.files import Table
 from minder.spec.versions import versions as installed
 from minder.studies.analysis.stored import load
+from minder.studies.design.fit_plan import DIARY_TRIALS
 from minder.studies.design.past import under
 from minder.studies.design.probes import Probe
 from minder.studies.design.specification import Study
@@ -98,7 +99,8 @@ def _of_study(manifest: Table, study: Table) -> Iterator[MethodsRow]:
     rest = [key for key in (*VARIED, "fit") if key not in (*_LISTED, "seeds", "first_seed")]
     design = {key: manifest[key] for key in rest if manifest.get(key)}
     design |= {key: study[key] for key in ("classes", "curve") if study.get(key)}
-    yield from _section("Design", changes(design, {}, Study))
+    usual = {"fit": {"trials": DIARY_TRIALS}} if design.get("fit", {}).get("items") else {}
+    yield from _section("Design", changes(design, usual, Study))
     if "data" in manifest:
         digest = hashlib.sha256(json.dumps(manifest["data"]).encode()).hexdigest()[:16]
         yield MethodsRow("Design", "digest of the data", digest)

@@ -189,8 +189,8 @@ def _on_likeness(fit: Summary) -> list[str]:
         checks = [row["agrees"] for row in fit["checks"] if row["architecture"] == name]
         poor = unlike > 1 + 0.05 * fit["people"] or checks.count(False) > 0.2 * len(checks)
         findings.append(
-            f"{name} matches {sum(checks)} of {len(checks)} summaries of the diaries, and has no "
-            f"simulation like {unlike:,} of the {fit['people']:,} people."
+            f"{name} matches {sum(checks)} of {len(checks)} summaries of the diaries. People who "
+            f"are unlike any of its simulations: {unlike:,} of {fit['people']:,}."
             + " Its intervals assume a model that these data contradict."
             * poor
         )

@@ -17,7 +17,7 @@ from minder.trace.measures.expectations import MeasureName
 
 _OF_A_CURVE = ("start", "measure", "about", "rescale")
 _OF_A_DIARY = ("missing", "time_format", "fewest", "recall", "wakes")
-_DIARY_TRIALS, _FEWEST_LIVES, _MOST_FOR_A_CURVE = 1000, 30, 5000
+DIARY_TRIALS, _FEWEST_LIVES, _MOST_FOR_A_CURVE = 1000, 30, 5000
 _A_TIME = datetime(2024, 3, 25, tzinfo=UTC)
 
 
@@ -70,7 +70,7 @@ class Fit(Spec):
     @classmethod
     def _more_trials_for_a_diary(cls, table: Any) -> Any:
         of_diary = isinstance(table, dict) and table.get("items")
-        return {"trials": _DIARY_TRIALS} | table if of_diary else table
+        return {"trials": DIARY_TRIALS} | table if of_diary else table
 
     @model_validator(mode="after")
     def _check_kind(self) -> Self:
