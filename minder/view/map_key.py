@@ -60,11 +60,11 @@ def signs_of(census: Census, world: str) -> list[tuple[str, str]]:
 
 
 def pace_of(census: Census) -> int:
-    """That at which a thing takes some seconds to cross the map or, if none glides, jumps once."""
+    """That at which the fastest take seconds to cross the map or, if none glides, one jumps."""
     if census.speeds:
         west, south, east, north = census.extent
         span = max(east - west, north - south) or 1
-        wanted = SECOND * span / median(census.speeds) / _SECONDS_TO_CROSS
+        wanted = SECOND * span / max(census.speeds) / _SECONDS_TO_CROSS
     elif census.pauses:
         wanted = median(census.pauses)
     else:

@@ -20,6 +20,7 @@ _HEADINGS = {
     "perturbances": "Perturbances a day",
 }
 _SIGNED = ("figure_flow", "figure_felt", "cue_flow", "valence")
+_BLOWS = ("loss", "absence", "setback", "threat")
 _FAINT = 0.5
 """In CUE a day."""
 _STANDS_OUT = 1.25
@@ -37,7 +38,13 @@ def outcome_of(header: Header, overview: Overview) -> Conclusion:
     courses = list(map(_placed, account.courses))
     first = courses[:1]
     lead = [_in_brief(course, header, name) for course in first for name in _leading(course)]
-    story = [*account.story, *(line for course in courses for line in _recovery(course))]
+    told = {course.figure for course in first}
+    for course in courses:
+        if course.figure not in told:
+            told.add(course.figure)
+            lead.append(_in_brief(course, header, "surfacings"))
+    blows = [mark.time for mark in overview.marks if mark.event in _BLOWS and not mark.routine]
+    story = [*account.story, *(line for course in courses for line in _recovery(course, blows))]
     for topic in dict.fromkeys(course.figure for course in courses if course.figure):
         ends = [episode.end for episode in overview.episodes if episode.topic == topic]
         # One that ends with the run may not have been the last.
@@ -91,6 +98,8 @@ def _in_brief(course: Course, header: Header, name: str) -> str:
     furthest = max(known, key=lambda pair: abs(pair[0] - first[0]))
     if name == "valence" and abs(furthest[0] - first[0]) < _FAINT:
         return f"Mean valence stayed near {first[0]:+.1f}."
+    if furthest[0] == first[0]:
+        return f"{_heading(name, course, header)} stayed at {_cell(name, first[0])}."
     between = abs(furthest[0] - first[0]) > _STANDS_OUT * abs(last[0] - first[0])
     steps = [first, furthest, last] if between else [first, last]
     start, *rest = (f"{_cell(name, value)} ({period.name})" for value, period in steps)
@@ -110,7 +119,7 @@ def _table(course: Course, header: Header) -> dict[str, Any]:
     }
 
 
-def _recovery(course: Course) -> list[Line]:
+def _recovery(course: Course, blows: list[int]) -> list[Line]:
     """Where a rise in thoughts, or a fall in valence, has gone half and nine tenths of the way."""
     if course.figure is None:
         return []
@@ -121,7 +130,9 @@ def _recovery(course: Course) -> list[Line]:
             text = f"Thoughts of {course.figure} are down to {share} of their peak or less"
             lines.append(Line(period.end, f"{text}: {figure(value)} a day ({period.name})."))
     if tones and (low := min(tones, key=lambda pair: pair[0]))[0] < min(0, 2 * tones[0][0]):
-        for share, value, period in _fading(tones, low):
+        # Valence is the whole mind's, so after the next blow it tells nothing of this one.
+        until = min((time for time in blows if time >= low[1].end), default=tones[-1][1].end)
+        for share, value, period in _fading([t for t in tones if t[1].end <= until], low):
             text = f"The pain has eased to {share} of its worst or less"
             lines.append(Line(period.end, f"{text}: valence {figure(value, '+')} ({period.name})."))
     return lines

@@ -161,6 +161,9 @@ class Overview:
             if kind == "script":
                 text = script_sentence(subject, about, detail, value)
                 self.marks.append(Mark(time, subject, detail, text))
+                if detail in ("threat", "setback"):
+                    # The mind meets its topic in the same instant, which needs no second mark.
+                    self._unmet.discard(about)
             elif kind == "meet":
                 if time and about in self._unmet:
                     self.marks.append(

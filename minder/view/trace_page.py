@@ -168,6 +168,7 @@ class _TracePage:
             changes=[sentence for trace in self._files for sentence in changes_of(trace)],
             differences=table,
             outcomes=self._outcomes,
+            names=self._names,
             topics=self._topics,
             extras=self._extras,
             paces=map_key.PACES,

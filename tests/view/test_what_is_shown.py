@@ -32,7 +32,8 @@ def test_a_life_states_its_result_and_explains_its_words(visit):
     assert f"robin went from {before} (30d before) to {first} (first week)" in tab.inner_text(
         "#lead"
     )
-    assert tab.locator(".result tbody th").all_inner_texts() == [p.name for p in periods]
+    rows = tab.locator(".result tbody th").all_inner_texts()
+    assert [row.removesuffix(" after") for row in rows] == [p.name for p in periods]
     assert tab.locator("#story li").last.inner_text().endswith("substates about robin remain.")
     tab.hover("#story dfn >> text=Meta-management")
     (meaning,) = (term["meaning"] for term in GLOSSARY if term["name"] == "Meta-management")
@@ -52,6 +53,25 @@ def test_the_story_goes_on_to_the_recovery(visit):
         "Thoughts of kim are down to half of their peak or less: 4.27 a day (rest of month 1).",
         "Thoughts of kim are down to a tenth of their peak or less: 0.493 a day (months 2-3).",
     ]
+
+
+def test_a_life_of_several_blows_keeps_them_apart(visit):
+    script = [
+        {"at": "2d", "event": "threat", "about": "exam", "amount": 20, "due": "2d", "comes": True},
+        {"at": "7d", "event": "loss", "who": "kim", "label": "Kim dies"},
+    ]
+    life = minder.Scenario(duration="14d", figures={"kim": {"contact": "6/d"}}, script=script)
+    tab = settled(visit(minder.run(life).page(), **PHONE))
+    assert all(f"about {topic} went from" in tab.inner_text("#lead") for topic in ("kim", "exam"))
+    assert "The pain has eased" not in tab.inner_text("#story")
+    assert tab.locator("#marks button").first.inner_text().startswith("Kim dies")
+    assert tab.evaluate("minder.life.marks.map((mark) => mark.event)") == ["threat", "loss"]
+
+
+def test_a_map_keeps_pace_with_its_fastest_and_a_steady_measure_is_told_so(visit):
+    tab = visit(minder.run("nursery", settings={"scenario.duration": "3h"}).page())
+    assert tab.locator("#pace option:checked").text_content() == "Play 2 min a second"
+    assert tab.inner_text("#lead").startswith("Survival stayed at 1.")
 
 
 def test_several_minds_are_one_page_and_the_dead_are_gone(visit, command):

@@ -53,9 +53,9 @@ function drawRuler(stage) {
   );
 }
 
-/** A mark with no room is counted on the flag in its way. Single events choose before repeats. */
+/** A mark with no room is counted on the flag in its way. Losses choose first, and repeats last. */
 function flags(marks, place, width) {
-  const found = [], rank = ({ sort, routine }) => (sort ? 0 : routine ? 2 : 1);
+  const found = [], rank = ({ sort, routine, event }) => (sort ? 0 : routine ? 3 : event === "loss" ? 1 : 2);
   for (const mark of marks.toSorted((a, b) => rank(a) - rank(b))) {
     const label = (mark.label + (mark.event?.endsWith("-end") ? " ends" : "")).slice(0, 28);
     const text = `${moment(mark.time)}: ${mark.text ?? label}`, x = place(mark.time);
