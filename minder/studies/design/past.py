@@ -47,7 +47,7 @@ class Past(Spec):
         """The settings of a past, from those of the whole study and those of one run."""
         reaching = fixed | {p: v for p, v in varied.items() if not under(p, self.later)}
         kept = {path: value for path, value in reaching.items() if not under(path, OF_THE_LIFE)}
-        own = format_duration(self.duration), _namings(life), []
+        own: list[Any] = [format_duration(self.duration), _namings(life), []]
         return kept | dict(zip(OF_THE_LIFE, own, strict=True)) | self.settings
 
 

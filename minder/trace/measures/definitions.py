@@ -131,7 +131,10 @@ MEASURES = {
         least=0,
     ),
     "cue_flow": Measure("CUE earned, less CUE spent or lost, but no capital", "transfer", "flow"),
-    "valence": Measure("How pleasant or painful the flow of CUE feels, in CUE a day", "valence", "level", whole_mind=True),
+    "valence": Measure(
+        "How pleasant or painful the flow of CUE feels, in CUE a day", "valence", "level",
+        whole_mind=True,
+    ),
     "intensity": Measure(
         "All exchange that is felt, gains and losses alike, in CUE a day",
         "valence",
