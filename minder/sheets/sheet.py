@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 from minder.spec.errors import InputError, unknown
@@ -81,10 +81,12 @@ def read_sheet(
     `needs` says what a header must have, for a file that has none.
     """
     text = _text(path, most_bytes)
-    for delimiter in _DELIMITERS:
+    # R's write.table puts spaces between cells, and quotes its titles.
+    for delimiter in _DELIMITERS + " " * text.startswith('"'):
         rows = _rows(path, text, delimiter)
         for _, titles in islice(rows, _MOST_ABOVE_HEADER):
             if is_header(titles):
+                rows = _without_row_names(rows, len(titles), text, delimiter)
                 lines, columns = _body(path, rows, titles, is_header, most_rows)
                 return Sheet(str(path), titles, columns, lines, delimiter=delimiter)
     first = text.strip()[:200].partition("\n")[0].strip()
@@ -121,6 +123,18 @@ def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
         raise InputError(f"{path}: line {reader.line_num}: {error}") from None
 
 
+def _without_row_names(rows: Iterator[Row], width: int, text: str, delimiter: str) -> Iterator[Row]:
+    """R's write.table starts each row with its number, in quotes and under no title."""
+    first = list(islice(rows, 1))
+    named = any(
+        len(cells) > width and cells[0].isdigit() and f'\n"{cells[0]}"{delimiter}' in text
+        for _, cells in first
+        if cells[-1]
+    )
+    rows = chain(first, rows)
+    return ((line, cells[1:]) for line, cells in rows) if named else rows
+
+
 def _body(
     path: Path,
     rows: Iterator[Row],
@@ -139,7 +153,10 @@ def _body(
             if len(lines) == most_rows:
                 cause = f"too many rows; the limit is {most_rows:,}"
             elif any(cells[width:]):
-                cause = "has more cells than the header; is a decimal comma unquoted?"
+                cause = (
+                    "has more cells than the header; is a title missing, as over R's row names, "
+                    "or is a decimal comma or other separator unquoted?"
+                )
             elif not any(cell[:1].isdigit() for cell in cells) and is_header(cells):
                 cause = "a second header; give one table"
             if cause:

@@ -121,6 +121,8 @@ def _checks(found: Row, width: float) -> Plot:
             sources = [(rows[0], "observed", INK, True)]
             sources += [(r, "simulated", colours[r["architecture"]], r["agrees"]) for r in rows]
             for below, (row, source, colour, agrees) in enumerate(sources):
+                if row[source] is None:
+                    continue
                 y = place + step * (below - len(rows) / 2)
                 axes.hlines(y, row[f"{source}_lower"], row[f"{source}_upper"], color=colour, lw=1.3)
                 axes.plot(row[source], y, "o", color=colour, ms=4, mfc=colour if agrees else "w")

@@ -3,6 +3,7 @@
 import contextlib
 import json
 import shutil
+from html import unescape
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 import tomli_w
 
 import minder
+from minder.studies.fitting.diaries.forecasts import autoregression
 from tests.recording import call
 
 # Jobs that succeed by chance, at a person's own rate. It runs in milliseconds.
@@ -101,6 +103,56 @@ def test_the_model_s_own_people_pass_its_checks_and_are_forecast_best_by_it(fitt
     assert gains["cle"].error < gains["own mean"].error
 
 
+def test_the_headline_gives_the_gain_over_the_own_mean_too(fitted):
+    error = {score.model: score.error for score in fitted.forecasts if score.item is None}
+    gain = 1 - (error["cle"] / error["own mean"]) ** 2
+    assert f"own mean {gain:+.1%}" in fitted.report().findings[0]
+
+
+def test_the_autoregression_learns_from_many_answers_and_never_blows_up():
+    def forecast(weight, count, lag):
+        lags = np.column_stack([np.resize([-1.0, 1.0], count), np.zeros(count)])
+        return autoregression(lags, weight * lags[:, :1], np.array([[lag, 0]])).item()
+
+    assert forecast(0.5, 10_000, 1) == pytest.approx(0.5, abs=0.01)
+    assert 0 < forecast(0.5, 6, 1) < 0.1
+    assert forecast(0.5, 10_000, 300) == forecast(0.5, 10_000, 1)
+    assert forecast(3, 10_000, 1) == pytest.approx(0.98)
+
+
+@pytest.fixture(scope="module")
+def noiseless(home):
+    """From Monday to Thursday, with many answers of exactly 0."""
+    items = {"cross": {"measure": "failures"}}
+    sampling = {"window": ["0d", "4d"], "items": items, "recall": "3h"}
+    settings = PLAIN | {"scenario.duration": "4d", BIAS: 0.8}
+    with contextlib.chdir(home):
+        study = minder.Study(scenarios="chores.toml", settings=settings, seeds=8, sampling=sampling)
+        diary = minder.study(study, workers=1, output="exact").frame("samples")
+        diary["time"] = pd.Timestamp("2024-03-04 07:00") + pd.to_timedelta(diary["time"], "ms")
+        fit = {"items": items, "trials": 30, "ranges": {BIAS: [0.7, 0.9]}}
+        study = plan(settings=PLAIN | {"scenario.duration": "4d"}, fit=fit)
+        return minder.fit(study, diary, workers=1, output="noiseless")
+
+
+def test_answers_that_pile_up_at_zero_do_not_make_the_model_s_own_people_unlike_it(noiseless):
+    assert noiseless.candidates[0].unlike == []
+    assert noiseless.ratings[0].estimated == "offset, scale, noise, a floor at 0"
+
+
+def test_a_summary_that_no_diary_can_show_is_not_checked(noiseless, fitted):
+    assert "glad: rise at weekends" in [check.summary for check in fitted.checks]
+    assert len(noiseless.checks) == 7
+    assert "Not checked, since no diary can show it: cross: rise at weekends." in noiseless.notes
+
+
+def test_the_methods_table_has_what_the_fit_chose_and_estimated(noiseless):
+    rows = {row.item: row.value for row in minder.methods(noiseless.folder).rows}
+    assert rows["fit.recall"] == "3h (not stated)"
+    assert rows["fit.wakes"] == f"{noiseless.timing['wakes']} (not stated)"
+    assert f"noise = {noiseless.ratings[0].noise:.4g}" in rows["cross, under cle"]
+
+
 def test_the_fitted_files_run_with_the_population_s_means(fitted):
     header = minder.run(*(fitted.folder / name for name in fitted.candidates[0].files)).header
     assert header.scenario["actions"]["toss"]["succeeds"] == fitted.settings[BIAS]
@@ -173,7 +225,7 @@ def test_a_fit_s_folder_is_drawn(compared, show):
 
 def test_a_fit_has_a_page_a_methods_table_and_a_clear_fault_if_damaged(fitted):
     html = minder.page(fitted.folder).html
-    assert html.count("<img") == 3 and fitted.report().findings[0] in html
+    assert html.count("<img") == 3 and fitted.report().findings[0] in unescape(html)
     seeds = next(row.value for row in minder.methods(fitted).rows if row.item == "seeds")
     trials = fitted.frame("trials")["seed"]
     assert seeds == f"300 ({trials.min()} to {trials.max()})"

@@ -21,6 +21,7 @@ Al,2024-03-14 09:00,,,
 Al,2024-03-15 12:00,7,7,
 """
 FRAME = pd.read_csv(io.StringIO(CLEAN), parse_dates=["at"])
+NAMED_ROWS = FRAME.fillna({"note": "NA"}).rename(index=lambda row: str(row + 1))
 RANGES = {"architecture.filter.threshold": [0.1, 0.5]}
 
 
@@ -57,6 +58,10 @@ SECONDS = (FRAME["at"] - pd.Timestamp(0)) // pd.Timedelta("1s")
         ),
         pytest.param(FRAME.to_csv(na_rep="NA", quoting=2), "utf-8", id="R"),
         pytest.param(FRAME.to_csv(), "utf-16-le", id="R, with no byte order mark"),
+        *(
+            pytest.param(NAMED_ROWS.to_csv(sep=sep, quoting=2, index_label=False), "utf-8", id=name)
+            for sep, name in ((" ", "write.table"), ("\t", "with tabs"), (",", "with commas"))
+        ),
         pytest.param(CLEAN, "utf-16-be", id="the other byte order"),
         pytest.param(FRAME.assign(at=SECONDS).to_csv(), "utf-8", id="Unix"),
     ],
@@ -69,6 +74,28 @@ def test_a_data_frame_is_too_and_its_faults_name_the_row():
     assert read_diary(FRAME.set_index("who"), plan()).digest() == read(CLEAN).digest()
     with pytest.raises(minder.InputError, match="data frame: row 3, column 'sad': 8 is outside"):
         read_diary(FRAME.replace({"sad": {7: 8}}), plan())
+
+
+def unscaled(last, missing=(), **item):
+    rows = "".join(f"al,2024-03-1{day},{v}\n" for day, v in enumerate([0, 4, 21.5, last]))
+    items = {"glad": {"measure": "positive_affect"} | item}
+    return read(f"who,at,glad\n{rows}", items=items, missing=list(missing)).answers.ravel().tolist()
+
+
+@pytest.mark.parametrize(
+    ("value", "item"), [(-999, {}), (-9, {}), (99, {}), (-3, {"offset": 0, "noise": 0.1})]
+)
+def test_with_no_scale_a_wild_code_or_an_impossible_answer_is_refused(value, item):
+    with pytest.raises(minder.InputError, match=rf"line 5, column 'glad': {value} is .*missing"):
+        unscaled(value, **item)
+    assert unscaled(value, missing=[value], **item) == [0, 4, 21.5]
+
+
+@pytest.mark.parametrize(
+    ("value", "item"), [(9, {}), (265.5, {}), (-3, {}), (-3, {"offset": 0, "noise": 1})]
+)
+def test_with_no_scale_an_answer_that_could_be_one_is_kept(value, item):
+    assert unscaled(value, **item)[-1] == value
 
 
 def test_a_code_for_no_answer_is_refused_by_line_unless_it_is_declared():

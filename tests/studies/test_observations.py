@@ -67,7 +67,8 @@ def test_rows_with_no_value_are_left_out_and_listed():
         pytest.param("measure,value\n" + "a\n" * 900_000, "line 20002: too many rows", id="rows"),
         pytest.param("\n" * 2_000_001, "larger than the limit of 2 MB", id="bytes"),
         ("id,from,to,value\nann,0d,1d,1\nbo,0d,1d,2\n", "column 'id' names 2 people"),
-        ("a,b\n1,2\n", "no header found"),
+        ("a,b\n1,2\n", "no header found.*a diary.*`fit.person`.*`fit.items`"),
+        ("from,to,value\n1,0d,1d,5\n", "line 2: .*R's row names"),
     ],
 )
 def test_what_is_ambiguous_or_wrong_is_named(text, said):

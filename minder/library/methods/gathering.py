@@ -20,6 +20,7 @@ from minder.spec.errors import InputError
 from minder.spec.files import Table
 from minder.spec.versions import versions as installed
 from minder.studies.analysis.stored import load
+from minder.studies.analysis.stored_fit import SUMMARY, StoredFit
 from minder.studies.design.fit_plan import DIARY_TRIALS
 from minder.studies.design.past import under
 from minder.studies.design.probes import Probe
@@ -82,14 +83,36 @@ def _of_run(header: Header) -> Iterator[MethodsRow]:
 
 def _of_folder(folder: Path) -> Methods:
     manifest, stored = read_manifest(folder), read_design(folder)
+    finished = "fit" in manifest and (folder / SUMMARY).exists()
+    settled = _settled_by(StoredFit(folder)) if finished else []
     try:
-        rows = list(_of_study(manifest, stored.study if stored else {}))
+        rows = list(_of_study(manifest, stored.study if stored else {}, settled))
     except (LookupError, TypeError, AttributeError):
         raise InputError(f"{folder / MANIFEST}: damaged, or not written by Minder") from None
     return Methods(stored.name if stored else folder.resolve().name, rows)
 
 
-def _of_study(manifest: Table, study: Table) -> Iterator[MethodsRow]:
+def _settled_by(fit: StoredFit) -> list[MethodsRow]:
+    """What a fit to a diary chose or estimated, where its study file did not say."""
+    found = fit.to_dict()
+    try:
+        rows = [
+            MethodsRow("Design", f"fit.{key}", f"{value} (not stated)")
+            for key, value in found.get("timing", {}).items()
+            if fit.manifest["fit"].get(key) is None
+        ]
+        for rating in found.get("ratings", ()):
+            keys = ("offset", "scale", "noise", "offset_spread", "gain_spread")
+            terms = ", ".join(f"{key.replace('_', ' ')} = {rating[key]:.4g}" for key in keys)
+            item = f"{rating['item']}, under {rating['architecture']}"
+            value = f"{terms} (estimated: {rating['estimated']})"
+            rows.append(MethodsRow("Observation model", item, value))
+    except (LookupError, TypeError, ValueError, AttributeError):
+        raise InputError(f"{fit.folder / SUMMARY}: damaged, or not written by Minder") from None
+    return rows
+
+
+def _of_study(manifest: Table, study: Table, settled: list[MethodsRow]) -> Iterator[MethodsRow]:
     first, seeds = manifest["first_seed"], manifest["seeds"]
     span = f"{first} to {first + seeds - 1}" if seeds > 1 else first
     yield MethodsRow("Design", "seeds", f"{seeds:,} ({span})")
@@ -104,6 +127,7 @@ def _of_study(manifest: Table, study: Table) -> Iterator[MethodsRow]:
     if "data" in manifest:
         digest = hashlib.sha256(json.dumps(manifest["data"]).encode()).hexdigest()[:16]
         yield MethodsRow("Design", "digest of the data", digest)
+    yield from settled
     # The standard measures, and those that answer a curve or a fit's data, nobody chose.
     chosen: Any = study.get("measures", {} if "fit" in manifest else manifest["measures"])
     for name, probe in chosen.items():

@@ -159,7 +159,12 @@ def _on_forecasts(fit: Summary) -> str:
         verdict = "the autoregression forecasts better than any architecture"
     else:
         verdict = "no architecture forecasts clearly better than the autoregression"
-    return f"On days held out, {verdict}. The gain of {name} over it is {gain}."
+    plain = next(row for row in overall if row["model"] == "own mean")
+    over_mean = f"{1 - (best['error'] / plain['error']) ** 2:+.1%}" if plain["error"] else "none"
+    return (
+        f"On days held out, {verdict}. The gain of {name} over it is {gain}, "
+        f"and over each person's own mean {over_mean}."
+    )
 
 
 def _gain(row: Summary) -> str:
@@ -250,6 +255,8 @@ def _confusion(fit: Summary) -> Table:
 
 def _checks(fit: Summary) -> Table:
     def quartiles(row: Summary, source: str) -> str:
+        if row[source] is None:
+            return "-"
         return f"{figure(row[source])} ({between(row[f'{source}_lower'], row[f'{source}_upper'])})"
 
     rows: dict[str, tuple[str, ...]] = {}

@@ -75,7 +75,10 @@ class Observations:
         """`unit` is for times written as bare numbers under a title that names none."""
         self.path = path
         self._unit = unit
-        needs = "a `value` column, and `from` and `to` or `measure`"
+        needs = (
+            "a `value` column, and `from` and `to` or `measure`. If it is a diary, give the study "
+            "`fit.person`, `fit.time` and `fit.items`"
+        )
         sheet = read_sheet(
             path, _is_header, needs=needs, most_rows=_MOST_LINES, most_bytes=MAX_BYTES
         )

@@ -4,6 +4,7 @@ import math
 
 from minder.studies.design.numbered_runs import Design
 from minder.studies.statistics import UNLIMITED, Interval
+from minder.trace.measures.definitions import Measure
 
 _NOT_NEGATIVE = (0.0, math.inf)
 
@@ -11,12 +12,19 @@ _NOT_NEGATIVE = (0.0, math.inf)
 def of_measure(design: Design, name: str) -> Interval:
     """Of a named measure, in whichever of the study's scenarios have it."""
     known = (life.spec.scope().measures.get(name) for life in design.scenarios)
-    lows, highs = [], []
-    for measure in filter(None, known):
-        floor = 0.0 if measure.reduce in ("rate", "count", "deficit") else -math.inf
-        lows.append(floor if measure.least is None else measure.least)
-        highs.append(math.inf if measure.most is None else measure.most)
-    return min(lows, default=-math.inf), max(highs, default=math.inf)
+    limits = [limits_of(measure) for measure in filter(None, known)] or [limits_of(None)]
+    return min(low for low, _ in limits), max(high for _, high in limits)
+
+
+def limits_of(measure: Measure | None) -> tuple[float, float]:
+    """The least and the most that it can be. One that is not known has no limits."""
+    if measure is None:
+        return -math.inf, math.inf
+    floor = 0.0 if measure.reduce in ("rate", "count", "deficit") else -math.inf
+    return (
+        floor if measure.least is None else measure.least,
+        math.inf if measure.most is None else measure.most,
+    )
 
 
 def of_column(design: Design, name: str) -> Interval:

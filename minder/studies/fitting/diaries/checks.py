@@ -7,7 +7,7 @@ import numpy as np
 from minder.studies.fitting.diaries.answers import ReportedAnswers
 from minder.studies.fitting.diaries.observing import Observer
 from minder.studies.fitting.diaries.regression import FOLDS
-from minder.studies.fitting.diaries.summaries import CHECKED, OF_AN_ITEM, names, summarise
+from minder.studies.fitting.diaries.summaries import checked, measured
 from minder.studies.fitting.posterior import SHARES
 
 UNLIKE = 0.01
@@ -29,9 +29,10 @@ class PredictiveCheck:
     observed: float
     observed_lower: float
     observed_upper: float
-    simulated: float
-    simulated_lower: float
-    simulated_upper: float
+    simulated: float | None
+    """None if no simulated diary has it, as when their answers never vary."""
+    simulated_lower: float | None
+    simulated_upper: float | None
 
 
 def resemblance(
@@ -72,14 +73,16 @@ def predictive_checks(
     observer: Observer,
     items: list[str],
     answers: ReportedAnswers,
-    real: np.ndarray,
     posteriors: np.ndarray,
     rng: np.random.Generator,
 ) -> list[PredictiveCheck]:
-    """Each person is played by the life that is nearest to a draw from their posterior."""
+    """Each person is played by the life that is nearest to a draw from their posterior.
+
+    A summary counts only for the diaries that have it. One that no real diary has gets no check.
+    """
     from sklearn.neighbors import NearestNeighbors
 
-    lives = observer.lives
+    lives, real = observer.lives, measured(answers)
     most = int(np.clip(_MOST_ANSWERS / answers.counts.mean(), 20, _MOST_REPLICATED))
     chosen = rng.permutation(len(real))[:most]
     people, dials = np.tile(chosen, _REPLICATES), np.arange(len(lives.dials))
@@ -90,15 +93,25 @@ def predictive_checks(
         nearest = table.kneighbors(posteriors[people[:, None], dials, picks] / widths)[1][:, 0]
     else:
         nearest = rng.integers(len(lives.points), size=len(people))
-    simulated = summarise(observer.diaries(nearest, answers.of(people)))
-    errors = np.median(simulated.reshape(_REPLICATES, len(chosen), -1), axis=1).std(axis=0)
+    simulated = measured(observer.diaries(nearest, answers.of(people)))
     checks = []
-    for place, name in enumerate(names(items)):
-        if place >= len(OF_AN_ITEM) * len(items) or OF_AN_ITEM[place % len(OF_AN_ITEM)] in CHECKED:
-            seen, made = (np.quantile(x[:, place], [0.5, 0.25, 0.75]) for x in (real, simulated))
+    for name, place in checked(items).items():
+        if not (seen := _quartiles(real[:, place])):
+            continue
+        agrees, made = False, _quartiles(simulated[:, place])
+        if made:
+            samples = map(_quartiles, simulated[:, place].reshape(_REPLICATES, -1))
+            error = np.std([sample[0] for sample in samples if sample])
             # The table is finite too, which errs about as much as the sample does.
-            agrees = bool(abs(seen[0] - made[0]) <= 3 * np.sqrt(2) * errors[place] + 1e-9)
-            checks.append(
-                PredictiveCheck(lives.architecture, name, agrees, *seen.tolist(), *made.tolist())
-            )
+            agrees = bool(abs(seen[0] - made[0]) <= 3 * np.sqrt(2) * error + 1e-9)
+        fitted = made or (None, None, None)
+        checks.append(PredictiveCheck(lives.architecture, name, agrees, *seen, *fitted))
     return checks
+
+
+def _quartiles(values: np.ndarray) -> tuple[float, float, float] | None:
+    """The median first."""
+    if not len(given := values[~np.isnan(values)]):
+        return None
+    median, lower, upper = np.quantile(given, [0.5, 0.25, 0.75]).tolist()
+    return median, lower, upper

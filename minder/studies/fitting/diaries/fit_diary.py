@@ -24,7 +24,7 @@ from minder.studies.fitting.diaries.inference import Inference, infer
 from minder.studies.fitting.diaries.lives import FIRST_SEED, MOST_VALUES, Lives, simulate
 from minder.studies.fitting.diaries.reading import Diary, read_diary
 from minder.studies.fitting.diaries.result import Candidate, DiaryFit, PopulationMean
-from minder.studies.fitting.diaries.summaries import names, summarise
+from minder.studies.fitting.diaries.summaries import checked, names, summarise
 from minder.studies.fitting.diaries.telling_apart import Confusion, tell_apart
 from minder.studies.fitting.diaries.timetable import Timetable, timetable
 from minder.studies.fitting.fitted_files import write_fitted
@@ -100,6 +100,10 @@ def _analyse(
                 first_error=each.lives.first_error,
             )
         )
+    notes = [*times.notes, *(note for each in lives for note in _unmeasured(plan, each))]
+    made = {check.summary for check in found[0].checks}
+    if lacking := [name for name in checked(list(plan.items)) if name not in made]:
+        notes.append(f"Not checked, since no diary can show it: {'; '.join(lacking)}.")
     result = DiaryFit(
         folder=journal.folder,
         people=real.people,
@@ -116,7 +120,8 @@ def _analyse(
         left_out=times.left_out,
         unanswered=diary.unanswered,
         ignored_columns=diary.unread,
-        notes=[*times.notes, *(note for each in lives for note in _unmeasured(plan, each))],
+        notes=notes,
+        timing=times.timing,
         afresh=journal.afresh,
         ignored=design.ignored + journal.missed(),
         untested=not_tested(design),

@@ -19,6 +19,9 @@ HELD_OUT = 0.3
 """The share of a person's days."""
 _TRAINING_ANSWERS = 200_000
 _FEWEST_PEOPLE = 6
+_LIKELY_WEIGHT = 0.2
+"""The prior's standard deviation for a weight of the autoregression. Many answers outweigh it."""
+_MOST_PERSISTENT = 0.98
 
 
 @dataclass(frozen=True)
@@ -44,8 +47,6 @@ def scores(
     rng: np.random.Generator,
 ) -> list[Score]:
     """Empty if nobody answered on two days."""
-    from sklearn.linear_model import Ridge
-
     if not (late := _late(real)).any():
         return []
     early = real.where(~late)
@@ -53,16 +54,6 @@ def scores(
     unit[~(unit > 0)] = 1.0
     seen = _Departures(real, unit)
     places = range(len(items))
-
-    def forecast(
-        course: _Departures, rows: np.ndarray, known: np.ndarray, wanted: np.ndarray
-    ) -> np.ndarray:
-        forecasts = np.zeros((len(wanted), len(items)))
-        for place in places:
-            if (given := ~np.isnan(targets := course.departures[rows, place])).any():
-                ridge = Ridge(1.0).fit(known[given], targets[given])
-                forecasts[:, place] = ridge.predict(wanted)
-        return forecasts
 
     forecasts = {}
     for lives in tables:
@@ -76,9 +67,17 @@ def scores(
         usual = lives.measures.mean(axis=0)
         usual = (usual - usual.mean(axis=0)) / (lives.measures.std(axis=(0, 1)) + 1e-9)
         known, wanted = made.with_person(usual), seen.with_person(usual)
-        forecasts[lives.architecture] = forecast(made, made.late, known, wanted)
-    forecasts[AUTOREGRESSION] = forecast(seen, ~late, seen.lags[~late], seen.lags[late])
+        weights, constants = _ridge(known, made.departures[made.late], penalty=1.0)
+        forecasts[lives.architecture] = wanted @ weights + constants
+    forecasts[AUTOREGRESSION] = autoregression(
+        seen.lags[~late], seen.departures[~late], seen.lags[late]
+    )
     forecasts[OWN_MEAN] = np.zeros_like(forecasts[AUTOREGRESSION])
+
+    ends = np.array([(item.low, item.high) for item in items.values()], float).T / unit
+    low, high = (end - seen.levels[late] for end in ends)
+    # These two pass over the NaN of an item that has no scale.
+    forecasts = {name: np.fmin(np.fmax(f, low), high) for name, f in forecasts.items()}
 
     held = real.where(late)
     misses = {name: held.means((f - seen.departures[late]) ** 2) for name, f in forecasts.items()}
@@ -90,14 +89,40 @@ def scores(
     return [score for score in found if score]
 
 
+def autoregression(lags: np.ndarray, departures: np.ndarray, later: np.ndarray) -> np.ndarray:
+    """Forecasts from the `later` lags. A rival that blew up would flatter every architecture.
+
+    Lags have a column for each item within a stretch, and then for each across a break.
+    """
+    weights, constants = _ridge(lags, departures, penalty=_LIKELY_WEIGHT**-2)
+    for step in np.split(weights, 2):
+        step /= max(1.0, abs(np.linalg.eigvals(step)).max() / _MOST_PERSISTENT)
+    # The weights say nothing of an answer far beyond those that they were learnt from.
+    forecasts = later.clip(lags.min(axis=0), lags.max(axis=0)) @ weights + constants
+    known = np.nan_to_num(departures)
+    return np.asarray(forecasts.clip(known.min(axis=0), known.max(axis=0)))
+
+
+def _ridge(known: np.ndarray, targets: np.ndarray, penalty: float) -> tuple[np.ndarray, np.ndarray]:
+    """The weights, by column of `known` and then item, and the constants."""
+    from sklearn.linear_model import Ridge
+
+    weights, constants = np.zeros((known.shape[1], targets.shape[1])), np.zeros(targets.shape[1])
+    for place, target in enumerate(targets.T):
+        if (given := ~np.isnan(target)).any():
+            ridge = Ridge(penalty).fit(known[given], target[given])
+            weights[:, place], constants[place] = ridge.coef_, ridge.intercept_
+    return weights, constants
+
+
 class _Departures:
     """Answers as departures from each person's mean on the earlier days."""
 
     def __init__(self, answers: ReportedAnswers, unit: np.ndarray) -> None:
         self._answers, self.late = answers, _late(answers)
         values = answers.values / unit
-        self._levels = self._early_mean(values)
-        self.departures = values - self._levels
+        self.levels = self._early_mean(values)
+        self.departures = values - self.levels
         first = np.append(True, np.diff(answers.person) != 0)[:, None]
         follows = np.append(False, np.diff(answers.stretch) == 0)[:, None]
         before = np.nan_to_num(np.roll(self.departures, 1, axis=0)) * ~first
@@ -110,7 +135,7 @@ class _Departures:
         inertia = self._early_mean(self.departures * self._before) / (variance + 0.01)
         expected = usual[self._answers.slot]
         expected = expected - self._early_mean(expected)
-        columns = [self.lags, self._levels, np.sqrt(variance), inertia * self._before, expected]
+        columns = [self.lags, self.levels, np.sqrt(variance), inertia * self._before, expected]
         return np.asarray(np.nan_to_num(np.column_stack([each[self.late] for each in columns])))
 
     def _early_mean(self, values: np.ndarray) -> np.ndarray:

@@ -74,6 +74,6 @@ def infer(
         population=population,
         resemblance=share,
         oddest=oddest,
-        checks=predictive_checks(observer, list(items), real, seen, personal, rng),
+        checks=predictive_checks(observer, list(items), real, personal, rng),
         ratings=observer.ratings(),
     )

@@ -11,9 +11,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from minder.studies.design.diary_items import DiaryItem
+from minder.studies.design.value_limits import limits_of
 from minder.studies.fitting.diaries.answers import ReportedAnswers
 from minder.studies.fitting.diaries.lives import Lives
 from minder.studies.fitting.diaries.summaries import basic
+from minder.trace.measures.definitions import MEASURES
 
 # The unknowns, in units of the spread of all the answers. Scale and noise are logarithms.
 _LEVEL, _SCALE, _NOISE, _LEVEL_VARIANCE, _GAIN_VARIANCE, _GAIN_WITH_LEVEL = range(6)
@@ -25,6 +27,8 @@ _DOUBT = np.array([1.5, 0.7, 0.7])
 """How far either way the first three may be out, if the people are not spread as the prior is."""
 _STEP = 0.03
 _ANSWERS_MATCHED = 40_000
+_PILE, _SHARE_IN_A_PILE = 3, 0.02
+"""An unstated scale ends where so many answers tie, or where one is at the measure's limit."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +100,21 @@ def _luck(schedules: ReportedAnswers, rng: np.random.Generator) -> tuple[np.ndar
     return rng.standard_normal((2, schedules.people)), rng.standard_normal(len(schedules.person))
 
 
+def _ends(item: DiaryItem, given: np.ndarray) -> tuple[float, float]:
+    """Of the scale. Unbounded noise would break the ties of real answers at a floor, such as 0."""
+    if item.low is not None and item.high is not None:
+        return item.low, item.high
+    if item.noise is not None or not len(given) or given.min() == given.max():
+        return -np.inf, np.inf
+    pile = max(_PILE, _SHARE_IN_A_PILE * len(given))
+    low, high = float(given.min()), float(given.max())
+    least, most = limits_of(MEASURES.get(item.measure))
+    return (
+        low if low == least or (given == low).sum() >= pile else -np.inf,
+        high if high == most or (given == high).sum() >= pile else np.inf,
+    )
+
+
 class _Scale:
     """One item's unknowns, chosen so that simulated people answer it as the real ones do."""
 
@@ -110,6 +129,7 @@ class _Scale:
     ) -> None:
         given = real.values[~np.isnan(real.values[:, place]), place]
         self._item, self._whole = item, bool((given % 1 == 0).all())
+        self._ends = _ends(item, given)
         self._centre = float(given.mean()) if len(given) else 0.0
         self._unit = (float(given.std()) if len(given) else 0.0) or 1.0
         self._usual, self._varies = float(measures.mean()), float(measures.std()) or np.inf
@@ -135,21 +155,23 @@ class _Scale:
         schedules: ReportedAnswers,
         luck: tuple[np.ndarray, np.ndarray],
     ) -> np.ndarray:
-        item, ((higher, wider), errors) = self._item, luck
+        (higher, wider), errors = luck
         own = np.sqrt(unknowns[_LEVEL_VARIANCE]) * higher
         log_gain = np.sqrt(unknowns[_GAIN_VARIANCE]) * wider + unknowns[_GAIN_WITH_LEVEL] * own
         offset, scale, noise = (
             np.broadcast_to(each, schedules.people)[schedules.person]
             for each in self._terms(unknowns, own, np.exp(log_gain.clip(-3, 3)))
         )
-        answers = offset + scale * measures + noise * errors
-        if item.low is not None:
-            answers = answers.clip(item.low, item.high)
+        answers = (offset + scale * measures + noise * errors).clip(*self._ends)
         return np.asarray(answers.round() if self._whole else answers)
 
     def rating(self, architecture: str, name: str) -> Rating:
         offset, scale, noise = map(float, self._terms(self._best, 0.0, 1.0))
         words = {_LEVEL: "offset", _SCALE: "scale", _NOISE: "noise"}
+        estimated = [words[unknown] for unknown in self.doubted]
+        if self._item.low is None:
+            ends = zip(("floor", "ceiling"), self._ends, strict=True)
+            estimated += [f"a {word} at {end:g}" for word, end in ends if np.isfinite(end)]
         return Rating(
             architecture=architecture,
             item=name,
@@ -158,7 +180,7 @@ class _Scale:
             noise=noise,
             offset_spread=self._unit * float(np.sqrt(self._best[_LEVEL_VARIANCE])),
             gain_spread=float(np.sqrt(self._best[_GAIN_VARIANCE])),
-            estimated=", ".join(words[unknown] for unknown in self.doubted) or "nothing",
+            estimated=", ".join(estimated) or "nothing",
         )
 
     def _terms(

@@ -16,7 +16,9 @@ from minder.spec.errors import InputError
 from minder.spec.units import SECOND
 from minder.studies.design.diary_items import DiaryItem
 from minder.studies.design.fit_plan import Fit
+from minder.studies.design.value_limits import limits_of
 from minder.studies.loading import data_file
+from minder.trace.measures.definitions import MEASURES
 
 MOST_ROWS = 2_000_000
 MOST_BYTES = 500_000_000
@@ -27,6 +29,9 @@ _DIGITS_OF_A_DATE = ("%Y%m%d%H%M", "%Y%m%d%H", "%y%m%d%H%M", "%y%m%d%H%M%S")
 _TOO_MANY_FOR_CHANCE = 10
 _LONGEST = 1e15
 _MOST_CLASHING = 0.2
+_LEAST_SPAN = 5
+_USUAL_CODES = (9, 66, 77, 88, 97, 98, 99, 666, 777, 888, 997, 998, 999, 9998, 9999, 99999, 999999)
+"""For no answer, with either sign."""
 
 
 @dataclass(frozen=True)
@@ -154,7 +159,9 @@ def _answers(
     total, count = np.zeros(len(sheet)), np.zeros(len(sheet))
     for title in titles:
         ratings = _column(numbers, title, plan)
-        if item.low is not None and item.high is not None:
+        if item.low is None or item.high is None:
+            _refuse_wild(sheet, title, ratings, item)
+        else:
             if len(outside := np.flatnonzero((ratings < item.low) | (ratings > item.high))):
                 value = f"{ratings[outside[0]]:.12g}"
                 cause = (
@@ -169,6 +176,44 @@ def _answers(
     if len(sheet) and not count.any():
         raise InputError(f"{sheet.origin}: there is no rating in {', '.join(map(repr, titles))}")
     return np.asarray(total / np.where(count, count, np.nan))
+
+
+def _refuse_wild(sheet: Sheet, title: str, ratings: np.ndarray, item: DiaryItem) -> None:
+    """With no scale to go by, a code for no answer would be fitted as an answer."""
+    coded = np.isin(abs(ratings), _USUAL_CODES)
+    others = ratings[~coded & ~np.isnan(ratings)]
+    least, most = (others.min(), others.max()) if len(others) else (0, np.inf)
+    reach = 2 * max(most - least, _LEAST_SPAN)
+    far = (ratings < least - reach) | (ratings > most + reach)
+    faults = {
+        "is a usual code for no answer, and far from the other answers": coded
+        & (far | ((ratings < 0) & (least >= 0))),
+        f"is beyond what {item.measure} can give with the stated offset, scale and noise": (
+            _impossible(ratings, item)
+        ),
+    }
+    for why, wild in faults.items():
+        if wild.any():
+            value = f"{ratings[wild.argmax()]:.12g}"
+            cause = (
+                f"{value} {why}. If it stands for no answer, set fit.missing = [{value}]; "
+                "if it is an answer, give the item its `low` and `high`"
+            )
+            raise sheet.fault(int(wild.argmax()), title, cause)
+
+
+def _impossible(ratings: np.ndarray, item: DiaryItem) -> np.ndarray:
+    """Those beyond the measure's own limits. An estimated offset or noise could give any answer."""
+    if item.offset is None or item.noise is None or item.scale == 0:
+        return np.zeros(len(ratings), bool)
+    limits = np.array(limits_of(MEASURES.get(item.measure)))
+    if item.scale is None:
+        # An estimated scale is above zero, and moves every limit but 0.
+        limits = np.where(limits == 0, 0, [-np.inf, np.inf])
+    low, high = np.sort(item.offset + limits * (item.scale or 1))
+    # Half a point is for rounding.
+    slack = 6 * item.noise + np.where(ratings % 1 == 0, 0.5, 1e-9)
+    return np.asarray((ratings < low - slack) | (ratings > high + slack))
 
 
 def _column(numbers: Numbers, title: str, plan: Fit) -> np.ndarray:

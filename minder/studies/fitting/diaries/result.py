@@ -97,6 +97,8 @@ class DiaryFit(FitTables):
     """How many rows have no answer."""
     ignored_columns: list[str]
     notes: list[str]
+    timing: dict[str, str]
+    """The `recall` and, for times of day, the `wakes` that were used, stated or not."""
     afresh: str | None = None
     """Why the runs of an earlier call were not reused, and where they are."""
     ignored: list[Ignored] = field(default_factory=list)

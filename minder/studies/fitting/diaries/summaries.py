@@ -13,7 +13,6 @@ OF_AN_ITEM = (
     "share at its least", "typical step",
 )  # fmt: skip
 CHECKED = OF_AN_ITEM[:8]
-"""Those that a report shows."""
 
 
 def names(items: list[str]) -> list[str]:
@@ -21,11 +20,25 @@ def names(items: list[str]) -> list[str]:
     return [*own, *(f"{first} with {second}" for first, second in combinations(items, 2))]
 
 
+def checked(items: list[str]) -> dict[str, int]:
+    """Those that a report shows, with their places among `names`."""
+    return {
+        name: place
+        for place, name in enumerate(names(items))
+        if place >= len(OF_AN_ITEM) * len(items) or OF_AN_ITEM[place % len(OF_AN_ITEM)] in CHECKED
+    }
+
+
 def summarise(answers: ReportedAnswers) -> np.ndarray:
     """By person: those of `names`, and last the logarithm of the number of answers.
 
     What cannot be worked out is 0, in a real diary and a simulated one alike.
     """
+    return np.column_stack([np.nan_to_num(measured(answers)), np.log(answers.counts)])
+
+
+def measured(answers: ReportedAnswers) -> np.ndarray:
+    """By person: those of `names`, with NaN for what cannot be worked out."""
     found = np.empty((answers.people, len(names([""] * answers.values.shape[1]))))
     for people, batch in answers.batches():
         times, stretches = batch.padded(batch.time), batch.padded(batch.stretch)
@@ -38,7 +51,7 @@ def summarise(answers: ReportedAnswers) -> np.ndarray:
         ]
         columns += [correlation(first, second) for first, second in combinations(items, 2)]
         found[people] = np.column_stack(columns)
-    return np.column_stack([np.nan_to_num(found, posinf=0, neginf=0), np.log(answers.counts)])
+    return np.where(np.isfinite(found), found, np.nan)
 
 
 def basic(values: np.ndarray, stretches: np.ndarray) -> list[np.ndarray]:

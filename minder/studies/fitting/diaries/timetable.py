@@ -34,6 +34,8 @@ class Timetable:
     """The others, with how many answers each has."""
     left_out: list[LeftOut]
     notes: list[str]
+    timing: dict[str, str]
+    """The `recall` and any `wakes`, as a study file would give them."""
 
 
 def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
@@ -44,8 +46,15 @@ def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
     daily, notes = not (diary.time % DAY).any(), list[str]()
     if diary.unix and not daily:
         diary = _on_local_clock(diary, scenario, notes)
+    timing = {}
     if diary.dated:
-        time = _by_date(diary, plan, scenario, awake, (start, end), notes)
+        wakes = 0
+        if not daily:
+            wakes = _wakes(diary, plan, scenario, awake)
+            timing["wakes"] = format_duration(wakes)
+            clock = f"{wakes // HOUR:02}:{wakes % HOUR // MINUTE:02}"
+            notes.append(f"Simulated people wake at {clock} on the diary's clock (fit.wakes).")
+        time = _by_date(diary, plan, scenario, awake, wakes, (start, end), notes)
     elif plan.wakes is not None:
         raise InputError(f"{diary.origin}: has no dates, so fit.wakes cannot apply")
     else:
@@ -96,6 +105,7 @@ def timetable(diary: Diary, plan: Fit, scenario: Scenario) -> Timetable:
         too_few={diary.people[place]: int(counts[place]) for place in np.flatnonzero(~enough)},
         left_out=[*diary.left_out, *[outside] * bool(outside.lines)],
         notes=notes,
+        timing={"recall": format_duration(recall), **timing},
     )
 
 
@@ -109,27 +119,31 @@ def _on_local_clock(diary: Diary, scenario: Scenario, notes: list[str]) -> Diary
     return replace(diary, time=diary.time + round(offset.total_seconds()) * SECOND)
 
 
+def _born(scenario: Scenario) -> int | None:
+    """The first waking, in milliseconds since 1970 on the scenario's own clock."""
+    if (calendar := scenario.first_waking) is None:
+        return None
+    return int(np.datetime64(calendar.replace(tzinfo=None), "ms").astype(np.int64))
+
+
+def _wakes(diary: Diary, plan: Fit, scenario: Scenario, awake: int) -> int:
+    if plan.wakes is not None:
+        return plan.wakes
+    born = _born(scenario)
+    return _waking(diary.time, awake) if born is None else born % DAY
+
+
 def _by_date(
     diary: Diary,
     plan: Fit,
     scenario: Scenario,
     awake: int,
+    wakes: int,
     window: tuple[int, int],
     notes: list[str],
 ) -> np.ndarray:
     """Each answer's time in the life. A person's answers all move by the same whole days."""
-    born = None
-    if (calendar := scenario.first_waking) is not None:
-        born = int(np.datetime64(calendar.replace(tzinfo=None), "ms").astype(np.int64))
-    wakes = 0
-    if (diary.time % DAY).any():
-        if plan.wakes is not None:
-            wakes = plan.wakes
-        else:
-            wakes = _waking(diary.time, awake) if born is None else born % DAY
-        clock = f"{wakes // HOUR:02}:{wakes % HOUR // MINUTE:02}"
-        notes.append(f"Simulated people wake at {clock} on the diary's clock (fit.wakes).")
-    time = diary.time - wakes
+    born, time = _born(scenario), diary.time - wakes
     day = (time + (DAY - awake) // 2) // DAY
     opens, closes = window[0] // DAY, (window[1] - 1) // DAY
     day_zero = _FIRST_MONDAY if born is None else born // DAY
