@@ -32,7 +32,9 @@ def imported(files):
 
 
 def test_the_package_declares_what_it_imports_and_nothing_else():
-    assert imported(ROOT.glob("minder/**/[!.]*.py")) == set(map(name_of, PROJECT["dependencies"]))
+    optional = set(map(name_of, PROJECT["optional-dependencies"]["fit"]))
+    needed = imported(ROOT.glob("minder/**/[!.]*.py")) - optional
+    assert needed == set(map(name_of, PROJECT["dependencies"]))
 
 
 def test_the_test_extra_brings_what_the_tests_import():

@@ -59,6 +59,7 @@ QUICK = {
     "meta": {"perturbance": 1.5, "patience": "10min", "review": "10min", "indifference": 0.1},
     "selection": {"bond": 0.1, "spread": 0.2, "fertility": 0.8},
     "revision": {"resistance": 4},
+    "conditioning": {"learning_rate": 0.5, "reliability": 0.1},
 }
 SWITCHES = {
     "architecture.deliberative.enabled": False,

@@ -59,5 +59,7 @@ def test_the_docs_report_every_bundled_claim():
     results = "".join(page.read_text(encoding="utf-8") for page in (ROOT / "docs").glob("*.md"))
     for study in claiming_studies().values():
         for claim in study.claims:
-            (row,) = [line for line in results.splitlines() if f"| {claim.name} |" in line]
-            assert claim.in_words() in row
+            rows = [line for line in results.splitlines() if f"| {claim.name} |" in line]
+            # Two studies may give a claim the same name, under another topic or bound.
+            rows = [row for row in rows if claim.in_words() in row and claim.phenomenon in row]
+            assert len(rows) == 1, claim.name

@@ -9,6 +9,9 @@ from minder.trace.measures.derived_values import inflows
 AFFECTS = ("gains", "losses")
 """The `column` of each of the two measures."""
 
+_MOST_FELT = 1e11
+"""In CUE. Much more would not fit in 64 bits of ledger units."""
+
 
 class AffectTally:
     """Nets what flows about one topic in one instant. The net is then a gain or a loss.
@@ -58,5 +61,6 @@ class AffectTally:
         """What each row adds to the net flow that valence averages."""
         flows = inflows(rows) if self._money_is_felt else np.zeros(len(rows.batch), np.int64)
         if (signals := rows.among("kind", "signal")).any():
-            flows[signals] = np.rint(rows.numbers("value")[signals] * UNIT)
+            tones = np.nan_to_num(rows.numbers("value")[signals])
+            flows[signals] = np.rint(np.clip(tones, -_MOST_FELT, _MOST_FELT) * UNIT)
         return flows
