@@ -8,6 +8,7 @@ import typer
 from minder.spec.dates import parse_time_or_date
 from minder.spec.errors import InputError
 from minder.spec.settings import parse_setting
+from minder.trace.storage.counted_time import without_counts
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Mind = Annotated[
@@ -27,6 +28,9 @@ def parse_settings(texts: list[str] | None) -> dict[str, Any]:
 
 def time_option(option: str, text: str | None) -> int | None:
     try:
-        return None if text is None else parse_time_or_date(text)
+        if text is None:
+            return None
+        # "day 3" is a moment, and no length of time.
+        return parse_time_or_date(text if option == "--every" else without_counts(text))
     except InputError as error:
         raise InputError(f"{option}: {error}") from None

@@ -172,7 +172,7 @@ def _why_untested(expectation: Expectation, runner: Runner, header: Header) -> s
     mind = cast(runner.scenario, runner.architecture)[expectation.mind or header.agents[0]]
     if expectation.under not in (None, mind.value.kind):
         return f"it is for value.kind = {expectation.under!r}, and this is {mind.value.kind!r}"
-    return None
+    return expectation.cut_short(runner.scenario.scope(), header.duration)
 
 
 def _execute(

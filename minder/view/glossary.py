@@ -16,7 +16,7 @@ _OF_MINDS = (
     ("Management", "management", "The part of the mind that attends. It holds a few motivators "
      "at once, and adopts, postpones or rejects each, and plans for it."),
     ("Importance", "importance", "What a motivator is worth, once management has weighed it."),
-    ("Offer", "offers?|offered|outbid", "What a motivator bids for management's next turn: its "
+    ("Offer", "offers?|outbid", "What a motivator bids for management's next turn: its "
      "importance, its urgency and what its producer's wealth buys."),
     ("Plan", "plans?|imagine[sd]", "A series of actions towards a goal. With none to hand, "
      "management imagines steps in search of one."),

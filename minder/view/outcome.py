@@ -44,7 +44,8 @@ def outcome_of(header: Header, overview: Overview) -> Conclusion:
             told.add(course.figure)
             lead.append(_in_brief(course, header, "surfacings"))
     blows = [mark.time for mark in overview.marks if mark.event in _BLOWS and not mark.routine]
-    story = [*account.story, *(line for course in courses for line in _recovery(course, blows))]
+    # What a period came to is told before what happens as it ends.
+    story = [*(line for course in courses for line in _recovery(course, blows)), *account.story]
     for topic in dict.fromkeys(course.figure for course in courses if course.figure):
         ends = [episode.end for episode in overview.episodes if episode.topic == topic]
         # One that ends with the run may not have been the last.
@@ -130,9 +131,9 @@ def _recovery(course: Course, blows: list[int]) -> list[Line]:
             text = f"Thoughts of {course.figure} are down to {share} of their peak or less"
             lines.append(Line(period.end, f"{text}: {figure(value)} a day ({period.name})."))
     if tones and (low := min(tones, key=lambda pair: pair[0]))[0] < min(0, 2 * tones[0][0]):
-        # Valence is the whole mind's, so after the next blow it tells nothing of this one.
-        until = min((time for time in blows if time >= low[1].end), default=tones[-1][1].end)
-        for share, value, period in _fading([t for t in tones if t[1].end <= until], low):
+        # Valence is the whole mind's, so from the next blow on it tells nothing of this one.
+        until = min((time for time in blows if time >= low[1].end), default=tones[-1][1].end + 1)
+        for share, value, period in _fading([t for t in tones if t[1].end < until], low):
             text = f"The pain has eased to {share} of its worst or less"
             lines.append(Line(period.end, f"{text}: valence {figure(value, '+')} ({period.name})."))
     return lines

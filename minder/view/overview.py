@@ -15,7 +15,7 @@ from minder.trace.measures.series import SeriesTally
 from minder.trace.reader import Trace
 from minder.trace.summary.event_sentences import MISSED, script_sentence
 from minder.trace.summary.run_summary import SummaryBuilder
-from minder.trace.summary.turning_points import REPEATS_TOLD
+from minder.trace.summary.turning_points import REPEATS_TOLD, meeting_sentence
 from minder.view.census import Census
 from minder.view.palette import Topic
 
@@ -73,6 +73,7 @@ class Overview:
         self._episodes: dict[int, PerturbedSpan] = {}
         self._end = header.end
         declared = [] if header.crowded else header.figures
+        self._header = trace.header
         self._unmet = {*declared, *(topic.about for topic in topics if not header.crowded)}
         self._sample: list[tuple[Any, ...]] = []
         self._random = np.random.default_rng(0)
@@ -166,9 +167,8 @@ class Overview:
                     self._unmet.discard(about)
             elif kind == "meet":
                 if time and about in self._unmet:
-                    self.marks.append(
-                        Mark(time, f"meets {about}", kind, f"The mind meets {about}.")
-                    )
+                    text = meeting_sentence(self._header, about)
+                    self.marks.append(Mark(time, f"meets {about}", kind, text))
                 self._unmet.discard(about)
             elif kind == "perturbance":
                 self._episodes[id] = PerturbedSpan(time, self._end, subject, detail)

@@ -20,7 +20,7 @@ _DESIGN = {
     "past": "The minds' past",
 }
 _MOST_LINES = 40
-_MOST_MARKS = 6
+MOST_MARKS = 6
 
 
 def studied(manifest: dict[str, Any]) -> list[tuple[str, list[str]]]:
@@ -33,6 +33,14 @@ def studied(manifest: dict[str, Any]) -> list[tuple[str, list[str]]]:
         *((heading, _settings(manifest.get(key))) for key, heading in _DESIGN.items()),
     ]
     return [(heading, _cut(lines)) for heading, lines in parts if lines]
+
+
+def title_of(manifest: dict[str, Any]) -> str:
+    def listed(kind: str, joint: str) -> str:
+        names = list(manifest[kind])
+        return joint.join(names) if len(names) <= 3 else f"{len(names):,} {kind}"
+
+    return f"A study of {listed('scenarios', ', ')} under {listed('architectures', ' and ')}"
 
 
 def _cut(lines: list[str]) -> list[str]:
@@ -81,7 +89,7 @@ def _script(scenario: dict[str, Any]) -> list[tuple[str, str, str]]:
 def _scenario(name: str, table: dict[str, Any]) -> str:
     lengths = [f"{table[unit]:,} {unit}" for unit in ("episodes", "steps") if table.get(unit)]
     events = [f"{label} at {at}" for at, label, _ in _script(table)]
-    script = ", ".join(events[:_MOST_MARKS]) + ", and more" * (len(events) > _MOST_MARKS)
+    script = ", ".join(events[:MOST_MARKS]) + ", and more" * (len(events) > MOST_MARKS)
     told = (
         f"{_described(name, table)}. It lasts {lengths[0] if lengths else table.get('duration')}."
     )
@@ -109,4 +117,4 @@ def marks_of(manifest: dict[str, Any]) -> list[tuple[int, str]]:
         for key, time in own.items():
             times[key] = {*times.get(key, ()), time}
     agreed = sorted((key[0], min(its), key[1]) for key, its in times.items() if len(its) == 1)
-    return [(time, label) for _, time, label in agreed[:_MOST_MARKS]]
+    return [(time, label) for _, time, label in agreed]

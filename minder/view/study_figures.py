@@ -5,7 +5,6 @@ from math import ceil
 from textwrap import fill
 from typing import Any, TypeVar
 
-import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
@@ -24,12 +23,15 @@ from minder.view.drawing import (
 )
 from minder.view.grouping import Curves, Effect, effects
 from minder.view.palette import BLUE, CONDITIONS, INK, MUTED
+from minder.view.studied import MOST_MARKS
 
 SHOWN = ("curves", "effects", "data")
 DASHES: tuple[Any, ...] = ("-", "--", "-.", ":") * 2
 """With the colours, so that conditions stay apart in grey print too."""
 
 _MOST_EFFECTS = 400
+_ROW = SMALL + 2
+"""The height of a row of labels, in points."""
 
 Value = TypeVar("Value")
 
@@ -107,21 +109,30 @@ def draw_curves(axes: Axes, curves: Curves, name: str, title: str) -> None:
 
 
 def _mark(axes: Axes, marks: list[tuple[float, str]]) -> None:
-    """Of those that lie close together, only the first is drawn."""
-    (first, last), drawn = axes.get_xlim(), [np.inf]
-    for time, label in marks:
-        if first <= time < last and min(abs(time - other) for other in drawn) > (last - first) / 5:
-            drawn.append(time)
-            late = time > first + 0.6 * (last - first)
-            axes.axvline(time, color=INK, lw=0.6, linestyle=":")
-            axes.annotate(
-                literal(label[:24]), (time, 1), (-3 if late else 3, -1), fontsize=SMALL, color=INK,
-                xycoords=axes.get_xaxis_transform(), textcoords="offset points",
-                ha="right" if late else "left", va="top",
-            )  # fmt: skip
-    if len(drawn) > 1:
+    """Labels that would collide take a row each. Beyond the first few, a mark is only a tick."""
+    (first, last), place = axes.get_xlim(), axes.get_xaxis_transform()
+    marks = [(time, label) for time, label in marks if first <= time < last]
+    box = axes.get_window_extent()
+    across, down = (72 * pixels / axes.figure.dpi for pixels in (box.width, box.height))
+    rows: list[float] = []  # How far along each is filled, in points.
+    for time, label in sorted(marks[:MOST_MARKS]):
+        text = label if len(label) <= 24 else f"{label[:23]}…"
+        x, width = across * (time - first) / (last - first), 0.6 * SMALL * len(text) + 6
+        late = x + width > across and x > across / 2
+        left = x - width * late
+        row = next((row for row, filled in enumerate(rows) if filled <= left), len(rows))
+        rows[row : row + 1] = [left + width]
+        axes.axvline(time, color=INK, lw=0.6, linestyle=":")
+        axes.annotate(
+            literal(text), (time, 1), (-3 if late else 3, -1 - row * _ROW), fontsize=SMALL,
+            color=INK, xycoords=place, textcoords="offset points", va="top",
+            ha="right" if late else "left", bbox={"fc": "white", "lw": 0, "pad": 0.5},
+        )  # fmt: skip
+    for time, _ in marks[MOST_MARKS:]:
+        axes.axvline(time, ymax=0.05, color=INK, lw=0.8)
+    if rows:
         low, high = axes.get_ylim()
-        axes.set_ylim(low, high + 0.1 * (high - low))
+        axes.set_ylim(low, low + (high - low) / max(0.4, 1 - len(rows) * _ROW / down))
 
 
 def data_figure(study: StoredStudy, inches: float = 5.0) -> Plot:

@@ -15,7 +15,7 @@ from minder.studies.statistics import FEWEST_SEEDS
 from minder.view.drawing import NARROW, at_both_widths, blank
 from minder.view.grouping import Curves, meaning
 from minder.view.palette import CONDITIONS
-from minder.view.studied import studied
+from minder.view.studied import studied, title_of
 from minder.view.study_figures import DASHES, data_figure, draw_curves
 from minder.view.templates import render
 
@@ -30,11 +30,11 @@ def study_page(study: StoredStudy) -> str:
     seeds = pc.count_distinct(runs["seed"]).as_py()
     curves = Curves(study)
     groups = [*_comparisons(study), *_sensitivity(study)]
-    means = _summary(study)
+    means, design = _summary(study), _studied(study)
     return render(
         "study.html",
-        title=study.folder.resolve().name,
-        facts=[f"{len(runs):,} runs on {seeds:,} seeds"],
+        title=title_of(study.manifest),
+        facts=[f"{study.folder.resolve().name}: {len(runs):,} runs on {seeds:,} seeds"],
         description=study.manifest.get("description"),
         failed=len(failures),
         failures=failures.slice(0, 10).to_pylist(),
@@ -44,7 +44,7 @@ def study_page(study: StoredStudy) -> str:
         left_out=curves.left_out,
         curves=[(name, curves.meaning(name), _drawn(curves, name)) for name in curves.by_measure],
         data="curve" in study.table_names() and at_both_widths(partial(data_figure, study), 5.0),
-        studied=_studied(study),
+        studied=design,
         claims=_claims(study),
         measures=[
             (name, meaning(probe, bool(curves.counted)))

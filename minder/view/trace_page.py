@@ -1,6 +1,7 @@
 """Gathers what the replay page shows of one trace, with all its minds, or of two lives."""
 
 from datetime import datetime, timedelta
+from shlex import quote
 from typing import Any
 
 import networkx as nx
@@ -145,7 +146,8 @@ class _TracePage:
         }
 
     def rendered(self, plan: list[list[Window]], thinning: int) -> str:
-        files, columns = [], []
+        files: list[dict[str, Any]] = []
+        columns = []
         for trace, chosen in zip(self._files, plan, strict=True):
             details = [detail(trace, window) for window in chosen]
             columns += [column for _, packed in details for column in packed]
@@ -166,6 +168,7 @@ class _TracePage:
             headers=[(trace.path.name, trace.header) for trace in self._files],
             description=header.scenario.get("description"),
             changes=[sentence for trace in self._files for sentence in changes_of(trace)],
+            lone_fork=header.forks and len(self._files) == 1 and quote(files[0]["path"]),
             differences=table,
             outcomes=self._outcomes,
             names=self._names,

@@ -84,11 +84,17 @@ class Expectation(Bounded, Selection):
         windows: Iterable[list[int]] = filter(None, (self.window or [0, duration], self.versus))
         return [scope.checked(self.query((start, end))) for start, end in windows]
 
+    def cut_short(self, scope: Scope, duration: int) -> str | None:
+        """Why a run of that length cannot test it, if it cannot."""
+        if any(query.window[1] > duration for query in self.queries(scope, duration)):
+            return "the run ends before its window does"
+        return None
+
     def verdict(self, tally: Tally, scope: Scope, duration: int) -> Verdict:
         name, expected = self.title, self.in_words()
         queries = self.queries(scope, duration)
-        if any(query.window[1] > duration for query in queries):
-            return self.untested("the run ends before its window does")
+        if reason := self.cut_short(scope, duration):
+            return self.untested(reason)
         measured = tally.result(queries[0])
         baseline = tally.result(queries[1]) if self.versus else None
         times = baseline if self.versus else 1.0

@@ -21,6 +21,7 @@ from minder.trace.arrays import numbers
 from minder.trace.replay.checkpoints import Checkpoint, unpack
 from minder.trace.replay.running_totals import History
 from minder.trace.replay.state import State
+from minder.trace.storage.counted_time import without_counts
 from minder.trace.storage.schema import (
     CHECKPOINTS_KEY,
     FORMAT_VERSION,
@@ -142,7 +143,8 @@ class TraceFile:
 
     def within(self, time: Time) -> int:
         """The time in milliseconds, if the trace reaches that far."""
-        moment = given_time(time, self.header.clock, self.header.start)
+        plain = without_counts(time) if isinstance(time, str) else time
+        moment = given_time(plain, self.header.clock, self.header.start)
         if not 0 <= moment <= self.header.end:
             given = format_offset(time) if isinstance(time, int) else time
             raise InputError(

@@ -11,7 +11,13 @@ from minder.trace.measures.definitions import Query
 from minder.trace.measures.tally import Tally
 from minder.trace.storage.schema import Header
 from minder.trace.summary.notable_topics import Landmark, NotableTopics
-from minder.trace.summary.threat_periods import UNTHREATENED, ThreatPeriods, threat_periods
+from minder.trace.summary.threat_periods import (
+    UNTHREATENED,
+    ThreatPeriods,
+    setbacks,
+    threat_periods,
+    upheavals,
+)
 from minder.trace.summary.turning_points import Line, Story
 
 MOST_COURSES = 4
@@ -97,11 +103,10 @@ class SummaryBuilder:
         self._charted = _weightiest([turn for turn in header.landmarks if turn[2] in known], ())
         self._courses: dict[str, bool] = dict.fromkeys(header.others_known[:MOST_COURSES], True)
         """Whether each topic that matters has been measured from its meeting."""
-        threatened = threat_periods(
-            header.scenario, header.agents[0], header.duration, header.start
-        )
-        self._threatened = [
-            _under_threat(each, header) for each in threatened if each.topic in known
+        self._setbacks = [turn for turn in setbacks(header) if turn[2] in known]
+        self._troubles = [
+            *(_under_threat(t, header) for t in threat_periods(header) if t.topic in known),
+            *(_around_setback(t, header) for t in self._setbacks[:MOST_COURSES]),
         ]
         self._outlines = self._outline()
         self._totals = [scope.query(name, None, (0, header.duration)) for name in header.standard]
@@ -159,11 +164,12 @@ class SummaryBuilder:
 
     def _outline(self) -> list[Outline]:
         header, landmarks = self._header, self.topics.landmarks
-        if self._charted or (self._threatened and not header.own_measures):
+        if self._charted or (self._troubles and not header.own_measures):
             around = [
-                _around(turn, self._found.get(turn, 0), header, landmarks) for turn in self._charted
+                _around(turn, self._found.get(turn, 0), header, _times_of(turn[2], landmarks))
+                for turn in self._charted
             ]
-            return [*around, *self._threatened][:MOST_COURSES]
+            return [*around, *self._troubles][:MOST_COURSES]
         cuts = sorted({header.duration * quarter // 4 for quarter in range(5)})
         quarters = {
             _dates(a, b, header) if header.start else _stretch(a, b): (a, b)
@@ -205,12 +211,17 @@ class SummaryBuilder:
             [line._replace(time=header.time(line.time)) for line in story.lines],
             story.untold,
             courses,
-            max(0, len(self.topics.landmarks) - MOST_COURSES),
+            self._uncharted(),
             dict(story.sizes),
             totals,
             {name: other.account(header.of(name)) for name, other in self._others.items()},
             max(0, self.topics.meetings - len(self.topics.followed)),
         )
+
+    def _uncharted(self) -> int:
+        titles = {title for title, *_ in self._outlines}
+        missing = sum(_title(turn, self._header) not in titles for turn in self._setbacks)
+        return missing + max(0, len(self.topics.landmarks) - MOST_COURSES)
 
     def _queries(self, figure: str | None, window: tuple[int, int]) -> dict[str, Query]:
         query = self._scope.query
@@ -227,10 +238,18 @@ def _weightiest(turns: list[Landmark], found: Container[Landmark]) -> list[Landm
     return sorted(ranked[:MOST_COURSES])
 
 
-def _around(turn: Landmark, reach: int, header: Header, landmarks: list[Landmark]) -> Outline:
-    """From no earlier than `reach`, and between the figure's turns on either side."""
+def _times_of(figure: str, landmarks: list[Landmark]) -> list[int]:
+    return [time for time, _, who in landmarks if who == figure]
+
+
+def _title(turn: Landmark, header: Header) -> str:
     time, event, figure = turn
-    turns = [other for other, _, who in landmarks if who == figure]
+    return f"Around the {event} ({figure}, {_date(time, header)})"
+
+
+def _around(turn: Landmark, reach: int, header: Header, turns: list[int]) -> Outline:
+    """From no earlier than `reach`, and between the `turns` on either side."""
+    time, _, figure = turn
     earliest = max([reach, time - _BEFORE, *(other for other in turns if other < time)])
     latest = min([header.duration, *(other for other in turns if other > time)])
     windows = {f"{_span(time - earliest)} before": (earliest, time)} if earliest < time else {}
@@ -240,8 +259,12 @@ def _around(turn: Landmark, reach: int, header: Header, landmarks: list[Landmark
         whole = end == time + span or name == "later"
         windows[name if whole else _stretch(start - time, end - time)] = start, end
         start = end
-    title = f"Around the {event} ({figure}, {_date(time, header)})"
-    return title, figure, {name: w for name, w in windows.items() if w[1] > w[0]}
+    return _title(turn, header), figure, {name: w for name, w in windows.items() if w[1] > w[0]}
+
+
+def _around_setback(turn: Landmark, header: Header) -> Outline:
+    """The time before is not cut short: a mere aftermath of the last blow is no baseline."""
+    return _around(turn, 0, header, [time for time in upheavals(header) if time > turn[0]])
 
 
 def _under_threat(periods: ThreatPeriods, header: Header) -> Outline:
@@ -254,6 +277,8 @@ def _under_threat(periods: ThreatPeriods, header: Header) -> Outline:
             name, phase = phase, ""
         elif end <= due:
             name = f"from {format_duration(due - start, terms=2)} before"
+        elif end == periods.windows[-1][2] < header.duration:
+            name = f"{_span(start - due)} to {_span(end - due)} after"
         else:
             name = (
                 f"from {format_duration(start - due, terms=2)} after"

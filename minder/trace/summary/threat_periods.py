@@ -1,12 +1,12 @@
-"""The periods into which the account of a run is cut for a topic that the script threatens."""
+"""The periods into which the account of a run is cut by the script's threats and setbacks."""
 
-from datetime import datetime
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 from minder.spec.dates import given_time
 from minder.spec.files import Table
 from minder.spec.units import DAY, parse_duration
+from minder.trace.storage.schema import Header
 
 UNTHREATENED = "no threat yet"
 _ONSET = 3 * DAY
@@ -21,29 +21,53 @@ class ThreatPeriods(NamedTuple):
     """Each has a name if it begins a phase, and an empty one if not."""
 
 
-def threat_periods(
-    scenario: Table, agent: str, duration: int, start: datetime | None
-) -> list[ThreatPeriods]:
-    """It takes a plain table, since that is all that a trace has."""
-    script = [
+def _script(header: Header) -> list[Table]:
+    """The events that befall the first mind, as plain tables, which are all that a trace has."""
+    return [
         event | {"at": at}
-        for event in scenario.get("script", [])
-        if event.get("enabled", True) and event.get("mind") in (None, agent)
-        if (at := given_time(event["at"], "ms", start)) < duration
+        for event in header.scenario.get("script", [])
+        if event.get("enabled", True) and event.get("mind") in (None, header.agents[0])
+        if (at := given_time(event["at"], header.clock, header.start)) < header.duration
+        if not any(fork.at <= at and event.get("label") in fork.drop for fork in header.forks)
     ]
+
+
+def _single(header: Header, kind: str) -> list[Table]:
+    return [e for e in _script(header) if e["event"] == kind and e.get("times", 1) == 1]
+
+
+def setbacks(header: Header) -> list[tuple[int, str, str]]:
+    """As landmarks. One that is repeated has no before and after."""
+    found = _single(header, "setback")
+    return sorted({(e["at"], "setback", e["who"]) for e in found if e.get("who")})
+
+
+def upheavals(header: Header) -> list[int]:
+    """When the script turns the life, so that what follows tells little of what went before."""
+    times = [time for time, *_ in header.landmarks]
+    times += [event["at"] for event in _single(header, "setback")]
+    for event in _single(header, "threat"):
+        times += [event["at"], event["at"] + parse_duration(event["due"])]
+    return times
+
+
+def threat_periods(header: Header) -> list[ThreatPeriods]:
+    script, duration, turns = _script(header), header.duration, upheavals(header)
     threats: dict[str, list[Table]] = {}
     for event in script:
         if event["event"] == "threat":
             threats.setdefault(event["who"], []).append(event)
     found = []
     for topic, (first, *others) in threats.items():
+        last = duration
         if others or first.get("times", 1) > 1:
             due, cuts = None, _phases(script, duration)
         else:
             made = first["at"]
             due = made + parse_duration(first["due"])
             cuts = _countdown(made, due)
-        times = sorted({0, duration, *(time for time in cuts if time < duration)})
+            last = min([duration, *(time for time in turns if time > due)])
+        times = sorted({0, last, *(time for time in cuts if time < last)})
         windows = [(cuts.get(first, ""), first, end) for first, end in pairwise(times)]
         found.append(ThreatPeriods(topic, due, windows))
     return found

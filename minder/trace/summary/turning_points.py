@@ -32,7 +32,7 @@ _FIRSTS = {
     ("reappraise", None): "Meta-management reappraises how much {about} matters.",
     ("relief", "past"): "The threat to do with {about} passes, and relief follows.",
     ("relief", "averted"): "An action averts the threat to do with {about}, and brings relief.",
-    ("blow", None): "The threat to do with {about} comes true.",
+    ("blow", "setback"): "The threat to do with {about} comes true.",
     ("deselect", None): "A substate about {about} has grown too weak and is dropped.",
 }
 _KINDS = (
@@ -53,10 +53,20 @@ class Line(NamedTuple):
     text: str
 
 
+def meeting_sentence(header: Header, about: str) -> str:
+    """In a life, an exam is a topic too, but only figures are met."""
+    scenario = header.scenario
+    gained = (topic for _, event, topic in header.landmarks if event == "gain")
+    figures = {*scenario.get("figures", ()), *header.agents, *gained}
+    if scenario.get("world") == "life" and about not in figures:
+        return f"The topic {about} first comes up."
+    return f"The mind meets {about}."
+
+
 class Story:
     def __init__(self, header: Header, topics: NotableTopics) -> None:
         """`topics` is to be given each batch first."""
-        self._topics = topics
+        self._header, self._topics = header, topics
         figures, measures = header.others_known, header.own_measures.values()
         self._crowded = header.crowded
         self._sentences = {m.note or "": m.sentence for m in measures if m.sentence}
@@ -162,7 +172,7 @@ class Story:
         outdated = self._outdated[about]
         match kind:
             case "meet" if not self._crowded:
-                self._tell(time, f"The mind meets {about}.")
+                self._tell(time, meeting_sentence(self._header, about))
             case "load" if not self._crowded:
                 self._tell(time, f"The mind already knows {about}, from {subject}.")
             case "threat" if subject.startswith("attachment."):

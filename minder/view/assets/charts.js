@@ -68,7 +68,7 @@ function drawMeasures(lane, { hint, series }, ghost, { edges, measures, width },
   lane.readout = binReadout(edges, series.map(({ name, label }) => [label, measures[name] ?? []]));
   const key = series.length > 1 ? series.map(({ colour, label }) => [colour, label, "─"]) : [];
   const values = series.flatMap(({ name }) => measures[name] ?? []), each = series[0].join === "sum" ? `, in each ${spell(width)}` : "";
-  lane.show(hint + (values.some(Boolean) ? each : values.includes(0) ? ": none in view" : ": not measured in view"), [...key, ...ghost]);
+  lane.show(hint + (values.some(Boolean) ? each : values.includes(0) ? ": 0 throughout the view" : ": not measured in view"), [...key, ...ghost]);
 }
 
 /** Close up, such a lane has a row for each kind of event. */
