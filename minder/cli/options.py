@@ -5,10 +5,10 @@ from typing import Annotated, Any
 
 import typer
 
+from minder.spec.counted_time import without_counts
 from minder.spec.dates import parse_time_or_date
 from minder.spec.errors import InputError
 from minder.spec.settings import parse_setting
-from minder.trace.storage.counted_time import without_counts
 
 Json = Annotated[bool, typer.Option("--json", help="Print JSON and nothing else.")]
 Mind = Annotated[

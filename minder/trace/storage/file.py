@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from minder.spec.counted_time import without_counts
 from minder.spec.dates import given_length, given_time
 from minder.spec.errors import InputError, unknown
 from minder.spec.units import format_offset, on_clock
@@ -21,7 +22,6 @@ from minder.trace.arrays import numbers
 from minder.trace.replay.checkpoints import Checkpoint, unpack
 from minder.trace.replay.running_totals import History
 from minder.trace.replay.state import State
-from minder.trace.storage.counted_time import without_counts
 from minder.trace.storage.schema import (
     CHECKPOINTS_KEY,
     FORMAT_VERSION,
