@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -40,11 +40,13 @@ def started(*arguments, **options):
 
 
 def workers_of(pid):
-    return [
-        child
-        for child in psutil.Process(pid).children()
-        if "popen_loky" in " ".join(child.cmdline())
-    ]
+    workers = []
+    for child in psutil.Process(pid).children():
+        # One may end between being listed and being read.
+        with suppress(psutil.NoSuchProcess):
+            if "popen_loky" in " ".join(child.cmdline()):
+                workers.append(child)
+    return workers
 
 
 def tables(folder):
