@@ -1,4 +1,5 @@
 from contextlib import closing
+from functools import partial
 from unittest.mock import patch
 
 import pytest
@@ -6,6 +7,7 @@ from hypothesis import settings
 
 import minder
 from minder.studies.execution.pools import Processes, open_pool
+from tests.recording import call
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,6 +22,11 @@ SHORT_LIFE = {
 @pytest.fixture(autouse=True)
 def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def command(capsys, monkeypatch):
+    return partial(call, capsys, monkeypatch)
 
 
 @pytest.fixture

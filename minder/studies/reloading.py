@@ -17,7 +17,7 @@ from minder.studies.design.numbered_runs import Design
 from minder.studies.design.specification import Study
 from minder.studies.execution.copies import StoredDesign, read_design
 from minder.studies.execution.inputs import digest
-from minder.studies.execution.manifest import MANIFEST, read_manifest
+from minder.studies.execution.manifest import MANIFEST, damaged, read_manifest
 from minder.studies.execution.provenance import VARIED
 from minder.studies.loading import STUDIES, observe
 from minder.worlds.scenario import Scenario
@@ -75,7 +75,7 @@ def _design(original: StoredStudy) -> Design:
     table = stored.study | {"scenarios": list(scenarios), "architectures": list(architectures)}
     study = validated(Study, [Layer(origin, _with_paths(table, moved))])
     if not all(isinstance(each, dict) for each in (*scenarios.values(), *architectures.values())):
-        raise InputError(f"{origin}: damaged, or not written by Minder")
+        raise damaged(origin)
     design = Design(
         plain_name(Path(stored.name).name),
         origin,

@@ -2,7 +2,6 @@
 
 import csv
 import shlex
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,7 +9,6 @@ from matplotlib.image import imread
 
 import minder
 from minder.spec.units import DAY, HOUR
-from tests.recording import call
 from tests.view.browsing import (
     PHONE,
     assert_explains_as_why_does,
@@ -21,11 +19,6 @@ from tests.view.browsing import (
     type_time,
     view,
 )
-
-
-@pytest.fixture
-def command(capsys, monkeypatch):
-    return partial(call, capsys, monkeypatch)
 
 
 @pytest.fixture(scope="module")

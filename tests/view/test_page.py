@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -11,7 +10,7 @@ import minder
 from minder.spec.units import DAY, MINUTE, YEAR, parse_duration
 from minder.view import trace_page
 from minder.view.wording import Wording
-from tests.recording import AWKWARD, REFERENCE, awkward_life, call, recorded
+from tests.recording import AWKWARD, REFERENCE, awkward_life, recorded
 from tests.view.browsing import (
     assert_explains_as_why_does,
     click_mark,
@@ -21,11 +20,6 @@ from tests.view.browsing import (
     settled,
     view,
 )
-
-
-@pytest.fixture
-def command(capsys, monkeypatch):
-    return partial(call, capsys, monkeypatch)
 
 
 @pytest.fixture(scope="module")

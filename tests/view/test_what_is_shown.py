@@ -1,6 +1,5 @@
 """Pages state the result, explain their words and colours, and show every mind and world."""
 
-from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,13 +9,8 @@ from minder.spec.units import DAY, Ticks
 from minder.studies.formatting import figure
 from minder.view.glossary import GLOSSARY
 from minder.view.wording import Wording
-from tests.recording import REFERENCE, call, recorded
+from tests.recording import REFERENCE, recorded
 from tests.view.browsing import PHONE, go, marks, settled
-
-
-@pytest.fixture
-def command(capsys, monkeypatch):
-    return partial(call, capsys, monkeypatch)
 
 
 def key(tab, owner):

@@ -26,7 +26,7 @@ from minder.studies.design.past import under
 from minder.studies.design.probes import Probe
 from minder.studies.design.specification import Study
 from minder.studies.execution.copies import read_design
-from minder.studies.execution.manifest import MANIFEST, read_manifest
+from minder.studies.execution.manifest import MANIFEST, damaged, read_manifest
 from minder.studies.execution.provenance import VARIED
 from minder.trace.display import title_of
 from minder.trace.storage.schema import Header
@@ -88,7 +88,7 @@ def _of_folder(folder: Path) -> Methods:
     try:
         rows = list(_of_study(manifest, stored.study if stored else {}, settled))
     except (LookupError, TypeError, AttributeError):
-        raise InputError(f"{folder / MANIFEST}: damaged, or not written by Minder") from None
+        raise damaged(folder / MANIFEST) from None
     return Methods(stored.name if stored else folder.resolve().name, rows)
 
 
@@ -108,7 +108,7 @@ def _settled_by(fit: StoredFit) -> list[MethodsRow]:
             value = f"{terms} (estimated: {rating['estimated']})"
             rows.append(MethodsRow("Observation model", item, value))
     except (LookupError, TypeError, ValueError, AttributeError):
-        raise InputError(f"{fit.folder / SUMMARY}: damaged, or not written by Minder") from None
+        raise damaged(fit.folder / SUMMARY) from None
     return rows
 
 

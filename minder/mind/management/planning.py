@@ -85,7 +85,7 @@ class Planning:
 
     def had_it_been(
         self, pursuer: Generactivator, wish: Motivator, facts: dict[str, bool]
-    ) -> list[str]:
+    ) -> str | None:
         """What the planner would have had it do first, were those facts about the topic so."""
         then = Motivator(
             wish.id, pursuer, wish.about, wish.insistence, pursuer.importance, wish.born, (),
@@ -96,11 +96,14 @@ class Planning:
         answer: Any = self.planner.plan(view, prospect)
         if answer is None and self.rethinks:
             answer = _concluded(self.planner.rethink(view, prospect))
+        if answer is None or isinstance(answer, Impasse):
+            return None
         if not isinstance(answer, str):
-            return [] if answer is None or isinstance(answer, Impasse) else list(answer)[:1]
+            first: str | None = next(iter(answer), None)
+            return first
         plan = self._playbook.named(answer, then)
         step = None if plan is None else plan.step(self._beliefs, wish.about, facts)
-        return [] if step is None else [step.action]
+        return None if step is None else step.action
 
     def require_progress(self, motivator: Motivator, steps: int) -> None:
         """Where thought takes no time, nothing else would stop a search that never ends."""

@@ -36,7 +36,7 @@ class Wishing:
     def _other_way(self, wish: Motivator, episode: Episode) -> str | None:
         producer = wish.producer
         for pursuer in self._pursuits(wish.about) if producer.recollects else [producer]:
-            for action in self._planning.had_it_been(pursuer, wish, episode.before):
-                if action != episode.action:
-                    return action
+            action = self._planning.had_it_been(pursuer, wish, episode.before)
+            if action is not None and action != episode.action:
+                return action
         return None

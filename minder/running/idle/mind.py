@@ -47,12 +47,13 @@ def idle_in_any_world(mind: Architecture) -> Idle:
 
 def idle_in(scenario: Habitat, agent: str, mind: Architecture) -> Idle:
     """The further keys of the architecture that have nothing to work on there."""
+    repertoire = scenario.repertoire()
     rules = [
-        *_topics(scenario, agent, mind),
-        *idle_memory(scenario, mind),
-        *_repertoire(scenario.repertoire(), mind),
+        *_topics(scenario, repertoire, agent, mind),
+        *idle_memory(scenario, repertoire, mind),
+        *_repertoire(repertoire, mind),
+        *_threats(scenario, repertoire, mind),
     ]
-    rules += _threats(scenario, mind)
     return _table(rules) | _unmet_thresholds(scenario, mind)
 
 
@@ -289,13 +290,15 @@ def _value(mind: Architecture) -> Iterator[Rule]:
             yield "value.learnt_reward", reason
 
 
-def _topics(scenario: Habitat, agent: str, mind: Architecture) -> Iterator[Rule]:
+def _topics(
+    scenario: Habitat, repertoire: Repertoire, agent: str, mind: Architecture
+) -> Iterator[Rule]:
     # A user's world may bring up whatever it likes.
     if scenario.world not in WORLDS.bundled:
         return
     if set(scenario.topic_names()) <= {*scenario.figure_names(), *scenario.declared_topics()}:
         yield "attachment.forgets", "every topic in this scenario is declared"
-    raised = any(action.raises for action in scenario.repertoire().actions.values())
+    raised = any(action.raises for action in repertoire.actions.values())
     # The other worlds have cues of their own.
     cued = raised or not isinstance(scenario, LifeScenario) or bool(enabled(scenario.cues))
     if not cued:
@@ -310,12 +313,11 @@ def _topics(scenario: Habitat, agent: str, mind: Architecture) -> Iterator[Rule]
         return
     occurrences = scenario.occurrences()
     news = sum(event.event in _NEWS for at, event in occurrences if at < scenario.duration)
-    repertoire = scenario.repertoire()
     if News(repertoire.plans, repertoire.facts).bad.keys() - NEWS.keys():
         return
     if news == 0:
         paths = "revision" + " value.shock" * (mind.value.kind == "cle" and mind.learnt is None)
-        paths += " meta.avoidance" * (not may_relive(scenario, mind))
+        paths += " meta.avoidance" * (not may_relive(scenario, repertoire, mind))
         yield paths, "no loss, warning or return within the run brings news"
     if news == 1:
         yield "revision.preparation", "no warning or other news comes before the news in this run"
@@ -326,10 +328,9 @@ def _unthreatened(scenario: Habitat, mind: Architecture) -> bool:
     return not scenario.has_threats() and mind.learnt is None
 
 
-def _threats(scenario: Habitat, mind: Architecture) -> Iterator[Rule]:
+def _threats(scenario: Habitat, repertoire: Repertoire, mind: Architecture) -> Iterator[Rule]:
     if _unthreatened(scenario, mind):
         yield "threat", "nothing threatens the mind within the run"
-    repertoire = scenario.repertoire()
     if not any(action.averts for action in repertoire.actions.values()):
         yield "threat.reinforcement", "no action `averts` a threat"
     if not any(m.spreads and LOOMS in m.on for m in repertoire.generactivators.values()):

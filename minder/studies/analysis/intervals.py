@@ -36,11 +36,16 @@ def _span(values: np.ndarray, terms: Sequence[np.ndarray], alpha: float = ALPHA)
     return found.interval or (found.mean, found.mean)
 
 
-def share(members: int, n: int) -> IntervalResult:
-    """With Clopper and Pearson's interval, which has a width even when none or all are members."""
-    from scipy.stats import binomtest
+def share(members: float, n: float) -> IntervalResult:
+    """With Clopper and Pearson's interval, which has a width even when none or all are members.
 
-    low, high = binomtest(members, n).proportion_ci(1 - ALPHA)
+    The counts need not be whole, since lives that are alike are worth fewer.
+    """
+    from scipy.stats import beta
+
+    others = n - members
+    low = beta.ppf(ALPHA / 2, members, others + 1) if members else 0.0
+    high = beta.isf(ALPHA / 2, members + 1, others) if others else 1.0
     return IntervalResult(members / n, (float(low), float(high)))
 
 

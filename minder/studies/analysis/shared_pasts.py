@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from minder.studies.analysis import intervals
 from minder.studies.analysis.intervals import IntervalResult
 from minder.studies.statistics import (
     ALPHA,
@@ -65,8 +66,6 @@ def share_over_pasts(members: np.ndarray, pasts: np.ndarray | None) -> IntervalR
     That number is Korn and Graubard's. Where all are alike, nothing shows that a past's lives
     could have differed, so each past counts once.
     """
-    from scipy.stats import beta
-
     n = int((~np.isnan(members)).sum())
     share = float(np.nansum(members) / n)
     worth = float(n)
@@ -79,10 +78,7 @@ def share_over_pasts(members: np.ndarray, pasts: np.ndarray | None) -> IntervalR
         elif among.sd:
             fewer = (t_multiplier(n) / t_multiplier(among.n)) ** 2
             worth = min(n, max(among.n, share * (1 - share) * among.n / among.sd**2 * fewer))
-    inside, outside = share * worth, (1 - share) * worth
-    low = beta.ppf(ALPHA / 2, inside, outside + 1) if inside else 0.0
-    high = beta.isf(ALPHA / 2, inside + 1, outside) if outside else 1.0
-    return IntervalResult(share, (float(low), float(high)))
+    return IntervalResult(share, intervals.share(share * worth, worth).interval)
 
 
 def allowing_for_pasts(

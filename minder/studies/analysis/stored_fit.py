@@ -7,7 +7,7 @@ from typing import Any
 from minder.spec.errors import InputError
 from minder.studies.analysis.fit_report import Report, report
 from minder.studies.analysis.stored import FolderTables
-from minder.studies.execution.manifest import read_manifest
+from minder.studies.execution.manifest import damaged, read_manifest
 from minder.trace.notebook.drawable import card, folded_table, paragraphs
 from minder.trace.storage.safe_writing import writing
 
@@ -31,9 +31,7 @@ class FitTables(FolderTables):
         try:
             return report(self.to_dict())
         except (LookupError, TypeError, ValueError, AttributeError):
-            raise InputError(
-                f"{self.folder / SUMMARY}: damaged, or not written by Minder"
-            ) from None
+            raise damaged(self.folder / SUMMARY) from None
 
     def _repr_html_(self) -> str:
         told = self.report()
@@ -68,9 +66,7 @@ class StoredFit(FitTables):
         except OSError:
             raise InputError(f"{self.folder}: has no {SUMMARY}; finish the fit first") from None
         except (ValueError, TypeError):
-            raise InputError(
-                f"{self.folder / SUMMARY}: damaged, or not written by Minder"
-            ) from None
+            raise damaged(self.folder / SUMMARY) from None
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, as the result's own `to_dict` gave them."""

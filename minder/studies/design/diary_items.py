@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from minder.spec.errors import KeyFault, require
 from minder.spec.fields import OneOrMore
+from minder.studies.design.experience_sampling import check_rating_scale
 from minder.trace.measures.expectations import Selection
 
 
@@ -29,10 +30,7 @@ class DiaryItem(Selection):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        if (self.low is None) != (self.high is None):
-            raise ValueError("a rating scale needs both `low` and `high`")
-        if self.low is not None and self.high is not None and self.low >= self.high:
-            raise KeyFault(("high",), "must be above `low`")
+        check_rating_scale(self.low, self.high)
         if self.columns and len(set(self.columns)) < len(self.columns):
             raise KeyFault(("columns",), "lists a column twice")
         if self.reversed and (self.low is None or self.columns is None):

@@ -24,6 +24,13 @@ MOST_PROMPTS = 10_000
 SUMMARIES = ("mean", "fluctuation")
 
 
+def check_rating_scale(low: float | None, high: float | None) -> None:
+    if (low is None) != (high is None):
+        raise ValueError("a rating scale needs both `low` and `high`")
+    if low is not None and high is not None and low >= high:
+        raise KeyFault(("high",), "must be above `low`")
+
+
 class Item(Selection):
     """A question. Its answer is offset + scale * measure + noise, and has no memory."""
 
@@ -42,10 +49,7 @@ class Item(Selection):
 
     @model_validator(mode="after")
     def _check_scale(self) -> Self:
-        if (self.low is None) != (self.high is None):
-            raise ValueError("a rating scale needs both `low` and `high`")
-        if self.low is not None and self.high is not None and self.low >= self.high:
-            raise KeyFault(("high",), "must be above `low`")
+        check_rating_scale(self.low, self.high)
         return self
 
     def answer(self, measured: float | None, draw: Draw) -> float:

@@ -21,7 +21,7 @@ from minder.studies.design.axes import Cell, axes_of
 from minder.studies.design.job import Job
 from minder.studies.design.observations import Observation
 from minder.studies.design.overlaps import refuse_overlaps
-from minder.studies.design.past import PastJob, seed_of_past
+from minder.studies.design.past import PastJob, namings, seed_of_past
 from minder.studies.design.population import shares
 from minder.studies.design.probes import standard_probes, standard_series
 from minder.studies.design.sensitivity import sample
@@ -59,7 +59,7 @@ class Design:
         # In a fit to a diary, each trial is one life.
         count = study.fit.trials if study.fit and study.fit.is_of_diary else study.seeds
         self.seeds = range(study.first_seed, study.first_seed + count)
-        self._lives: dict[Cell, Scenario] = {}
+        self._namings: dict[Cell, list[dict[str, Any]]] = {}
         self.past_seeds = range(0)
         if (past := study.past) is not None:
             first = study.first_seed if past.first_seed is None else past.first_seed
@@ -247,10 +247,10 @@ class Design:
         assert study.past is not None
         own = study.population.keys() - study.past.traits
         shared = {path: value for path, value in self._had(cell, varied).items() if path not in own}
-        if cell not in self._lives:
-            self._lives[cell] = self.specified(cell)[0]
+        if cell not in self._namings:
+            self._namings[cell] = namings(self.specified(cell)[0])
         varied = shared | self._levels(cell)
-        settings = study.past.shaped_by(study.settings, varied, self._lives[cell])
+        settings = study.past.shaped_by(study.settings, varied, self._namings[cell])
         scenario, architecture = self.scenarios[cell[0]].spec, self.architectures[cell[1]].spec
         seed = seed_of_past(self.past_seeds[number])
         return PastJob(number, scenario, architecture, dict(carried(settings)), seed)

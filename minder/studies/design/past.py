@@ -42,16 +42,16 @@ class Past(Spec):
     """That of the first past. Left out, it is the study's."""
 
     def shaped_by(
-        self, fixed: dict[str, Any], varied: dict[str, Any], life: Scenario
+        self, fixed: dict[str, Any], varied: dict[str, Any], script: list[dict[str, Any]]
     ) -> dict[str, Any]:
         """The settings of a past, from those of the whole study and those of one run."""
         reaching = fixed | {p: v for p, v in varied.items() if not under(p, self.later)}
         kept = {path: value for path, value in reaching.items() if not under(path, OF_THE_LIFE)}
-        own: list[Any] = [format_duration(self.duration), _namings(life), []]
+        own: list[Any] = [format_duration(self.duration), script, []]
         return kept | dict(zip(OF_THE_LIFE, own, strict=True)) | self.settings
 
 
-def _namings(life: Scenario) -> list[dict[str, Any]]:
+def namings(life: Scenario) -> list[dict[str, Any]]:
     """Events that never happen, for the names that only the life's script makes known."""
     if not isinstance(life, Habitat):
         return []

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from minder.spec.errors import InputError
 from minder.studies.design.numbered_runs import Design
 from minder.studies.execution.inputs import Inputs
+from minder.studies.execution.manifest import damaged
 from minder.trace.storage.safe_writing import writing
 
 DESIGN = "study-design.json"
@@ -62,5 +63,5 @@ def read_design(folder: Path) -> StoredDesign | None:
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, TypeError, AttributeError):
-        raise InputError(f"{path}: damaged, or not written by Minder") from None
+        raise damaged(path) from None
     return stored

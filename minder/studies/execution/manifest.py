@@ -19,6 +19,10 @@ OF_A_FIT = (
 RESULTS = ("runs", "series", "samples", *ANALYSES, *REMARKS, *OF_A_FIT, "fit")
 
 
+def damaged(path: Path | str) -> InputError:
+    return InputError(f"{path}: damaged, or not written by Minder")
+
+
 def read_manifest(folder: Path) -> dict[str, Any]:
     path = folder / MANIFEST
     try:
@@ -27,13 +31,13 @@ def read_manifest(folder: Path) -> dict[str, Any]:
     except OSError as error:
         raise InputError(f"{folder}: not a study's folder: {MANIFEST}: {error.strerror}") from None
     except (ValueError, LookupError, TypeError):
-        raise InputError(f"{path}: damaged, or not written by Minder") from None
+        raise damaged(path) from None
     inputs = manifest.get("inputs", {})
     tables = [manifest.get("versions", {}), inputs]
     if isinstance(inputs, dict):
         tables += [inputs.get("files", {}), inputs.get("modules", {})]
     if not newer and not all(isinstance(table, dict) for table in tables):
-        raise InputError(f"{path}: damaged, or not written by Minder")
+        raise damaged(path)
     if newer:
         raise InputError(
             f"{path}: written in a newer format than this release reads; upgrade Minder"
